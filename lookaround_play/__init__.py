@@ -1,0 +1,1 @@
+"""PacMan, Pong and Breakout for playing, and for seeing reinforcement learning happen."""

@@ -1,0 +1,1 @@
+"""The command line. Commands import heavy packages only when they run, to keep help quick."""

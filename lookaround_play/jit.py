@@ -1,0 +1,60 @@
+"""Run one piece of code two ways: as ordinary Python, or compiled by Numba.
+
+A function marked `@jitable` stays plain Python, to be read, stepped and shown. `compiled(loop)`
+gives a machine-code copy of it and of everything that it calls. Numba is imported only then.
+
+Compiled code does no reference counting, which halves the cost of a step. In return it cannot
+allocate or return arrays: callers pass in the arrays to be filled.
+"""
+
+import hashlib
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import platformdirs
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_unregistered: list[Callable[..., Any]] = []
+_compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
+_lock = threading.Lock()
+
+
+def jitable(function: Function) -> Function:
+    _unregistered.append(function)
+    return function
+
+
+def compiled(function: Function) -> Function:
+    """The compiled copy of `function`. It releases the GIL, so threads use every core."""
+    with _lock:
+        if function not in _compiled:
+            _compiled[function] = _compile(function)
+        return cast(Function, _compiled[function])
+
+
+def _compile(function: Callable[..., Any]) -> Any:
+    import numba
+    from numba.extending import register_jitable
+
+    while _unregistered:
+        register_jitable(forceinline=True, **_OPTIONS)(_unregistered.pop())
+    # Numba reads the folder as it wraps the function; other code keeps its own setting.
+    usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_cache_folder())
+    try:
+        return numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+    finally:
+        numba.config.CACHE_DIR = usual_folder
+
+
+def _cache_folder() -> Path:
+    """Numba misses changes to a callee in another file, so the folder is named by the sources."""
+    package = Path(__file__).parent
+    sources = [Path(__file__)]
+    for layer in ("games", "mdp", "learning"):
+        sources += sorted((package / layer).rglob("*.py"))
+    digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources))
+    return platformdirs.user_cache_path("lookaround-play") / digest.hexdigest()[:16]

@@ -1,0 +1,1 @@
+"""Experiments: training runs, comparisons and their statistics."""

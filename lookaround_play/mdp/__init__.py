@@ -1,0 +1,1 @@
+"""Games as Markov decision processes: enumeration, noise injection and the exact solver."""

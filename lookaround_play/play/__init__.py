@@ -1,0 +1,1 @@
+"""Running matches. They take commands and elapsed time, and return a scene to draw."""

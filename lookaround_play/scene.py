@@ -1,0 +1,146 @@
+"""What to draw, with no word on how. Matches describe scenes; front ends paint them.
+
+Positions are in cells: (column, row) from the top left, inside the outer wall. A cell's centre
+has whole coordinates, so a board spans -0.5 to width - 0.5.
+"""
+
+import enum
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from numpy.typing import NDArray
+
+Cell = tuple[int, int]
+
+
+class Direction(enum.IntEnum):
+    """A way to move. These are also every game's actions."""
+
+    UP = 0
+    DOWN = 1
+    LEFT = 2
+    RIGHT = 3
+    STAY = 4
+
+    @property
+    def offset(self) -> Cell:
+        return ((0, -1), (0, 1), (-1, 0), (1, 0), (0, 0))[self]
+
+    @property
+    def opposite(self) -> "Direction":
+        return Direction((1, 0, 3, 2, 4)[self])
+
+    @property
+    def arrow(self) -> str:
+        return "↑↓←→•"[self]
+
+
+class Board(NamedTuple):
+    """The part of a game that never moves."""
+
+    width: int
+    height: int
+    walls: frozenset[Cell] = frozenset()
+    style: Literal["maze", "court"] = "maze"
+
+
+Figure = Literal["pacman", "ghost", "scared", "flashing", "dot", "capsule", "ball"]
+Block = Literal["paddle", "rival", "brick"]
+
+
+class Sprite(NamedTuple):
+    role: Figure | Block
+    x: float
+    y: float
+    width: float = 1.0
+    height: float = 1.0
+    facing: Direction = Direction.STAY
+    variant: int = 0  # which ghost, or which row of bricks
+
+
+class Reading(NamedTuple):
+    """A number to show, with its place on the colour scale: -1 is worst, 0 neutral, 1 best."""
+
+    text: str
+    heat: float
+
+
+class Mark(NamedTuple):
+    """What an overlay says about one cell. With no readings, the cell is unvisited."""
+
+    whole: Reading | None = None
+    actions: Mapping[Direction, Reading] = {}  # a wedge for each action that has been tried
+    arrows: tuple[Direction, ...] = ()
+    footnote: bool = False  # starred: the overlay's footnote applies
+
+
+class Overlay(NamedTuple):
+    title: str
+    caption: str
+    marks: Mapping[Cell, Mark]
+    scale: tuple[Reading, Reading]  # the two ends of the legend
+    footnote: str = ""
+
+
+Tone = Literal["plain", "dim", "strong", "good", "bad", "old", "reward", "ahead", "alert"]
+Span = tuple[str, Tone]
+Line = Sequence[Span]
+
+
+class TextPanel(NamedTuple):
+    title: str
+    lines: Sequence[Line]
+    more: Sequence[Line] = ()  # shown after the lines, where there is room
+
+
+class Series(NamedTuple):
+    label: str
+    x: NDArray[Any]
+    y: NDArray[Any]
+    tone: Tone = "good"
+
+
+class CurvePanel(NamedTuple):
+    title: str
+    series: Sequence[Series]
+    x_label: str
+
+
+class GridPanel(NamedTuple):
+    """Many small squares in reading order, each the index of one kind in the legend."""
+
+    title: str
+    squares: NDArray[Any]
+    legend: Sequence[Span]
+
+
+class BarsPanel(NamedTuple):
+    """Named numbers, such as feature weights or action probabilities. Heat is a bar's length."""
+
+    title: str
+    bars: Mapping[str, Reading]
+
+
+class HeatPanel(NamedTuple):
+    """A picture of a function of two variables: rows of heats from -1 to 1, top row first."""
+
+    title: str
+    heats: NDArray[Any]
+    caption: str
+    scale: tuple[Reading, Reading]
+
+
+Panel = TextPanel | CurvePanel | GridPanel | BarsPanel | HeatPanel
+
+
+@dataclass(frozen=True)
+class Scene:
+    title: str
+    status: Line
+    board: Board
+    sprites: Sequence[Sprite]
+    overlay: Overlay | None = None
+    panels: Sequence[Panel] = ()  # the most important first; small screens drop the last
+    banner: str = ""  # a few words over the board: "Paused"
+    clock: float = 0.0  # seconds of animation, for chewing and blinking

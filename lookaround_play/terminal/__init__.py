@@ -1,0 +1,1 @@
+"""The Textual front end: it maps keys, supplies time and paints scenes."""
