@@ -6,6 +6,8 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 
+from lookaround_play.errors import require_between
+
 T = TypeVar("T")
 Odds = Sequence[tuple[T, float]]
 """The things that may happen, each with a probability above zero."""
@@ -18,6 +20,10 @@ class Stream(enum.IntEnum):
     TESTING = 1
     NOISE = 2
     PLAY = 3
+
+
+def require_seed(seed: int) -> None:
+    require_between("seed", seed, 0, 2**63 - 1)
 
 
 def generator(seed: int, stream: Stream, *index: int) -> np.random.Generator:

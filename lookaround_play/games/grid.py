@@ -1,0 +1,71 @@
+"""What every grid game offers: stateless rules over an immutable, hashable state."""
+
+import enum
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+from typing import Generic, NamedTuple, TypeVar
+
+from lookaround_play.chance import Chance
+from lookaround_play.scene import Board, Cell, Direction, Sprite
+
+State = TypeVar("State", bound=Hashable)
+
+STEP_LIMIT = 1_000
+"""An episode is cut after this many steps. That is a truncation: the game itself has not ended."""
+
+
+class Outcome(enum.IntEnum):
+    PLAYING = 0
+    WON = 1
+    LOST = 2
+
+
+class Scoring(NamedTuple):
+    turn: float = -1.0
+    prize: float = 10.0
+    win: float = 500.0
+    loss: float = -500.0
+
+
+class Landing(NamedTuple):
+    """What it takes to score a noise jump: the new state's spot, on the old state's cells."""
+
+    spot: Cell
+    prizes: frozenset[Cell] = frozenset()
+    perils: frozenset[Cell] = frozenset()
+
+
+class GridGame(ABC, Generic[State]):
+    """States are nested tuples of whole numbers, because saved agents store them as JSON."""
+
+    board: Board
+    start: State
+    scoring = Scoring()
+    piece: str  # what `place` moves, as a sentence names it: "PacMan"
+    setting: str  # and everything else in a state: "the ghost and dots"
+
+    @abstractmethod
+    def actions(self, state: State) -> tuple[Direction, ...]:
+        """The legal actions, in `Direction`'s order, in a state that has not ended."""
+
+    @abstractmethod
+    def step(self, state: State, action: Direction, chance: Chance) -> tuple[State, float]:
+        """Play one turn. Returns the next state and the reward."""
+
+    @abstractmethod
+    def outcome(self, state: State) -> Outcome: ...
+
+    @abstractmethod
+    def landing(self, state: State) -> Landing: ...
+
+    @abstractmethod
+    def sprites(self, state: State) -> list[Sprite]:
+        """The pieces to draw, from back to front."""
+
+    @abstractmethod
+    def place(self, state: State, cell: Cell) -> State:
+        """The same situation with the piece on `cell`: how values are laid out on the board."""
+
+    def has_far_more_states_than(self, limit: int) -> bool:
+        """A quick guess that spares a long count. When in doubt, say no."""
+        return False
