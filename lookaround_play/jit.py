@@ -13,9 +13,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import numpy as np
 import platformdirs
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+int64 = cast(Callable[[Any], int], np.int64)
+"""Like `int`, which in compiled code would leave a narrower integer as it is."""
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 _unregistered: list[Callable[..., Any]] = []

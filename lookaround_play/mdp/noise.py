@@ -1,0 +1,74 @@
+"""Noise injection, from "Look Around!" (Bono et al., arXiv 2401.15856).
+
+With N states, each pair's row of the transition function becomes
+
+    P'(s' | s, a)  ∝  N · P(s' | s, a) + |ε(s, a, s')|,    ε ~ Normal(0, σ)
+
+The ε are fixed, so a noisy world is still an MDP. None is stored: each is a hash of the world's
+seed, the pair and s', worked out when it is needed.
+"""
+
+import math
+from statistics import NormalDist
+
+import numpy as np
+
+from lookaround_play.chance import Stream, generator
+from lookaround_play.games.grid import Outcome
+from lookaround_play.jit import int64, jitable
+from lookaround_play.mdp.world import Floats, World, require_noise
+
+_LEVEL_BITS = 12
+_LEVELS = 2**_LEVEL_BITS
+HALF_NORMAL = np.array(
+    [NormalDist().inv_cdf(0.5 + (i + 0.5) / _LEVELS / 2) for i in range(_LEVELS)]
+)
+"""Equally likely values of |Normal(0, 1)|, of which the hash picks one."""
+LARGEST_HALF_NORMAL = float(HALF_NORMAL[-1])
+MEAN_HALF_NORMAL = math.sqrt(2 / math.pi)
+
+
+def with_noise(world: World, noise: float, seed: int, index: int = 0) -> World:
+    """Draw a noisy world. Each seed and index has its own."""
+    require_noise(noise)
+    noise_seed = int(generator(seed, Stream.NOISE, index).integers(2**62))
+    return world._replace(noise=float(noise), noise_seed=noise_seed)
+
+
+def jump_share(noise: float) -> float:
+    """The share of steps that are jumps, on average."""
+    return noise * MEAN_HALF_NORMAL / (1 + noise * MEAN_HALF_NORMAL)
+
+
+@jitable
+def epsilon(world: World, pair: int, target: int) -> float:
+    """|ε(s, a, s')|, by SplitMix64's hash. `np.multiply` wraps around without a warning."""
+    key = np.uint64(world.noise_seed + int64(pair) * len(world.outcome) + target)
+    key = np.multiply(key, np.uint64(0x9E3779B97F4A7C15))
+    key = np.multiply(key ^ (key >> np.uint64(30)), np.uint64(0xBF58476D1CE4E5B9))
+    key = np.multiply(key ^ (key >> np.uint64(27)), np.uint64(0x94D049BB133111EB))
+    magnitude: float = HALF_NORMAL[key >> np.uint64(64 - _LEVEL_BITS)]
+    return world.noise * magnitude
+
+
+@jitable
+def score_jump(world: World, state: int, target: int) -> tuple[float, int]:
+    """A jump is scored as a turn. Returns its reward and outcome."""
+    jumps = world.jumps
+    spot = jumps.spot[target]
+    reward = jumps.points.turn + jumps.points.prize * jumps.cell_sets[jumps.prizes[state], spot]
+    if world.outcome[target] == Outcome.WON:
+        return reward + jumps.points.win, Outcome.WON.value
+    # PacMan moves first, so he is also caught by landing where a ghost stood.
+    if world.outcome[target] == Outcome.LOST or jumps.cell_sets[jumps.perils[state], spot]:
+        return reward + jumps.points.loss, Outcome.LOST.value
+    return reward, Outcome.PLAYING.value
+
+
+def transition_row(world: World, pair: int) -> Floats:
+    """P'(· | s, a) in full: the formula above, for display and for checking the sampler."""
+    row: Floats = np.array([epsilon(world, pair, target) for target in range(world.state_count)])
+    branches = slice(world.first_branch[pair], world.first_branch[pair + 1])
+    np.add.at(row, world.next_state[branches], world.state_count * world.probability[branches])
+    row /= row.sum()
+    return row

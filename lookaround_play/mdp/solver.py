@@ -1,0 +1,171 @@
+"""The exact optimum, by value iteration.
+
+A clean world is sparse. A noisy one is dense, but close to its *mean world*, in which every |ε|
+has its average size and which is therefore sparse plus uniform. So we solve the mean world and,
+on a board small enough for a few quadratic passes, correct that to the world that was drawn.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from lookaround_play.errors import require_between
+from lookaround_play.games.grid import STEP_LIMIT, Outcome, Scoring
+from lookaround_play.jit import compiled
+from lookaround_play.mdp.noise import MEAN_HALF_NORMAL, epsilon, score_jump
+from lookaround_play.mdp.world import START, Floats, World
+
+MAX_DRAWN_SIZE = 100_000_000  # pairs times states
+TOLERANCE = 1e-9
+_MAX_CORRECTIONS = 20
+
+
+class Solution(NamedTuple):
+    q: Floats  # by pair
+    values: Floats  # by state
+
+
+class Forecast(NamedTuple):
+    """What a policy can expect from an episode, undiscounted."""
+
+    score: float
+    win_rate: float
+
+
+def solves_exactly(world: World) -> bool:
+    """Whether the answers are for this very world, not for the mean one."""
+    return world.noise == 0 or world.pair_count * world.state_count <= MAX_DRAWN_SIZE
+
+
+def solve(world: World, gamma: float, *, mean: bool = False) -> Solution:
+    """Q* and V*. `mean` asks for the mean world, whose optimum stands for many drawn ones."""
+    require_between("gamma", gamma, 0, 1)
+    return _fixed_point(world, gamma, lambda q: best_by_state(world, q), mean)
+
+
+def value_iteration(world: World, gamma: float) -> Iterator[Solution]:
+    """Every sweep on the way to the optimum of a clean or mean world."""
+    return _sweeps(world, _mean_backup(world, gamma), lambda q: best_by_state(world, q))
+
+
+def forecast(world: World, q: Floats, *, mean: bool = False) -> Forecast:
+    """The exact expectations of the policy that is greedy in `q`."""
+    pair_states = world.pair_states()
+    chosen = q == best_by_state(world, q)[pair_states]
+    policy = chosen / np.bincount(pair_states, chosen)[pair_states]
+
+    def follow_policy(returns: Floats) -> Floats:
+        return np.bincount(pair_states, policy * returns, world.state_count).astype(float)
+
+    pays_for_wins = world._replace(
+        reward=(world.outcome[world.next_state] == Outcome.WON).astype(float),
+        jumps=world.jumps._replace(points=Scoring(turn=0.0, prize=0.0, win=1.0, loss=0.0)),
+    )
+    score, win_rate = (
+        float(_fixed_point(scored, 1.0, follow_policy, mean).values[START])
+        for scored in (world, pays_for_wins)
+    )
+    return Forecast(score, min(win_rate, 1.0))
+
+
+def best_by_state(world: World, q: Floats) -> Floats:
+    """V(s) = max Q(s, a), and 0 where the game has ended."""
+    playing = world.outcome == Outcome.PLAYING
+    values = np.zeros(world.state_count)
+    values[playing] = np.maximum.reduceat(q, world.first_pair[:-1][playing].astype(np.intp))
+    return values
+
+
+Operator = Callable[[Floats], Floats]
+
+
+def _sweeps(world: World, backup: Operator, combine: Operator) -> Iterator[Solution]:
+    """Sweep n looks n steps ahead, so there is no call for more than an episode has steps."""
+    values = np.zeros(world.state_count)
+    for _ in range(STEP_LIMIT):
+        q = backup(values)
+        before, values = values, combine(q)
+        yield Solution(q, values)
+        if np.max(np.abs(values - before)) < TOLERANCE:
+            return
+
+
+def _fixed_point(world: World, gamma: float, combine: Operator, mean: bool) -> Solution:
+    mean_backup = _mean_backup(world, gamma)
+    correction = np.zeros(world.pair_count)
+
+    def settle() -> Solution:
+        sweeps = _sweeps(world, lambda values: mean_backup(values) + correction, combine)
+        return deque(sweeps, maxlen=1)[0]
+
+    solution = settle()
+    if world.noise == 0 or mean or not solves_exactly(world):
+        return solution
+    for _ in range(_MAX_CORRECTIONS):
+        drawn = _drawn_backup(world, gamma, solution.values)
+        if np.max(np.abs(drawn - solution.q)) < 100 * TOLERANCE:
+            break
+        correction = drawn - mean_backup(solution.values)
+        solution = settle()
+    return solution
+
+
+def _clean_backup(world: World, gamma: float) -> Operator:
+    """Q(s, a) = Σ P(s' | s, a) · (r + γ V(s'))"""
+    shape = (world.pair_count, world.state_count)
+    transitions = csr_array((world.probability, world.next_state, world.first_branch), shape)
+    starts = world.first_branch[:-1].astype(np.intp)
+    rewards = np.add.reduceat(world.probability * world.reward, starts)
+    return lambda values: rewards + gamma * (transitions @ values)
+
+
+def _mean_backup(world: World, gamma: float) -> Operator:
+    clean_backup = _clean_backup(world, gamma)
+    if world.noise == 0:
+        return clean_backup
+
+    # `score_jump`, summed over all targets. Grouping them by their spot keeps the cost linear.
+    points, spot, prizes, perils, dense_sets = world.jumps
+    cell_sets = csr_array(dense_sets, dtype=float)
+    playing = world.outcome == Outcome.PLAYING
+    count = np.bincount(world.outcome, minlength=len(Outcome))
+    rewards = (
+        points.turn * world.state_count
+        + points.win * count[Outcome.WON]
+        + points.loss * count[Outcome.LOST]
+        + points.prize * (cell_sets @ np.bincount(spot))[prizes]
+    )
+    weight, pair_states = world.noise * MEAN_HALF_NORMAL, world.pair_states()
+
+    def backup(values: Floats) -> Floats:
+        lost_if_peril = np.bincount(spot, playing * (points.loss - gamma * values))
+        total = rewards + gamma * values.sum() + (cell_sets @ lost_if_peril)[perils]
+        jumping: Floats = total[pair_states] / world.state_count
+        return (clean_backup(values) + weight * jumping) / (1 + weight)
+
+    return backup
+
+
+def _drawn_backup(world: World, gamma: float, values: Floats) -> Floats:
+    worth, weight = np.zeros(world.pair_count), np.zeros(world.pair_count)
+    compiled(_sum_jumps)(world, gamma * values, np.empty(world.state_count), worth, weight)
+    clean = _clean_backup(world, gamma)(values)
+    return (world.state_count * clean + worth) / (world.state_count + weight)
+
+
+def _sum_jumps(world: World, ahead: Floats, returns: Floats, worth: Floats, weight: Floats) -> None:
+    """For each pair, add up |ε| into `weight`, and |ε| times the jump's return into `worth`."""
+    for state in range(len(ahead)):
+        for target in range(len(ahead)):
+            reward, outcome = score_jump(world, state, target)
+            returns[target] = reward + (ahead[target] if outcome == Outcome.PLAYING else 0.0)
+        for pair in range(world.first_pair[state], world.first_pair[state + 1]):
+            pair_worth = pair_weight = 0.0
+            for target in range(len(ahead)):
+                size = epsilon(world, pair, target)
+                pair_worth += size * returns[target]
+                pair_weight += size
+            worth[pair], weight[pair] = pair_worth, pair_weight
