@@ -1,0 +1,104 @@
+"""What a comparison of Learnability and Generalization agents found."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lookaround_play.lab.experiment import Experiment
+from lookaround_play.lab.statistics import CONFIDENCE, Estimate, estimate
+from lookaround_play.mdp.world import Floats
+
+
+class Side(NamedTuple):
+    """The agents of one kind."""
+
+    curve: Floats  # the mean test reward at each of the experiment's test points
+    curve_stderr: Floats
+    finals: Floats  # each agent's final reward
+    explorers: NDArray[np.int64]  # by pair: how many agents took it in training
+
+    @property
+    def final_reward(self) -> Estimate:
+        return estimate(self.finals)
+
+
+class Overlap(NamedTuple):
+    """Of the pairs that an L or the G of the same index explored, the mean shares."""
+
+    p_lg: float  # both
+    p_l: float  # L only
+    p_g: float  # G only
+
+    @property
+    def d_lg(self) -> float:
+        return self.p_l + self.p_g
+
+
+@dataclass(frozen=True)
+class Comparison:
+    experiment: Experiment
+    learnability: Side
+    generalization: Side
+    overlap: Overlap
+    steps: int
+    seconds: float
+
+    @property
+    def agents(self) -> int:
+        """How many have finished on each side."""
+        return len(self.learnability.finals)
+
+    @property
+    def reward_gap(self) -> Estimate:
+        """R_L - R_G. An L and a G of one index share a noisy world, so they count as a pair."""
+        return estimate(self.learnability.finals - self.generalization.finals)
+
+    @property
+    def winner(self) -> str | None:
+        gap = self.reward_gap
+        if not gap.differs_from_zero or not self.experiment.worlds_differ:
+            return None
+        return "learnability" if gap.mean > 0 else "generalization"
+
+    @property
+    def verdict(self) -> str:
+        gap = self.reward_gap
+        points = f"{abs(gap.mean):.1f} ± {gap.margin:.1f} points"
+        if not gap.differs_from_zero:
+            return (
+                f"Neither wins: a gap of {points} could be chance, at {CONFIDENCE:.0%} confidence."
+            )
+        if not self.experiment.worlds_differ:
+            return (
+                f"Neither wins: both trained in the same world, so the gap of {points} is the "
+                f"fluke that {1 - CONFIDENCE:.0%} of runs show."
+            )
+        if self.winner == "learnability":
+            return f"Learnability wins: training in the test world gained {points}."
+        return f"Generalization wins: training outside the test world gained {points}."
+
+    def summary(self) -> dict[str, object]:
+        """The headline numbers, as `compare --json` prints them."""
+        sides = {"generalization": self.generalization, "learnability": self.learnability}
+        return {
+            **{
+                name: {
+                    "final_reward": side.final_reward.mean,
+                    "stderr": side.final_reward.stderr,
+                    "margin": side.final_reward.margin,
+                }
+                for name, side in sides.items()
+            },
+            "reward_gap": self.reward_gap.mean,
+            "reward_gap_margin": self.reward_gap.margin,
+            "winner": self.winner,
+            "verdict": self.verdict,
+            "d_lg": self.overlap.d_lg,
+            **self.overlap._asdict(),
+            "agents": self.agents,
+            "episodes": self.experiment.episodes,
+            "steps": self.steps,
+            "seconds": self.seconds,
+        }

@@ -1,0 +1,37 @@
+"""The size of a board's MDP, and the best that can be done on it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lookaround_play.mdp.arena import Arena
+from lookaround_play.mdp.noise import jump_share
+from lookaround_play.mdp.solver import forecast, solve, solves_exactly
+from lookaround_play.mdp.world import START
+
+
+class Facts(NamedTuple):
+    states: int
+    terminal_states: int
+    state_actions: int
+    gamma: float
+    optimal_value: float  # discounted, at the start
+    optimal_reward: float  # the optimal policy's mean score, undiscounted
+    optimal_win_rate: float
+    jump_share: float
+    exact: bool  # False where the mean noisy world stood in for the drawn one
+
+
+def board_facts(arena: Arena, gamma: float) -> Facts:
+    world = arena.world
+    solution = solve(world, gamma)
+    return Facts(
+        world.state_count,
+        int(np.count_nonzero(world.outcome)),
+        world.pair_count,
+        gamma,
+        float(solution.values[START]),
+        *forecast(world, solution.q),
+        jump_share(world.noise),
+        solves_exactly(world),
+    )

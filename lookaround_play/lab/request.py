@@ -1,0 +1,119 @@
+"""What a user asked for, as typed, and the checked things that it stands for."""
+
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+from lookaround_play.errors import InputError, require_between
+from lookaround_play.games.catalog import GameSpec, choose_game
+from lookaround_play.learning.agents import Agent, RandomAgent, optimal_agent
+from lookaround_play.learning.saved import load_agent
+from lookaround_play.learning.settings import ALGORITHMS, LearnerSpec
+from lookaround_play.learning.table_learner import TableLearner
+from lookaround_play.mdp.arena import Arena
+from lookaround_play.names import find_name, require_name
+
+MAX_EPISODES = 100_000_000
+AGENTS = (*ALGORITHMS, "optimal", "random")
+LEARNING_OPTIONS = tuple(name for name in LearnerSpec.__struct_fields__ if name != "agent")
+
+
+@dataclass(frozen=True)
+class Request:
+    """The options that commands share. `None` means that an option was not given."""
+
+    game: str | None = None
+    layout: str | None = None
+    rules: str | None = None
+    opponent: str | None = None
+    noise: float | None = None
+    seed: int | None = None
+    agent: str | None = None
+    exploration: str | None = None
+    alpha: float | None = None
+    gamma: float | None = None
+    epsilon: float | None = None
+    temperature: float | None = None
+    episodes: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.episodes is not None:
+            require_between("episodes", self.episodes, 1, MAX_EPISODES)
+
+    @classmethod
+    def among(cls, options: dict[str, object]) -> "Request":
+        """Pick a request out of all of a command's options."""
+        return cls(**{field.name: options.get(field.name) for field in fields(cls)})  # type: ignore[arg-type]
+
+    def refuse(self, *options: str, because: str) -> None:
+        """An option that would do nothing is a mistake, and the user should hear of it."""
+        for option in options:
+            if getattr(self, option) is not None:
+                raise InputError(f"--{option.replace('_', '-')} does not apply: {because}.")
+
+    def chosen_agent(self) -> str | Path:
+        """A built-in agent's name, or a file."""
+        if self.agent is None:
+            return LearnerSpec().agent
+        path = Path(self.agent).expanduser()
+        looks_like_file = path.suffix or path.name != self.agent or path.is_file()
+        if looks_like_file and not find_name(self.agent, AGENTS):
+            return path
+        return require_name("agent", self.agent, AGENTS)
+
+    @property
+    def learns(self) -> bool:
+        return self.chosen_agent() in ALGORITHMS
+
+    def game_spec(self, *, small: bool = True) -> GameSpec:
+        return choose_game(self.game, self.layout, self.rules, self.opponent, small=small)
+
+    def arena(self, *, small: bool = True) -> Arena:
+        return Arena(self.game_spec(small=small), self.noise or 0.0, self.seed or 0)
+
+    def arena_like(self, game: GameSpec, noise: float, seed: int) -> Arena:
+        """The arena in which a saved agent was trained, except where the request differs."""
+        named_board = self.layout is not None or not find_name(self.game or game.game, [game.game])
+        if named_board and (asked := self.game_spec()).drawing != game.drawing:
+            game = asked
+        else:
+            game = game.changed(self.rules, self.opponent)
+        return Arena(
+            game,
+            noise if self.noise is None else self.noise,
+            seed if self.seed is None else self.seed,
+        )
+
+    def learner(self) -> LearnerSpec:
+        if not self.learns:
+            raise InputError(f"'{self.agent}' does not learn. Choose {' or '.join(ALGORITHMS)}.")
+        given = {name: getattr(self, name) for name in LEARNING_OPTIONS}
+        if self.exploration is None and self.temperature is not None and self.epsilon is None:
+            given["exploration"] = "boltzmann"
+        settings = {name: value for name, value in given.items() if value is not None}
+        return LearnerSpec(str(self.chosen_agent()), **settings)
+
+    def new_learner(self) -> TableLearner:
+        spec = self.learner()
+        return TableLearner(self.arena(), spec)
+
+    def discount(self) -> float:
+        return LearnerSpec().gamma if self.gamma is None else self.gamma
+
+    def ready_agent(self) -> tuple[Agent, Arena]:
+        """An agent that needs no training, and where it is to play."""
+        agent = self.chosen_agent()
+        if self.learns:
+            raise InputError(
+                f"{agent} has to learn first. Run `train --agent {agent} --out FILE`, "
+                "then give --agent FILE."
+            )
+        unused = [name for name in LEARNING_OPTIONS if (name, agent) != ("gamma", "optimal")]
+        self.refuse(*unused, because="this agent is not learning")
+        if isinstance(agent, Path):
+            saved = load_agent(agent)
+            arena = self.arena_like(saved.header.game, saved.header.noise, saved.header.seed)
+            return saved.agent(arena), arena
+        arena = self.arena()
+        if agent == "optimal":
+            return optimal_agent(arena, self.discount()), arena
+        return RandomAgent(arena.game), arena

@@ -1,0 +1,99 @@
+"""Train one agent, or score one, with no display."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from lookaround_play.chance import Stream, generator
+from lookaround_play.games.grid import Outcome
+from lookaround_play.jit import compiled
+from lookaround_play.learning.agents import Agent, GreedyGame, RandomAgent, TableAgent
+from lookaround_play.learning.learner import Learner
+from lookaround_play.learning.tabular import Episodes, play_greedily
+from lookaround_play.mdp.arena import Arena
+from lookaround_play.mdp.table import TooBigError
+
+DEFAULT_EPISODES = 1_000
+TEST_EPISODES = 1_000
+
+# A short job is over before Numba could even be imported, so every job starts uncompiled.
+_UNCOMPILED_STEPS = 40_000
+# Ctrl-C has to wait for compiled code, so it runs in short stretches.
+_STRETCH_STEPS = 2_000_000
+_STRETCH_EPISODES = 5_000
+
+Progress = Callable[[int], None]
+"""Called with the amount of work done so far."""
+
+
+def no_progress(done: int) -> None:
+    """The `Progress` for when nobody is looking."""
+
+
+class Report(NamedTuple):
+    episodes: int
+    steps: int
+    seconds: float
+    mean_reward: float
+    win_rate: float
+    loss_rate: float  # the rest were drawn, or cut at the step limit
+
+
+def train(learner: Learner, episodes: int, progress: Progress = no_progress) -> Report:
+    """Learn up to this many episodes, then test the greedy policy on fresh ones."""
+    began = time.perf_counter()
+    while learner.episodes < episodes:
+        fast = learner.steps >= _UNCOMPILED_STEPS
+        stretch = _STRETCH_STEPS if fast else _UNCOMPILED_STEPS
+        learner.run(stretch, episodes - learner.episodes, fast=fast)
+        progress(learner.episodes)
+    seconds = time.perf_counter() - began
+    test = evaluate(learner.agent, learner.arena, TEST_EPISODES)
+    return test._replace(episodes=learner.episodes, steps=learner.steps, seconds=seconds)
+
+
+def evaluate(agent: Agent, arena: Arena, episodes: int, progress: Progress = no_progress) -> Report:
+    began = time.perf_counter()
+    rng = generator(arena.seed, Stream.TESTING)
+    q = _table_of(agent, arena)
+    played = steps = 0
+    total, outcomes = 0.0, np.zeros(len(Outcome), int)
+    while played < episodes:
+        fast = q is not None and steps >= _UNCOMPILED_STEPS
+        results = Episodes.blank(min(_STRETCH_EPISODES if fast else 10, episodes - played))
+        if q is None:
+            steps += _play_by_the_rules(agent, arena, rng, results)
+        else:
+            play = compiled(play_greedily) if fast else play_greedily
+            steps += play(arena.world, q, rng, results)
+        played += len(results.scores)
+        total += float(results.scores.sum())
+        outcomes += np.bincount(results.outcomes, minlength=len(Outcome))
+        progress(played)
+    _, wins, losses = (outcomes / episodes).tolist()
+    return Report(episodes, steps, time.perf_counter() - began, total / episodes, wins, losses)
+
+
+def _table_of(agent: Agent, arena: Arena) -> np.ndarray | None:
+    if isinstance(agent, TableAgent):
+        return agent.knowledge.q
+    if isinstance(agent, RandomAgent):
+        with suppress(TooBigError):
+            return np.zeros(arena.world.pair_count)
+    return None
+
+
+def _play_by_the_rules(
+    agent: Agent, arena: Arena, rng: np.random.Generator, results: Episodes
+) -> int:
+    steps = 0
+    for episode in range(len(results.scores)):
+        game = GreedyGame(agent, arena.game.start, rng)
+        while not game.over:
+            game.move(arena)
+        results.scores[episode], results.outcomes[episode] = game.score, game.outcome
+        steps += game.steps
+    return steps

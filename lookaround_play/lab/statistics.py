@@ -1,0 +1,30 @@
+"""Means and how far to trust them."""
+
+import math
+from typing import NamedTuple
+
+from scipy.special import stdtrit  # Student's t; `scipy.stats` takes a second to import
+
+from lookaround_play.mdp.world import Floats
+
+CONFIDENCE = 0.95
+
+
+class Estimate(NamedTuple):
+    mean: float
+    stderr: float
+    margin: float  # half of the confidence interval
+
+    @property
+    def differs_from_zero(self) -> bool:
+        return abs(self.mean) > self.margin
+
+
+def estimate(samples: Floats) -> Estimate:
+    stderr = float(samples.std(ddof=1)) / math.sqrt(len(samples))
+    return Estimate(float(samples.mean()), stderr, stderr * t_multiplier(len(samples)))
+
+
+def t_multiplier(count: int) -> float:
+    """The standard errors on each side of a confidence interval from this many samples."""
+    return float(stdtrit(count - 1, (1 + CONFIDENCE) / 2))

@@ -1,0 +1,71 @@
+"""What training and watching ask of anything that learns Q-values step by step."""
+
+from abc import ABC, abstractmethod
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lookaround_play.chance import Stream, generator
+from lookaround_play.learning.agents import Agent
+from lookaround_play.learning.settings import LearnerSpec
+from lookaround_play.learning.tabular import Episodes
+from lookaround_play.mdp.arena import Arena, Turn
+from lookaround_play.mdp.world import Floats
+from lookaround_play.scene import Direction
+
+
+class Experience(NamedTuple):
+    """One update, with all that it takes to explain it."""
+
+    turn: Turn
+    spec: LearnerSpec
+    choices: Floats  # the legal actions' values when it chose
+    next_action: Direction | None  # the one that SARSA looked ahead to
+    old_value: float
+    value_ahead: float
+    target: float
+    new_value: float
+
+
+class Learner(ABC):
+    """`arena` and `spec` may be replaced between runs, to change the noise or a setting."""
+
+    def __init__(self, arena: Arena, spec: LearnerSpec) -> None:
+        self.arena, self.spec = arena, spec
+        self.episodes = self.steps = 0
+        self.rng = generator(arena.seed, Stream.TRAINING)
+
+    @property
+    @abstractmethod
+    def agent(self) -> Agent:
+        """What it has learnt so far."""
+
+    @property
+    @abstractmethod
+    def state(self) -> Any:
+        """Where it stands, in the game's own terms."""
+
+    @property
+    @abstractmethod
+    def score(self) -> float:
+        """The rewards of this episode so far."""
+
+    @property
+    @abstractmethod
+    def latest(self) -> Experience | None: ...
+
+    @abstractmethod
+    def run(self, max_steps: int, max_episodes: int, *, fast: bool = False) -> Episodes:
+        """Learn until either limit is reached, and return the episodes that finished.
+
+        `fast` allows compiled code. Neither it nor the size of the runs changes what is learnt.
+        """
+
+    @abstractmethod
+    def steer(self, action: Direction) -> None:
+        """Make this legal action the next one."""
+
+    def visits(self) -> NDArray[np.int64] | None:
+        """How often it has taken each pair of the arena's table, if it keeps count."""
+        return None

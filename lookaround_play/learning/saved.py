@@ -1,0 +1,86 @@
+"""Saved tabular agents.
+
+Values are filed under the game's own states, not under a table's numbers, so an agent can meet
+another opponent, with states that it has never seen.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from lookaround_play.archive import Arrays, Format, read_archive, write_archive
+from lookaround_play.errors import InputError, printable
+from lookaround_play.games.catalog import GameSpec
+from lookaround_play.learning.agents import TableAgent
+from lookaround_play.learning.settings import LearnerSpec
+from lookaround_play.learning.table_learner import TableLearner
+from lookaround_play.learning.tabular import Knowledge
+from lookaround_play.mdp.arena import Arena
+from lookaround_play.mdp.world import pairs_of
+from lookaround_play.scene import Direction
+
+FORMAT = Format("tabular agent", version=1)
+
+
+class Header(msgspec.Struct, frozen=True):
+    game: GameSpec
+    noise: float
+    seed: int
+    learner: LearnerSpec
+    episodes: int
+    states: list[Any]  # those visited; the arrays have a row for each, and a column by Direction
+
+
+def save_agent(learner: TableLearner, path: Path, *, overwrite: bool = False) -> None:
+    arena, table = learner.arena, learner.arena.table
+    pair_states = table.world.pair_states()
+    visited = np.unique(pair_states[learner.knowledge.visits > 0])
+    arrays = {}
+    for name, by_pair in learner.knowledge._asdict().items():
+        by_state = np.zeros((table.world.state_count, len(Direction)), by_pair.dtype)
+        by_state[pair_states, table.pair_action] = by_pair
+        arrays[name] = by_state[visited]
+    states = [table.states[state] for state in visited]
+    header = Header(arena.spec, arena.noise, arena.seed, learner.spec, learner.episodes, states)
+    write_archive(path, FORMAT, header, arrays, overwrite=overwrite)
+
+
+@dataclass(frozen=True)
+class SavedAgent:
+    path: Path
+    header: Header
+    arrays: Arrays
+
+    def agent(self, arena: Arena) -> TableAgent:
+        arena.spec.require_board_of(self.header.game, self.path)
+        table, knowledge = arena.table, Knowledge.blank(arena.world)
+        for row, state in enumerate(self.header.states):
+            if (number := table.numbers.get(as_state(state))) is not None:
+                pairs = pairs_of(table.world, number)
+                for name, by_pair in knowledge._asdict().items():
+                    by_pair[pairs] = self.arrays[name][row, table.pair_action[pairs]]
+        return TableAgent(printable(self.path.name), table, knowledge)
+
+
+def load_agent(path: Path) -> SavedAgent:
+    header, arrays = read_archive(path, FORMAT, Header)
+    for name, kind in (("q", "f"), ("visits", "i")):
+        array = arrays.get(name)
+        if (
+            array is None
+            or array.shape != (len(header.states), len(Direction))
+            or array.dtype.kind != kind
+            or not np.isfinite(array).all()
+        ):
+            raise InputError(f"{path} is damaged: its table '{name}' does not fit its states.")
+    return SavedAgent(path, header, arrays)
+
+
+def as_state(stored: Any) -> Any:
+    """JSON's lists as tuples, which equal the game's named ones. Nothing else is in a state."""
+    if isinstance(stored, list):
+        return tuple(map(as_state, stored))
+    return stored if isinstance(stored, int) else None

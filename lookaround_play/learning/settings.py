@@ -1,0 +1,53 @@
+"""A tabular learner's settings. The defaults are those of the "Look Around!" paper."""
+
+from typing import NamedTuple
+
+import msgspec
+
+from lookaround_play.errors import require_between
+from lookaround_play.names import require_name
+
+ALGORITHMS = {"q-learning": "Q-learning", "sarsa": "SARSA"}
+EXPLORATIONS = {"epsilon-greedy": "ε-greedy", "boltzmann": "Boltzmann"}
+
+
+class Rule(NamedTuple):
+    """A `LearnerSpec` as the plain numbers that compiled code can read."""
+
+    on_policy: bool  # SARSA, not Q-learning
+    softmax: bool  # Boltzmann, not ε-greedy
+    alpha: float
+    gamma: float
+    epsilon: float
+    temperature: float
+
+
+class LearnerSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    agent: str = "q-learning"
+    exploration: str = "epsilon-greedy"
+    alpha: float = 0.05
+    gamma: float = 0.9
+    epsilon: float = 0.1
+    temperature: float = 1.5
+
+    def __post_init__(self) -> None:
+        for field, known in (("agent", ALGORITHMS), ("exploration", EXPLORATIONS)):
+            name = require_name(field, getattr(self, field), known)
+            msgspec.structs.force_setattr(self, field, name)
+        require_between("alpha", self.alpha, 0, 1)
+        require_between("gamma", self.gamma, 0, 1)
+        require_between("epsilon", self.epsilon, 0, 1)
+        require_between("temperature", self.temperature, 0.001, 1_000_000)
+
+    @property
+    def algorithm(self) -> str:
+        return ALGORITHMS[self.agent]
+
+    @property
+    def title(self) -> str:
+        return f"{self.algorithm} ({EXPLORATIONS[self.exploration]})"
+
+    @property
+    def rule(self) -> Rule:
+        numbers = (self.alpha, self.gamma, self.epsilon, self.temperature)
+        return Rule(self.agent == "sarsa", self.exploration == "boltzmann", *map(float, numbers))
