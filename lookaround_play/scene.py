@@ -70,7 +70,7 @@ class Mark(NamedTuple):
     """What an overlay says about one cell. With no readings, the cell is unvisited."""
 
     whole: Reading | None = None
-    actions: Mapping[Direction, Reading] = {}  # a wedge for each action that has been tried
+    actions: Mapping[Direction, Reading | None] = {}  # the legal ones; None if never tried
     arrows: tuple[Direction, ...] = ()
     footnote: bool = False  # starred: the overlay's footnote applies
 
@@ -92,6 +92,8 @@ class TextPanel(NamedTuple):
     title: str
     lines: Sequence[Line]
     more: Sequence[Line] = ()  # shown after the lines, where there is room
+    height: int = 0  # lines to keep free, so that changing text does not shift other panels
+    alert: bool = False
 
 
 class Series(NamedTuple):

@@ -13,6 +13,7 @@ ARROW_KEYS = {
     "left": Direction.LEFT,
     "right": Direction.RIGHT,
 }
+WASD_KEYS = dict(zip("wsad", ARROW_KEYS.values(), strict=True))
 
 
 class Control(NamedTuple):
@@ -30,10 +31,19 @@ def steering(
     return {key: partial(steer, direction) for key, direction in keys.items()}
 
 
+def speed_control(label: str, change: Callable[[int], None]) -> Control:
+    slower, faster = partial(change, -1), partial(change, 1)
+    return Control("-/+", label, {"-": slower, "+": faster, "=": faster}, "Slower or faster.")
+
+
 class Match(ABC):
     """A match never sleeps, reads a clock or draws. Its front end calls these in a loop."""
 
-    controls: Sequence[Control] = ()
+    about = ""  # for the help screen: what is going on
+
+    @property
+    @abstractmethod
+    def controls(self) -> Sequence[Control]: ...
 
     @abstractmethod
     def advance(self, seconds: float) -> None:
@@ -46,10 +56,12 @@ class Match(ABC):
         """A line to leave in the terminal when the match is closed."""
         return ""
 
-    def press(self, key: str) -> None:
-        for control in self.controls:
-            if key in control.actions:
-                control.actions[key]()
+    def press(self, key: str) -> bool:
+        """Returns whether the key meant anything. A capital with no use of its own is Caps Lock."""
+        actions = {key: act for control in self.controls for key, act in control.actions.items()}
+        if action := actions.get(key) or actions.get(key.lower()):
+            action()
+        return action is not None
 
     def release(self, key: str) -> None:  # noqa: B027
         """A key came up. Only the window can tell."""

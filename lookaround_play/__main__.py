@@ -1,0 +1,3 @@
+from lookaround_play.cli.main import main
+
+main()

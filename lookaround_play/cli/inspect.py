@@ -1,0 +1,58 @@
+"""The `inspect` and `layouts` commands."""
+
+import typer
+
+from lookaround_play.cli import options
+
+
+def inspect(
+    context: typer.Context,
+    game: options.Game = None,
+    layout: options.Layout = None,
+    rules: options.Rules = None,
+    opponent: options.Opponent = None,
+    noise: options.Noise = None,
+    gamma: options.Gamma = None,
+    seed: options.Seed = None,
+    json: options.Json = False,
+) -> None:
+    """Count a board's states, and solve it exactly."""
+    from lookaround_play.cli.output import print_facts, print_json
+    from lookaround_play.lab.facts import board_facts
+    from lookaround_play.lab.request import Request
+    from lookaround_play.play.words import number
+
+    request = Request.among(context.params)
+    arena = request.arena()
+    facts = board_facts(arena, request.discount())
+    if json:
+        print_json(facts._asdict())
+        return
+    lines = {
+        "States": f"{facts.states:,} ({facts.terminal_states:,} terminal)",
+        "State-action pairs": f"{facts.state_actions:,}",
+        "Optimal value": f"{number(facts.optimal_value, 4)} at the start, with γ = {facts.gamma:g}",
+        "Optimal policy": (
+            f"wins {facts.optimal_win_rate:.2%} of games, "
+            f"for a mean reward of {number(facts.optimal_reward, 1)}"
+        ),
+    }
+    if arena.noise:
+        lines["Noise jumps"] = f"{facts.jump_share:.1%} of steps"
+        lines["Solved"] = (
+            f"the noisy world that seed {arena.seed} draws"
+            if facts.exact
+            else "the mean noisy world; this board is too big to solve a drawn one"
+        )
+    print_facts(arena.full_title, lines)
+
+
+def layouts() -> None:
+    """List the boards that come with the package."""
+    from lookaround_play.cli.output import print_facts
+    from lookaround_play.games.catalog import GAMES, choose_game, shipped_layouts
+
+    for game, entry in GAMES.items():
+        boards = {name: choose_game(game, name).build().board for name in shipped_layouts(game)}
+        by_size = sorted(boards.items(), key=lambda item: item[1].width * item[1].height)
+        print_facts(entry.title, {name: f"{board.width}x{board.height}" for name, board in by_size})

@@ -1,0 +1,59 @@
+"""Each option is declared once, and means the same in every command."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+
+def option(panel: str, metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text, rich_help_panel=panel, show_default=False)
+
+
+def flag(panel: str, name: str, text: str) -> Any:
+    return typer.Option(name, help=text, rich_help_panel=panel)
+
+
+WORLD, LEARNING, RUNNING = "The game", "The agent", "Running"
+
+Game = Annotated[str | None, option(WORLD, "NAME", "pacman (the default).")]
+Layout = Annotated[
+    str | None,
+    option(WORLD, "NAME|FILE", "A board that `layouts` lists, such as v3, or your own file."),
+]
+Rules = Annotated[
+    str | None, option(WORLD, "NAME", "paper (the default on v2, v3 and v4) or classic.")
+]
+Opponent = Annotated[
+    str | None,
+    option(WORLD, "KIND", "random (the default), following:0.6, directional:0.6, teleporting:0.2."),
+]
+Noise = Annotated[
+    float | None,
+    option(WORLD, "SIGMA", "Jumps to random states: 0.1 is low, 0.5 high. Default 0."),
+]
+
+Agent = Annotated[
+    str | None,
+    option(LEARNING, "NAME|FILE", "q-learning, sarsa, optimal, random, or a saved agent."),
+]
+Exploration = Annotated[
+    str | None, option(LEARNING, "NAME", "epsilon-greedy (the default) or boltzmann.")
+]
+Alpha = Annotated[float | None, option(LEARNING, "NUMBER", "The learning rate. Default 0.05.")]
+Gamma = Annotated[float | None, option(LEARNING, "NUMBER", "The discount. Default 0.9.")]
+Epsilon = Annotated[
+    float | None, option(LEARNING, "NUMBER", "Epsilon-greedy's share of random moves. Default 0.1.")
+]
+Temperature = Annotated[
+    float | None, option(LEARNING, "NUMBER", "Boltzmann's temperature. Default 1.5.")
+]
+Episodes = Annotated[int | None, option(LEARNING, "COUNT", "Episodes to play. Default 1000.")]
+
+Seed = Annotated[
+    int | None, option(RUNNING, "NUMBER", "The same seed gives the same result. Default 0.")
+]
+Jobs = Annotated[int | None, option(RUNNING, "COUNT", "Cores to use. Default: all.")]
+Json = Annotated[bool, flag(RUNNING, "--json", "Print one JSON object and nothing else.")]
+Force = Annotated[bool, flag(RUNNING, "--force", "Overwrite a file that exists.")]
+OutFile = Annotated[Path | None, option(RUNNING, "FILE", "Save the result here.")]

@@ -1,0 +1,67 @@
+"""The `play` command."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from lookaround_play.cli import options
+from lookaround_play.errors import InputError
+
+
+def play(
+    context: typer.Context,
+    game: options.Game = None,
+    layout: options.Layout = None,
+    rules: options.Rules = None,
+    opponent: options.Opponent = None,
+    noise: options.Noise = None,
+    agent: options.Agent = None,
+    watch: Annotated[
+        bool, options.flag(options.LEARNING, "--watch", "See it learn, not only the result.")
+    ] = False,
+    exploration: options.Exploration = None,
+    alpha: options.Alpha = None,
+    gamma: options.Gamma = None,
+    epsilon: options.Epsilon = None,
+    temperature: options.Temperature = None,
+    episodes: options.Episodes = None,
+    seed: options.Seed = None,
+) -> int:
+    """Play a game, or watch an agent learn or play it."""
+    from lookaround_play.lab.request import Request
+    from lookaround_play.learning.learner import Learner
+    from lookaround_play.play.launch import open_match
+
+    request = Request.among(context.params)
+    if not has_terminal():
+        if agent is None and not watch:
+            request.arena(small=False)  # a mistake in the options is the more useful news
+            raise InputError(
+                "Playing needs a terminal, and this is a pipe or a file. "
+                "Run it in a terminal, or let an agent play with --agent."
+            )
+        from lookaround_play.cli.train import evaluate_request, train_request
+
+        (train_request if request.learns else evaluate_request)(request)
+        return 0
+
+    def train(learner: Learner) -> None:
+        from lookaround_play.cli.reports import print_training, run_training
+
+        print_training(learner, run_training(learner, episodes))
+
+    match = open_match(request, watch=watch, train=train)
+
+    from lookaround_play.terminal.app import run_screen
+    from lookaround_play.terminal.match_screen import MatchScreen
+
+    status = run_screen(MatchScreen(match))
+    if summary := match.summary():
+        print(summary)
+    return status
+
+
+def has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"

@@ -1,0 +1,84 @@
+"""An agent plays its best, and learns nothing."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lookaround_play.chance import Stream, generator
+from lookaround_play.learning.agents import Agent, GreedyGame, RandomAgent, TableAgent
+from lookaround_play.learning.tabular import Episodes
+from lookaround_play.mdp.arena import Arena
+from lookaround_play.play.explain import greedy_panel
+from lookaround_play.play.history import History
+from lookaround_play.play.match import Control
+from lookaround_play.play.overlays import Visits
+from lookaround_play.play.spectator import Spectator
+from lookaround_play.play.words import counted, number
+from lookaround_play.scene import Scene
+
+
+class Exhibition(Spectator):
+    about = (
+        "The agent always takes the move with the highest Q-value: the one from which it expects "
+        "the most points. Each cell shows the values that would apply there: teal is good and "
+        "orange bad."
+    )
+
+    def __init__(self, agent: Agent, arena: Arena, gamma: float) -> None:
+        self._agent, self._gamma = agent, gamma
+        super().__init__(arena, speed=4)
+        self.history = History()
+        self._rng = generator(arena.seed, Stream.PLAY)
+        self.begin_episode()
+
+    @property
+    def agent(self) -> Agent:
+        return self._agent
+
+    @property
+    def visits(self) -> Visits:
+        return self._agent.visits if isinstance(self._agent, TableAgent) else None
+
+    @property
+    def gamma(self) -> float:
+        return self._gamma
+
+    @property
+    def views(self) -> list[str]:
+        return ["board"] if isinstance(self._agent, RandomAgent) else super().views
+
+    @property
+    def controls(self) -> Sequence[Control]:
+        return [*self.watching_controls(), Control("r", "new game", {"r": self.begin_episode})]
+
+    def begin_episode(self) -> None:
+        super().begin_episode()
+        self.game = GreedyGame(self._agent, self.arena.game.start, self._rng)
+
+    def move(self) -> None:
+        turn = self.game.move(self.arena)
+        self.show(turn, last=self.game.over)
+        if self.game.over:
+            self.history.add(Episodes(np.array([self.game.score]), np.array([turn.outcome])))
+
+    def scene(self) -> Scene:
+        overlay = self.overlay()
+        return Scene(
+            f"{self._agent.name} plays {self.arena.title}",
+            [*self.history.status(self.game.score), (f"  {self.pace()}", "dim")],
+            self.arena.game.board,
+            self.stage.sprites(),
+            overlay,
+            [greedy_panel(self.game, self.arena.game), self.history.panel()] if overlay else [],
+            self.banner(),
+            self.clock,
+        )
+
+    def summary(self) -> str:
+        if not self.history.count:
+            return ""
+        scores = self.history.recent.scores
+        return (
+            f"{self._agent.name} won {self.history.win_rate:.0%} of its last "
+            f"{counted(len(scores), 'game')}, with a mean score of {number(scores.mean(), 0)}."
+        )

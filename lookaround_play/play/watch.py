@@ -1,0 +1,312 @@
+"""Watch an agent learn, and meddle while it does."""
+
+import sys
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from functools import partial
+
+import msgspec
+
+from lookaround_play.chance import Stream, generator
+from lookaround_play.learning.agents import Agent, GreedyGame
+from lookaround_play.learning.learner import Learner
+from lookaround_play.learning.settings import EXPLORATIONS, LearnerSpec
+from lookaround_play.mdp.arena import Arena
+from lookaround_play.play.background import in_background
+from lookaround_play.play.dial import turned
+from lookaround_play.play.explain import greedy_panel, update_panel
+from lookaround_play.play.history import History
+from lookaround_play.play.match import ARROW_KEYS, Control, steering
+from lookaround_play.play.overlays import Visits
+from lookaround_play.play.spectator import WATCHABLE, Spectator
+from lookaround_play.play.words import counted, number
+from lookaround_play.scene import Direction, GridPanel, Overlay, Panel, Scene
+
+FAST = (100, 500, 4_000, 20_000, 200_000, 2_000_000)  # moves a second
+TOUR = ((2, 6), (8, 36), (100, 250), (500, 1_500), (4_000, 12_000), (20_000, 80_000))
+"""Left alone, it goes at each of these speeds until it has made this many moves in all."""
+
+NOTCHES = {
+    "epsilon": (0, 0.01, 0.05, 0.1, 0.2, 0.3, 0.5, 0.75, 1),
+    "temperature": (0.01, 0.1, 0.5, 1.5, 5, 15, 50, 150, 500),
+    "alpha": (0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1),
+    "noise": (0, 0.05, 0.1, 0.2, 0.5, 1),
+}
+_UNCOMPILED_SPEED = 20_000  # plain Python can keep this up and leave time to draw
+_READABLE = 0.2  # seconds that numbers stay up while fast-forwarding
+_DEMO_SPEED = 8
+
+
+class Watch(Spectator):
+    about = (
+        "The agent starts out knowing nothing. For each move in each situation it keeps a "
+        "Q-value: the points that it expects from then on. After every move it nudges that number "
+        "toward what really followed. Each cell shows the Q-values that would apply there: teal "
+        "is good and orange bad. A starred cell is one that it cannot be in just now, so its "
+        "values are for a moment one move earlier or later."
+    )
+
+    @property
+    def speeds(self) -> Sequence[float]:
+        return WATCHABLE if self.demo else WATCHABLE + FAST
+
+    def __init__(
+        self,
+        new_learner: Callable[[Arena, LearnerSpec], Learner],
+        arena: Arena,
+        spec: LearnerSpec,
+        episodes: int | None = None,
+    ) -> None:
+        self._new_learner, self._episodes = new_learner, episodes or sys.maxsize
+        self.learner = new_learner(arena, spec)
+        super().__init__(arena, TOUR[0][0])
+        self._demo_rng = generator(arena.seed, Stream.PLAY)
+        self._compiling: Future[object] | None = None
+        self._owed = self._readings_expire = 0.0
+        self._begin_tour()
+
+    @property
+    def agent(self) -> Agent:
+        return self.learner.agent
+
+    @property
+    def visits(self) -> Visits:
+        return self.learner.visits()
+
+    @property
+    def gamma(self) -> float:
+        return self.learner.spec.gamma
+
+    @property
+    def rushing(self) -> bool:
+        return self.speed in FAST and not self.paused
+
+    @property
+    def controls(self) -> Sequence[Control]:
+        spec = self.learner.spec
+        boldness, symbol = ("temperature", "T") if spec.rule.softmax else ("epsilon", "ε")
+        steer_keys = steering(self.steer, ARROW_KEYS | {".": Direction.STAY})
+        return [
+            *self.watching_controls(),
+            Control("g", "learn" if self.demo else "greedy", {"g": self.toggle_demo}, _HELP["g"]),
+            Control("←↑↓→", "steer", steer_keys, _HELP["steer"]),
+            Control("r", "start over", {"r": self._reset}, "Forget everything and begin again."),
+            self._dial("e", f"explore {symbol}={getattr(spec, boldness):g}", boldness),
+            self._dial("a", f"α={spec.alpha:g}", "alpha"),
+            self._dial("n", f"noise={self.arena.noise:g}", "noise"),
+            Control(
+                "x", EXPLORATIONS[spec.exploration], {"x": self._switch_exploration}, _HELP["x"]
+            ),
+        ]
+
+    def advance(self, seconds: float) -> None:
+        if self.rushing:
+            self.clock += seconds
+            self._rush(seconds)
+        else:
+            super().advance(seconds)
+        self._guide_tour()
+
+    def move(self) -> None:
+        if self.demo:
+            self.show(self.demo.move(self.arena), last=self.demo.over)
+            self._score = self.demo.score
+            return
+        finished = self.learner.run(1, 1)
+        self.history.add(finished)
+        self._steered = False
+        self._score = finished.scores[0] if len(finished.scores) else self.learner.score
+        if self.learner.latest:
+            self.show(self.learner.latest.turn, last=len(finished.scores) > 0)
+
+    def begin_episode(self) -> None:
+        super().begin_episode()
+        self._score = 0.0
+        if self._finished:
+            self._start_demo()
+        elif self.demo:
+            self.toggle_demo()
+
+    def steer(self, action: Direction) -> None:
+        if self._finished:
+            return
+        self._touring, self.paused = False, True
+        self._leave_demo()
+        self._rejoin_learner()
+        if action in self.arena.game.actions(self.learner.state):
+            self.learner.steer(action)
+            self.move()
+            self._steered = True
+
+    def step(self) -> None:
+        if self.rushing:
+            self.toggle_pause()
+        super().step()
+
+    def toggle_pause(self) -> None:
+        super().toggle_pause()
+        if self.speed in FAST:
+            self._rejoin_learner()
+
+    def toggle_demo(self) -> None:
+        self._touring = False
+        if self.demo and not self._finished:
+            self._leave_demo()
+        else:
+            self._start_demo()
+
+    def change_speed(self, way: int) -> None:
+        self._touring = False
+        was_fast = self.speed in FAST
+        super().change_speed(way)
+        if was_fast and self.speed not in FAST:
+            self._rejoin_learner()
+
+    def scene(self) -> Scene:
+        # While fast-forwarding, numbers that changed with every frame could not be read.
+        if not self.rushing or self.clock >= self._readings_expire:
+            self._readings = self._read()
+            self._readings_expire = self.clock + _READABLE
+        status = self.history.status(None if self.rushing else self._score)
+        return Scene(
+            f"{self.learner.spec.algorithm} learns {self.arena.spec.title}",
+            [*status, (f"  {self.pace()}", "alert" if self.rushing or self.paused else "dim")],
+            self.arena.game.board,
+            self.stage.sprites(),
+            *self._readings,
+            self.banner() or ("Its best play so far" if self.demo and not self.demo.steps else ""),
+            self.clock,
+        )
+
+    def pace(self) -> str:
+        if not self.rushing or not self.learner.episodes:
+            return super().pace()
+        rate = self._steps_a_second() * self.learner.episodes / self.learner.steps
+        return f"» {number(float(f'{rate:.2g}'))} episodes/s"
+
+    def summary(self) -> str:
+        played = f"{self.learner.spec.title} trained for {counted(self.history.count, 'episode')}"
+        if not self.history.count:
+            return f"{played}."
+        recent = len(self.history.recent.scores)
+        return (
+            f"{played} and, still exploring, won {self.history.win_rate:.0%} of the last {recent}."
+        )
+
+    def press(self, key: str) -> bool:
+        self._readings_expire = 0.0
+        return super().press(key)
+
+    @property
+    def _finished(self) -> bool:
+        return self.learner.episodes >= self._episodes
+
+    def _read(self) -> tuple[Overlay | None, list[Panel]]:
+        latest = self.learner.latest
+        panels: list[Panel] = [
+            greedy_panel(self.demo, self.arena.game)
+            if self.demo
+            else update_panel(latest, steered=self._steered),
+            self.history.panel(),
+        ]
+        if self.visits is not None:
+            tried = self.visits > 0
+            title = f"Moves tried {int(tried.sum()):,}/{len(tried):,}"
+            panels.append(GridPanel(title, tried, [("not yet", "dim"), ("tried", "good")]))
+        return self.overlay("as at the start" if self.rushing else "as they are now"), panels
+
+    def _rush(self, seconds: float) -> None:
+        """Too fast to follow, so the board waits at the start while its values grow."""
+        if self.stage.turn or self.stage.state != self.arena.game.start:
+            super().begin_episode()
+        self._owed += self._steps_a_second() * seconds
+        steps, self._owed = int(self._owed), self._owed % 1
+        if self._touring:
+            steps = min(steps, TOUR[-1][1] - self.learner.steps)
+        if steps > 0 and not self._finished:
+            episodes_left = self._episodes - self.learner.episodes
+            self.history.add(self.learner.run(steps, episodes_left, fast=self._compiled()))
+            self._steered = False
+        if self._finished:
+            self._start_demo()
+
+    def _steps_a_second(self) -> float:
+        return self.speed if self._compiled() else min(self.speed, _UNCOMPILED_SPEED)
+
+    def _compiled(self) -> bool:
+        if self._compiling is None and self.speed > _UNCOMPILED_SPEED:
+            spare = self._new_learner(self.arena, self.learner.spec)
+            self._compiling = in_background(partial(spare.run, 1, 1, fast=True))
+        return self._compiling is not None and self._compiling.done()
+
+    def _begin_tour(self) -> None:
+        self.history = History()
+        self.demo: GreedyGame | None = None
+        self.speed = self._learning_speed = float(TOUR[0][0])
+        self._touring, self._steered = True, False
+        self._rejoin_learner()
+
+    def _guide_tour(self) -> None:
+        if not self._touring or self.demo:
+            return
+        speed = next((speed for speed, steps in TOUR if self.learner.steps < steps), None)
+        if speed is None:
+            self.speed = 4
+            self.toggle_demo()
+        else:
+            self.speed = speed
+
+    def _start_demo(self) -> None:
+        if not self.demo:
+            self._learning_speed, self.speed = self.speed, min(self.speed * 2, _DEMO_SPEED)
+        self.demo = GreedyGame(self.agent, self.arena.game.start, self._demo_rng)
+        super().begin_episode()
+        self.paused, self.until_move, self._score = False, 1.0, 0.0
+
+    def _leave_demo(self) -> None:
+        if self.demo:
+            self.demo, self.speed = None, self._learning_speed
+            self._rejoin_learner()
+
+    def _rejoin_learner(self) -> None:
+        if self.ending or self.stage.state != self.learner.state:
+            self.stage.place(self.learner.state)
+        self.ending, self._score = "", self.learner.score
+
+    def _reset(self) -> None:
+        self.learner = self._new_learner(self.arena, self.learner.spec)
+        self._begin_tour()
+
+    def _dial(self, key: str, label: str, setting: str) -> Control:
+        actions = {
+            key: partial(self._turn_dial, setting, -1),
+            key.upper(): partial(self._turn_dial, setting, 1),
+        }
+        return Control(f"{key}/{key.upper()}", label, dict(actions), _HELP[setting])
+
+    def _turn_dial(self, setting: str, way: int) -> None:
+        if setting == "noise":
+            noise = turned(self.arena.noise, NOTCHES[setting], way)
+            self.arena = self.learner.arena = self.arena.with_noise(noise)
+        else:
+            self._change(
+                setting, turned(getattr(self.learner.spec, setting), NOTCHES[setting], way)
+            )
+
+    def _switch_exploration(self) -> None:
+        other = next(name for name in EXPLORATIONS if name != self.learner.spec.exploration)
+        self._change("exploration", other)
+
+    def _change(self, setting: str, value: object) -> None:
+        self.learner.spec = msgspec.structs.replace(self.learner.spec, **{setting: value})
+
+
+_HELP = {
+    "g": "See the greedy policy now: one game of its best moves, with no learning.",
+    "steer": "Choose its moves; it learns from them. A full stop stays put.",
+    "epsilon": "Lower or raise ε, the share of moves that it picks at random.",
+    "temperature": "Lower or raise the temperature: the higher, the more it explores.",
+    "alpha": "Lower or raise α, the size of each correction.",
+    "noise": "Lower or raise σ. Noise throws the game to random states.",
+    "x": "Switch between ε-greedy and Boltzmann exploration.",
+}

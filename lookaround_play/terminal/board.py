@@ -1,0 +1,105 @@
+"""Paint a scene's board: walls, then the overlay's colours, then sprites, then its text."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lookaround_play import palette
+from lookaround_play.palette import Colours
+from lookaround_play.scene import Scene, Sprite
+from lookaround_play.terminal.canvas import Canvas
+from lookaround_play.terminal.figures import figure
+from lookaround_play.terminal.geometry import Geometry
+from lookaround_play.terminal.marks import colour_mark, draw_arrow, label_mark
+
+_BLOCKS = ("paddle", "rival", "brick")
+
+
+def paint_board(canvas: Canvas, scene: Scene, geometry: Geometry) -> None:
+    pixels = _walls(geometry).copy()
+    marks = scene.overlay.marks if scene.overlay else {}
+    for cell, mark in marks.items():
+        colour_mark(pixels, geometry, cell, mark)
+    covered = np.zeros((2 * geometry.rows, geometry.columns), np.bool_)
+    for sprite in scene.sprites:
+        if sprite.role in _BLOCKS:
+            _draw_block(pixels, covered, geometry, sprite, scene.clock)
+        else:
+            _draw_figure(pixels, covered, geometry, sprite, scene.clock)
+    for cell, mark in marks.items():
+        draw_arrow(pixels, covered, geometry, cell, mark)
+
+    whole = Canvas.blank(geometry.columns, geometry.rows)
+    whole.paint(pixels)
+    taken = covered[0::2] | covered[1::2]
+    for cell, mark in marks.items():
+        label_mark(whole, taken, geometry, cell, mark)
+
+    hero = next((sprite for sprite in scene.sprites if sprite.role == "pacman"), None)
+    x = _scroll(geometry.centre(hero.x if hero else 0), canvas.width, whole.width)
+    y = _scroll(geometry.centre(hero.y if hero else 0) // 2, canvas.height, whole.height)
+    seen = whole.part(x, y, canvas.width, canvas.height)
+    canvas.part(0, 0, seen.width, seen.height).cells[:] = seen.cells
+
+
+def _scroll(focus: int, window: int, total: int) -> int:
+    return max(min(focus - window // 2, total - window), 0)
+
+
+@lru_cache(maxsize=8)
+def _walls(geometry: Geometry) -> Colours:
+    """Walls are what is left when the open cells, widened by the inset, are carved out."""
+    board, inset = geometry.board, geometry.inset
+    floor = np.zeros((geometry.pixel_rows, geometry.columns), np.bool_)
+    floor[1:-1, 1:-1] = True
+    solid = np.zeros_like(floor)
+    for x, y in board.walls:
+        # A wall that touches the outer one runs on to the edge, so that the two stay joined.
+        left, top = (geometry.line(index) if index else 0 for index in (x, y))
+        right = geometry.line(x + 1) + 1 if x + 1 < board.width else None
+        bottom = geometry.line(y + 1) + 1 if y + 1 < board.height else None
+        solid[top:bottom, left:right] = True
+    for _ in range(inset):
+        solid = ~_grown(~solid)
+    floor &= ~solid
+    edge = _grown(floor) & ~floor
+    pixels = np.select([floor, edge], [palette.BACKGROUND, palette.WALL_EDGE], palette.WALL_FILL)
+    return pixels.astype(np.uint32)
+
+
+def _grown(mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    padded = np.pad(mask, 1)
+    across = padded[:, :-2] | padded[:, 1:-1] | padded[:, 2:]
+    return across[:-2] | across[1:-1] | across[2:]
+
+
+def _draw_block(
+    pixels: Colours, covered: NDArray[np.bool_], geometry: Geometry, sprite: Sprite, clock: float
+) -> None:
+    def span(middle: float, size: float, limit: int) -> slice:
+        start = min(max(geometry.line(middle + 0.5 - size / 2) + 1, 1), limit - 2)
+        end = geometry.line(middle + 0.5 + size / 2)
+        return slice(start, min(max(end, start + 1), limit - 1))
+
+    rows, columns = pixels.shape
+    area = span(sprite.y, sprite.height, rows), span(sprite.x, sprite.width, columns)
+    pixels[area], covered[area] = palette.sprite_colour(sprite, clock), True
+
+
+def _draw_figure(
+    pixels: Colours, covered: NDArray[np.bool_], geometry: Geometry, sprite: Sprite, clock: float
+) -> None:
+    room = geometry.room
+    if sprite.role == "ball":
+        room = max(round(min(sprite.width, 0.7) * geometry.pitch), 2)
+    picture, solid = figure(sprite, room, clock)
+    size = len(picture)
+    top, left = (
+        max(min(geometry.line(middle + 0.5 - (size - 1) / 2 / geometry.pitch), limit - size), 0)
+        for middle, limit in zip((sprite.y, sprite.x), pixels.shape, strict=True)
+    )
+    area = slice(top, top + size), slice(left, left + size)
+    np.copyto(pixels[area], picture, where=solid)
+    # Text keeps out of a mouth and from under a skirt too.
+    covered[area] = True

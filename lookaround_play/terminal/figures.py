@@ -1,0 +1,65 @@
+"""The pixel art of `assets/sprites.toml`, at the size and heading that a scene needs."""
+
+import tomllib
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lookaround_play import palette
+from lookaround_play.palette import Colours
+from lookaround_play.resources import shipped
+from lookaround_play.scene import Direction, Sprite
+
+_CHEWS_A_SECOND = 4
+_QUARTER_TURNS = {Direction.UP: 1, Direction.LEFT: 2, Direction.DOWN: 3}
+
+Picture = tuple[Colours, NDArray[np.bool_]]
+"""Pixels, and which of them are solid."""
+
+
+def figure(sprite: Sprite, room: int, clock: float) -> Picture:
+    """A picture of a sprite, for a place where PacMan could be `room` pixels wide."""
+    colour = palette.sprite_colour(sprite, clock)
+    match sprite.role:
+        case "pacman":
+            mouth = "shut" if clock * _CHEWS_A_SECOND % 1 > 0.55 else "open"
+            return _picture(f"pacman-{mouth}", room, sprite.facing, colour)
+        case "ghost":
+            return _picture("ghost", room, sprite.facing, colour)
+        case "scared" | "flashing":
+            return _picture("scared", room, Direction.STAY, colour)
+        case "dot":
+            return _picture("disc", room // 5 | 1, Direction.STAY, colour)
+        case "capsule":
+            return _picture("capsule", room // 2 | 1, Direction.STAY, colour)
+        case _:
+            return _picture("disc", room, Direction.STAY, colour)
+
+
+def arrow(direction: Direction, colour: int) -> Picture:
+    if direction == Direction.STAY:
+        return _picture("disc", 2, direction, colour)
+    return _picture("arrow", 5, direction, colour)
+
+
+@cache
+def _sheet() -> dict[str, dict[str, str]]:
+    return tomllib.loads((shipped("assets") / "sprites.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _picture(name: str, room: int, facing: Direction, colour: int) -> Picture:
+    drawings = {int(size): text for size, text in _sheet()[name].items()}
+    largest = max(drawings)
+    zoom = max(round(room / largest), 1) if room >= 1.4 * largest else 1
+    size = max((size for size in drawings if size * zoom <= room), default=min(drawings))
+    art = np.array([list(row) for row in drawings[size].split()])
+    if name != "ghost":
+        art = np.rot90(art, _QUARTER_TURNS.get(facing, 0))
+    elif facing == Direction.LEFT:
+        art = np.fliplr(art)
+    art = art.repeat(zoom, axis=0).repeat(zoom, axis=1)
+    eye = palette.GHOSTS[0] if colour == palette.TONES["plain"] else palette.WHITE
+    pixels = np.select([art == "o", art == "@"], [eye, palette.PUPIL], colour)
+    return pixels.astype(np.uint32), art != "."

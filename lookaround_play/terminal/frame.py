@@ -1,0 +1,78 @@
+"""Paint one whole frame: the title bar, the board, the panels and the list of keys."""
+
+from collections.abc import Sequence
+
+from lookaround_play import palette
+from lookaround_play.play.match import Control
+from lookaround_play.scene import Line, Scene, Span
+from lookaround_play.terminal.board import paint_board
+from lookaround_play.terminal.canvas import Canvas, line_width
+from lookaround_play.terminal.layout import Box, Layout, lay_out
+from lookaround_play.terminal.panels import Item, paint_column, wrap
+
+MIN_WIDTH, MIN_HEIGHT = 36, 12
+
+
+def paint_frame(canvas: Canvas, scene: Scene, controls: Sequence[Control]) -> Layout:
+    key_rows = _key_rows(controls, canvas.width)[: max(canvas.height // 8, 2)]
+    keys = canvas.part(0, canvas.height - len(key_rows), canvas.width, len(key_rows))
+    keys.fill(palette.BAR)
+    for y, row in enumerate(key_rows):
+        keys.write_line(1, y, row)
+    _title_bar(canvas.part(0, 0, canvas.width, 1), scene)
+
+    padding = int(canvas.height >= 30)
+    space = Box(0, 1 + padding, canvas.width, canvas.height - 1 - keys.height - padding)
+    marked = scene.overlay is not None
+    layout = lay_out(scene.board, space, marked=marked, panels=marked or bool(scene.panels))
+    board = canvas.part(*layout.board)
+    paint_board(board, scene, layout.geometry)
+    if scene.banner:
+        _banner(board, scene, layout)
+
+    items: list[Item] = list(scene.panels)
+    if layout.below and items:
+        paint_column(canvas.part(*layout.below), [items.pop(0)])
+    if layout.side:
+        paint_column(canvas.part(*layout.side), [scene.overlay, *items] if scene.overlay else items)
+    return layout
+
+
+def paint_too_small(canvas: Canvas) -> None:
+    note = f"Paused. Make this at least {MIN_WIDTH}x{MIN_HEIGHT}."
+    for y, line in enumerate(wrap([[(note, "strong")]], canvas.width)):
+        canvas.write_line(0, y, line)
+
+
+def _title_bar(bar: Canvas, scene: Scene) -> None:
+    bar.fill(palette.BAR)
+    status_x = max(bar.width - line_width(scene.status) - 1, 0)
+    title = bar.part(0, 0, status_x - 1, 1)
+    if title.write(1, 0, scene.title, palette.YELLOW, bold=True) > title.width:
+        title.write(title.width - 2, 0, " …", palette.YELLOW)
+    bar.write_line(status_x, 0, scene.status)
+
+
+def _key_rows(controls: Sequence[Control], width: int) -> list[Line]:
+    rows: list[list[Span]] = [[]]
+    for control in controls:
+        entry: list[Span] = [(control.shown, "reward"), (f" {control.label}  ", "plain")]
+        if rows[-1] and line_width(rows[-1] + entry) > width:
+            rows.append([])
+        rows[-1] += entry
+    return list(rows)
+
+
+def _banner(board: Canvas, scene: Scene, layout: Layout) -> None:
+    """Across the middle, unless it would hide the player there."""
+    text = f"  {scene.banner}  "
+    width = min(line_width([(text, "plain")]), board.width)
+    players = [sprite for sprite in scene.sprites if sprite.role in ("pacman", "ball")]
+    y = board.height // 2
+    for player in players:
+        row = layout.geometry.centre(player.y) // 2
+        if abs(row - y) <= layout.geometry.room // 4 + 1:
+            y = board.height // 4 if row >= y else 3 * board.height // 4
+    plate = board.part((board.width - width) // 2, y, width, 1)
+    plate.fill(palette.YELLOW)
+    plate.write(0, 0, text if width < board.width else scene.banner, palette.BACKGROUND, bold=True)

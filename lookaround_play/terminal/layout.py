@@ -1,0 +1,64 @@
+"""Share a screen between a scene's board and its panels."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from lookaround_play.scene import Board
+from lookaround_play.terminal.geometry import Geometry, best_geometry, geometries
+
+_SIDE = 37  # columns that hold the update's equation unbroken
+_NARROW_SIDE = 23
+_BELOW = 5  # rows that hold it
+_WIDEST_SIDE = 76
+
+
+class Box(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+class Layout(NamedTuple):
+    geometry: Geometry
+    board: Box
+    side: Box | None = None
+    below: Box | None = None  # for the first panel, under a wide board
+
+
+@lru_cache(maxsize=16)
+def lay_out(board: Board, space: Box, *, marked: bool, panels: bool) -> Layout:
+    if not panels or space.width < _SIDE + 15:
+        geometry = best_geometry(board, space.width, space.height, marked=marked)
+        return Layout(geometry, _centred(geometry, space))
+
+    side = max(_SIDE, space.width // 4)
+    for geometry in geometries(board, space.width - _NARROW_SIDE - 1, space.height, marked=marked):
+        columns, rows = geometry.columns + 1, geometry.rows
+        if space.width - columns >= side:
+            break
+        if space.width < 100 and space.height - rows >= _BELOW and columns > _SIDE:
+            return Layout(
+                geometry,
+                Box(space.x, space.y, columns - 1, rows),
+                Box(space.x + columns, space.y, space.width - columns, space.height),
+                Box(space.x, space.y + rows, columns - 1, space.height - rows),
+            )
+    else:
+        geometry = best_geometry(board, space.width - side - 1, space.height, marked=marked)
+
+    spare = space.width - geometry.columns - side
+    margin = min(max(spare // 4, 1), 2)
+    side = max(min(side + spare - 3 * margin + 2 * (margin == 1), _WIDEST_SIDE), side)
+    left = space._replace(width=space.width - side - 2 * margin + 1)
+    return Layout(
+        geometry,
+        _centred(geometry, left),
+        Box(left.x + left.width + margin, space.y, side, space.height),
+    )
+
+
+def _centred(geometry: Geometry, space: Box) -> Box:
+    width, height = min(geometry.columns, space.width), min(geometry.rows, space.height)
+    x, y = (space.width - width) // 2, (space.height - height) // 2
+    return Box(space.x + x, space.y + y, width, height)

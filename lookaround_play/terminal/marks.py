@@ -1,0 +1,114 @@
+"""Draw what an overlay says about one cell: a colour on each side, an arrow and numbers."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lookaround_play import palette
+from lookaround_play.palette import Colours
+from lookaround_play.scene import Cell, Direction, Mark
+from lookaround_play.terminal.canvas import Canvas
+from lookaround_play.terminal.figures import arrow
+from lookaround_play.terminal.geometry import Geometry
+
+UNVISITED_GLYPH = "?"
+_ONE_NUMBER = 8  # the pitch from which a cell has room for its best value,
+_EVERY_NUMBER = 14  # and for each action's
+_HEAVY_ARROWS = "▲▼◀▶●"
+
+
+def colour_mark(pixels: Colours, geometry: Geometry, cell: Cell, mark: Mark) -> None:
+    left, top = (geometry.line(index) + 1 for index in cell)
+    size = int(geometry.pitch) - 1
+    area = pixels[top : top + size, left : left + size]
+    if mark.whole is None:
+        area[:] = palette.UNVISITED
+    elif not mark.actions or size < 5:
+        area[:] = palette.heat_colour(mark.whole.heat)
+    else:
+        # The greedy actions come first, to win the pixels that lie between two sides.
+        actions = sorted(mark.actions, key=lambda action: action not in mark.arrows)
+        readings = [mark.actions[action] for action in actions]
+        colours = [palette.heat_colour(r.heat) if r else palette.UNVISITED for r in readings]
+        area[:] = np.array(colours)[_sides(size, tuple(actions))]
+
+
+def draw_arrow(
+    pixels: Colours, covered: NDArray[np.bool_], geometry: Geometry, cell: Cell, mark: Mark
+) -> None:
+    """A large cell with a clear middle gets its arrow in pixels; others get it as a character."""
+    if geometry.pitch < _EVERY_NUMBER or len(mark.arrows) != 1 or mark.whole is None:
+        return
+    picture, solid = arrow(mark.arrows[0], palette.ink_on(palette.heat_colour(mark.whole.heat)))
+    left, top = (geometry.centre(index) - len(solid) // 2 for index in cell)
+    area = slice(top, top + len(solid)), slice(left, left + len(solid))
+    if not covered[area].any():
+        np.copyto(pixels[area], picture, where=solid)
+        covered[area] = True
+
+
+@cache
+def _sides(size: int, actions: tuple[Direction, ...]) -> NDArray[np.intp]:
+    """Each pixel of a cell goes to the action that leads most nearly its way."""
+    y, x = np.indices((size, size)) - size // 2
+    reach = [
+        np.full_like(x, size // 5) if action == Direction.STAY else x * dx + y * dy
+        for action in actions
+        for dx, dy in [action.offset]
+    ]
+    return np.asarray(np.argmax(reach, axis=0))
+
+
+def label_mark(
+    canvas: Canvas, taken: NDArray[np.bool_], geometry: Geometry, cell: Cell, mark: Mark
+) -> None:
+    """`taken` holds the characters that sprites cover."""
+    pitch = int(geometry.pitch)
+    if pitch < 4:
+        return
+    x, y = geometry.centre(cell[0]), geometry.centre(cell[1]) // 2
+
+    def put(dx: int, dy: int, text: str, *, faint: bool = False) -> bool:
+        start, row = x + dx - len(text) // 2, y + dy
+        if taken[row, start : start + len(text)].any():
+            return False
+        for column, char in enumerate(text, start):
+            if char == " ":
+                continue
+            # A character has one background, so it keeps the pixel nearer the cell's middle.
+            halves = (int(canvas.ink[row, column]), int(canvas.paper[row, column]))
+            canvas.paper[row, column] = paper = halves[2 * row < geometry.centre(cell[1])]
+            ink = palette.TONES["dim"] if faint else palette.ink_on(paper)
+            canvas.write(column, row, char, ink, bold=not faint)
+        return True
+
+    if mark.whole is None:
+        put(0, 0, UNVISITED_GLYPH, faint=True)
+        return
+    arrows = "".join(_HEAVY_ARROWS[action] for action in mark.arrows)[: pitch - 1]
+    headline = arrows or mark.whole.text[: pitch - 1]
+    if pitch >= _EVERY_NUMBER:
+        put(0, 0, headline)
+        top = (pitch - 4) // 4
+        put(pitch // 2 - 2, -top, "*" if mark.footnote else "")
+        if arrows and not mark.actions:
+            put(0, top, mark.whole.text)
+        for action, reading in mark.actions.items():
+            text = reading.text if reading else UNVISITED_GLYPH
+            dx, dy = (-1, 1) if action == Direction.STAY else action.offset
+            # Four characters have no middle one, so they lean toward the cell's edge.
+            lean = int(dx > 0 and len(text) == 4)
+            put(dx * (pitch // 2 - 3) + lean, dy * top, text, faint=not reading)
+        return
+
+    if mark.footnote and len(headline) + 2 < pitch:
+        headline = f" {headline}*"
+    if pitch < _ONE_NUMBER:
+        if not put(0, 0, headline):
+            put(1 - pitch // 2, 0, arrows[:1])
+        return
+    if not put(0, 0, headline):
+        put(0, -1, headline)
+    if arrows:
+        put(0, 1, mark.whole.text)

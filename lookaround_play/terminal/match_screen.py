@@ -1,0 +1,52 @@
+"""The screen on which a match is played, and its page of help."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from rich.table import Table
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.screen import ModalScreen, Screen
+from textual.widgets import Static
+
+from lookaround_play import palette
+from lookaround_play.play.match import Control, Match
+from lookaround_play.terminal.views import MatchView
+
+
+class MatchScreen(Screen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("question_mark", "help"),
+        Binding("q,Q,escape", "dismiss"),
+    ]
+
+    def __init__(self, match: Match) -> None:
+        super().__init__()
+        self.view = MatchView(match, (Control("?", "help", {}), Control("q", "quit", {})))
+
+    def compose(self) -> ComposeResult:
+        yield self.view
+
+    def action_help(self) -> None:
+        self.app.push_screen(HelpScreen(self.view.match.about, self.view.match.controls))
+
+
+class HelpScreen(ModalScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("question_mark,q,escape,enter,space", "dismiss")
+    ]
+
+    def __init__(self, about: str, controls: Sequence[Control]) -> None:
+        super().__init__()
+        self._about, self._controls = about, controls
+
+    def compose(self) -> ComposeResult:
+        keys = Table.grid(padding=(0, 2))
+        for control in self._controls:
+            meaning = control.help or f"{control.label.capitalize()}."
+            keys.add_row(Text(control.shown, palette.css(palette.YELLOW)), Text(meaning))
+        page = VerticalScroll(Static(Text(self._about), classes="about"), Static(keys))
+        page.border_title, page.border_subtitle = "Help", "↑↓ scroll · esc back"
+        yield page

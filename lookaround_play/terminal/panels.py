@@ -1,0 +1,196 @@
+"""Paint the panels beside a board."""
+
+import math
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from lookaround_play import palette
+from lookaround_play.scene import (
+    BarsPanel,
+    CurvePanel,
+    GridPanel,
+    HeatPanel,
+    Line,
+    Overlay,
+    Panel,
+    Reading,
+    Span,
+    TextPanel,
+)
+from lookaround_play.terminal.canvas import Canvas, line_width
+from lookaround_play.terminal.marks import UNVISITED_GLYPH
+from lookaround_play.terminal.plot import plot
+
+Item = Panel | Overlay
+"""An overlay stands for its own legend."""
+
+
+class _Heights(NamedTuple):
+    """Rows, without the title's."""
+
+    least: int
+    liked: int
+    stretches: bool = False
+
+
+def paint_column(canvas: Canvas, items: Sequence[Item]) -> None:
+    """Stack the panels that fit, and share out the rows that are left."""
+    wishes = [_heights(item, canvas.width) for item in items]
+    while len(wishes) > 1 and sum(wish.least + 1 for wish in wishes) > canvas.height:
+        wishes.pop()
+    heights = [wish.least + 1 for wish in wishes]
+    spare = canvas.height - sum(heights)
+    gap = int(spare >= 3 * len(wishes))
+    spare -= gap * (len(wishes) - 1)
+    for index, wish in enumerate(wishes):
+        if not wish.stretches and 0 < 2 * (wish.liked - wish.least) <= spare:
+            heights[index], spare = wish.liked + 1, spare - (wish.liked - wish.least)
+    while spare > 0 and (
+        growing := [
+            i for i, wish in enumerate(wishes) if wish.stretches and heights[i] <= wish.liked
+        ]
+    ):
+        heights[min(growing, key=heights.__getitem__)] += 1
+        spare -= 1
+
+    y = 0
+    for item, height in zip(items, heights, strict=False):
+        area = canvas.part(0, y, canvas.width, height)
+        if area.height == height or not isinstance(item, TextPanel):  # text needs the rows more
+            _title(area, item.title, alert=isinstance(item, TextPanel) and item.alert)
+            area = area.part(0, 1, area.width, height - 1)
+        if area.height:
+            _paint(area, item)
+        y += height + gap
+
+
+def wrap(lines: Sequence[Line], width: int) -> list[Line]:
+    wrapped: list[Line] = []
+    for line in lines:
+        row: list[Span] = []
+        used = 0
+        for text, tone in line:
+            fits = used + len(text) <= width
+            for word in [text] if fits else re.findall("[^ ]+ *| +", text):
+                if used and used + len(word.rstrip()) > width:
+                    wrapped.append(row)
+                    row, used = [], 0
+                row.append((word, tone))
+                used += line_width(row[-1:])
+        wrapped.append(row)
+    return wrapped
+
+
+def _heights(item: Item, width: int) -> _Heights:
+    match item:
+        case TextPanel():
+            least = max(len(wrap(item.lines, width)), item.height)
+            return _Heights(least, least + len(wrap(item.more, width)) + bool(item.more))
+        case Overlay():
+            rows = len(_caption(item, width)) + 1
+            return _Heights(rows, rows)
+        case CurvePanel():
+            return _Heights(4, 24, stretches=True)
+        case GridPanel():
+            rows = math.ceil(len(item.squares) / max(width, 1) / 2)
+            return _Heights(2, min(4 * rows if rows < 4 else rows, 14) + 1, stretches=True)
+        case BarsPanel():
+            return _Heights(len(item.bars), len(item.bars))
+        case HeatPanel():
+            return _Heights(5, 16, stretches=True)
+
+
+def _title(canvas: Canvas, title: str, *, alert: bool) -> None:
+    end = canvas.write(0, 0, title, palette.TONES["alert" if alert else "strong"], bold=True)
+    canvas.write(end + 1, 0, "─" * canvas.width, palette.RULE)
+
+
+def _paint(canvas: Canvas, item: Item) -> None:
+    match item:
+        case TextPanel():
+            lines = wrap(item.lines, canvas.width)
+            more = [*[[]] * max(item.height - len(lines), 0), [], *wrap(item.more, canvas.width)]
+            _text(canvas, lines + more if len(lines + more) <= canvas.height else lines)
+        case Overlay():
+            _text(canvas, _caption(item, canvas.width))
+            end = _scale(canvas, canvas.height - 1, item.scale)
+            if end + 11 <= canvas.width and any(mark.whole is None for mark in item.marks.values()):
+                canvas.write_line(
+                    end + 2, canvas.height - 1, [(f"{UNVISITED_GLYPH} unvisited", "dim")]
+                )
+        case CurvePanel():
+            plot(canvas, item.series, item.x_label)
+        case GridPanel():
+            _grid(canvas, item)
+        case BarsPanel():
+            _bars(canvas, item)
+        case HeatPanel():
+            _heat_map(canvas, item)
+
+
+def _text(canvas: Canvas, lines: Sequence[Line]) -> None:
+    for y, line in enumerate(lines):
+        canvas.write_line(0, y, line)
+
+
+def _caption(overlay: Overlay, width: int) -> list[Line]:
+    footnote = f" (*\N{NBSP}{overlay.footnote})" if overlay.footnote else ""
+    return wrap([[(overlay.caption, "plain"), (footnote, "dim")]], width)
+
+
+def _scale(canvas: Canvas, y: int, ends: tuple[Reading, Reading]) -> int:
+    low, high = ends
+    x = canvas.write(0, y, f"{low.text} ", palette.TONES["dim"])
+    ramp = canvas.part(x, y, min(max(canvas.width // 3, 8), 24), 1)
+    ramp.paper[:] = palette.heat_colours(np.linspace(low.heat, high.heat, ramp.width))
+    return canvas.write(x + ramp.width, y, f" {high.text}", palette.TONES["dim"])
+
+
+def _grid(canvas: Canvas, panel: GridPanel) -> None:
+    """Squares as large as they fit. Where they outnumber the pixels, a pixel blends several."""
+    colours = [palette.RULE if tone == "dim" else palette.TONES[tone] for _, tone in panel.legend]
+    if canvas.height > 4 or len(panel.legend) > 2:
+        x = 0
+        for (label, _), colour in zip(panel.legend, colours, strict=True):
+            x = canvas.write(x, canvas.height - 1, "■ ", colour)
+            x = canvas.write(x, canvas.height - 1, f"{label}  ", palette.TONES["dim"])
+        canvas = canvas.part(0, 0, canvas.width, canvas.height - 1)
+
+    count, width, height = len(panel.squares), canvas.width, 2 * canvas.height
+    size = next((n for n in range(6, 1, -1) if (width // n) * (height // n) >= count), 1)
+    columns, rows = width // size, height // size
+    starts = np.arange(min(count, columns * rows)) * max(count / (columns * rows), 1)
+    starts = starts.astype(int)
+    kinds = range(len(colours))
+    tallies = np.stack(
+        [np.add.reduceat(panel.squares == kind, starts, dtype=int) for kind in kinds], 1
+    )
+    shares = np.rint(8 * tallies / tallies.sum(axis=1, keepdims=True))
+    blends = shares @ palette.channels(colours) / shares.sum(axis=1, keepdims=True)
+    squares = np.full(columns * rows, palette.BACKGROUND, np.uint32)
+    squares[: len(starts)] = palette.from_channels(blends)
+    canvas.paint(squares.reshape(rows, columns).repeat(size, axis=0).repeat(size, axis=1))
+
+
+def _bars(canvas: Canvas, panel: BarsPanel) -> None:
+    names = min(max(map(len, panel.bars), default=0), canvas.width // 2)
+    values = max((len(reading.text) for reading in panel.bars.values()), default=0)
+    left = names + max(values, 6) + 2
+    for y, (name, reading) in enumerate(panel.bars.items()):
+        canvas.write(0, y, name[:names], palette.TONES["plain"])
+        canvas.write(left - 1 - len(reading.text), y, reading.text, palette.WHITE)
+        whole, eighths = divmod(round(min(abs(reading.heat), 1) * 8 * (canvas.width - left)), 8)
+        bar = "█" * whole + " ▏▎▍▌▋▊▉"[eighths]
+        canvas.write(left, y, bar, palette.TONES["good" if reading.heat >= 0 else "bad"])
+
+
+def _heat_map(canvas: Canvas, panel: HeatPanel) -> None:
+    picture = canvas.part(0, 0, canvas.width, canvas.height - 2)
+    rows = np.arange(2 * picture.height) * panel.heats.shape[0] // (2 * picture.height or 1)
+    columns = np.arange(picture.width) * panel.heats.shape[1] // picture.width
+    picture.paint(palette.heat_colours(panel.heats[np.ix_(rows, columns)]))
+    canvas.write(0, canvas.height - 2, panel.caption, palette.TONES["dim"])
+    _scale(canvas, canvas.height - 1, panel.scale)

@@ -1,0 +1,70 @@
+"""Line plots in Braille dots, for panels and for plain output alike."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lookaround_play import palette
+from lookaround_play.play.words import number
+from lookaround_play.scene import Series
+from lookaround_play.terminal.canvas import Canvas
+
+_BRAILLE = 0x2800
+_DOT_BITS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]])
+_LABEL_WIDTH = 5
+_ROWS_FOR_AXIS = 6  # a lower plot writes its last x inside itself
+
+
+def plot(canvas: Canvas, series: Sequence[Series], x_label: str) -> None:
+    dim = palette.TONES["dim"]
+    series = [line for line in series if len(line.x)]
+    if not series:
+        canvas.write(0, canvas.height // 2, "(the first result is on its way)", dim)
+        return
+    low = min(float(line.y.min()) for line in series)
+    high = max(float(line.y.max()) for line in series)
+    if high - low < 1e-9:
+        low, high = low - 1, high + 1
+    last_x = max(float(line.x[-1]) for line in series)
+    decimals = 0 if max(high, -low) >= 10 else 2
+    labels = [number(value, decimals) for value in (high, (high + low) / 2, low)]
+    margin = max(_LABEL_WIDTH, *(len(label) + 1 for label in labels))
+
+    has_axis = canvas.height >= _ROWS_FOR_AXIS
+    area = canvas.part(margin, 0, canvas.width - margin, canvas.height - has_axis)
+    for row in range(area.height):
+        canvas.write(margin - 1, row, "│", palette.RULE)
+    rows = (0, area.height // 2 if area.height >= 7 else None, area.height - 1)
+    for label_row, label in zip(rows, labels, strict=True):
+        if label_row is not None:
+            canvas.write(margin - 1 - len(label), label_row, label, dim)
+    end = f"{number(last_x)} {x_label.removesuffix('s') if last_x == 1 else x_label}"
+    canvas.write(canvas.width - len(end), canvas.height - 1, end, dim)
+    if has_axis:
+        canvas.write(margin, area.height, "0", dim)
+
+    bits = np.zeros((area.height, area.width), np.uint32)
+    for line in series:
+        dots = _dots(line.x / (last_x or 1), (high - line.y) / (high - low), area)
+        bits |= dots
+        area.ink[dots > 0] = palette.TONES[line.tone]
+    area.glyphs[bits > 0] = _BRAILLE + bits[bits > 0]
+    for line in series:
+        # The name sits on its line's end, so that it is told apart without colour too.
+        row = round(float((high - line.y[-1]) / (high - low)) * (4 * area.height - 1)) // 4
+        row += 1 if row < area.height - 1 else -1
+        area.write(area.width - len(line.label), row, line.label, palette.TONES[line.tone])
+
+
+def _dots(x: NDArray[Any], y: NDArray[Any], area: Canvas) -> NDArray[np.uint32]:
+    """Braille bits for an unbroken line through points that run from 0 to 1, y downward."""
+    columns, rows = 2 * area.width, 4 * area.height
+    fine = np.linspace(x[0], x[-1], 8 * columns)
+    column = np.rint(fine * (columns - 1)).astype(int)
+    row = np.rint(np.interp(fine, x, y) * (rows - 1)).astype(int)
+    bits = np.zeros((area.height, area.width), np.uint32)
+    dots = _DOT_BITS[row % 4, column % 2].astype(np.uint32)
+    np.bitwise_or.at(bits, (row // 4, column // 2), dots)
+    return bits

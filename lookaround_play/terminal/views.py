@@ -1,0 +1,99 @@
+"""Widgets that show a canvas, and that run a match on one."""
+
+import time
+from abc import abstractmethod
+from collections.abc import Sequence
+
+import numpy as np
+from textual import events
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widget import Widget
+
+from lookaround_play.play.match import Control, Match
+from lookaround_play.terminal.canvas import Canvas
+from lookaround_play.terminal.frame import MIN_HEIGHT, MIN_WIDTH, paint_frame, paint_too_small
+from lookaround_play.terminal.layout import Layout
+
+FRAMES_A_SECOND = 40
+_LONGEST_FRAME = 0.1  # after a stall the game slows down; it does not leap ahead
+
+
+class CanvasView(Widget):
+    """Sends the terminal only the parts of rows that differ from the last frame."""
+
+    ALLOW_SELECT = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.canvas = Canvas.blank(0, 0)
+
+    @abstractmethod
+    def draw(self, canvas: Canvas) -> None: ...
+
+    def redraw(self) -> None:
+        before, self.canvas = self.canvas, Canvas.blank(*self.size)
+        self.draw(self.canvas)
+        if before.cells.shape != self.canvas.cells.shape:
+            self.refresh()
+            return
+        changed = (before.cells != self.canvas.cells).any(axis=0)
+        rows = np.flatnonzero(changed.any(axis=1)).tolist()
+        if rows:
+            self.refresh(*(_span(changed[y].nonzero()[0].tolist(), y) for y in rows))
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def render_line(self, y: int) -> Strip:
+        if y >= self.canvas.height or not self.canvas.width:
+            return Strip.blank(self.size.width, self.rich_style)
+        return Strip(list(self.canvas.segments(y)), self.canvas.width)
+
+
+def _span(columns: list[int], y: int) -> Region:
+    return Region(columns[0], y, columns[-1] - columns[0] + 1, 1)
+
+
+class MatchView(CanvasView, can_focus=True):
+    def __init__(self, match: Match, listed: Sequence[Control] = ()) -> None:
+        """`listed` are keys to list after the match's own, which the screen around it handles."""
+        super().__init__()
+        self.match, self._listed = match, listed
+        self._layout: Layout | None = None
+        self._last_tick = time.monotonic()
+
+    @property
+    def controls(self) -> list[Control]:
+        return [*self.match.controls, *self._listed]
+
+    def on_mount(self) -> None:
+        self.set_interval(1 / FRAMES_A_SECOND, self._tick)
+
+    def on_unmount(self) -> None:
+        self.match.close()
+
+    def draw(self, canvas: Canvas) -> None:
+        if canvas.width < MIN_WIDTH or canvas.height < MIN_HEIGHT:
+            self._layout = None
+            paint_too_small(canvas)
+        else:
+            self._layout = paint_frame(canvas, self.match.scene(), self.controls)
+
+    def on_key(self, event: events.Key) -> None:
+        typed = event.character if event.is_printable and event.key != "space" else event.key
+        if typed and self.match.press(typed):
+            event.stop()
+            event.prevent_default()
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if self._layout:
+            geometry, board = self._layout.geometry, self._layout.board
+            x, y = event.x - board.x, 2 * (event.y - board.y) + 0.5
+            self.match.point(geometry.position(x), geometry.position(y))
+
+    def _tick(self) -> None:
+        before, self._last_tick = self._last_tick, time.monotonic()
+        if self._layout and self.screen.is_active:
+            self.match.advance(min(self._last_tick - before, _LONGEST_FRAME))
+            self.redraw()
