@@ -49,6 +49,22 @@ Figure = Literal["pacman", "ghost", "scared", "flashing", "dot", "capsule", "bal
 Block = Literal["paddle", "rival", "brick"]
 
 
+Sound = Literal[
+    "start",  # a game or a level begins
+    "dot",
+    "capsule",
+    "ghost",  # one is eaten
+    "paddle",
+    "wall",
+    "brick",
+    "point",  # scored in Pong
+    "miss",  # a life or a point is lost
+    "level",  # one is cleared
+    "won",
+    "lost",
+]
+
+
 class Sprite(NamedTuple):
     role: Figure | Block
     x: float

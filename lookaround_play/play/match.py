@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from lookaround_play.scene import Direction, Scene
+from lookaround_play.scene import Direction, Scene, Sound
 
 ARROW_KEYS = {
     "up": Direction.UP,
@@ -40,6 +40,7 @@ class Match(ABC):
     """A match never sleeps, reads a clock or draws. Its front end calls these in a loop."""
 
     about = ""  # for the help screen: what is going on
+    _unheard: tuple[Sound, ...] = ()
 
     @property
     @abstractmethod
@@ -55,6 +56,16 @@ class Match(ABC):
     def summary(self) -> str:
         """A line to leave in the terminal when the match is closed."""
         return ""
+
+    def sound(self, name: Sound) -> None:
+        """Report an event. One of each kind is kept, so a silent front end need never ask."""
+        if name not in self._unheard:
+            self._unheard += (name,)
+
+    def sounds(self) -> Sequence[Sound]:
+        """The events since the last call, oldest first."""
+        unheard, self._unheard = self._unheard, ()
+        return unheard
 
     def press(self, key: str) -> bool:
         """Returns whether the key meant anything. A capital with no use of its own is Caps Lock."""
