@@ -1,5 +1,6 @@
 """Numbers and endings as the screens write them."""
 
+from lookaround_play.drafting import Axes
 from lookaround_play.games.grid import Outcome
 
 ENDINGS = {Outcome.WON: "Won!", Outcome.LOST: "Lost", Outcome.PLAYING: "Out of time"}
@@ -21,6 +22,14 @@ def brief(value: float) -> str:
     if abs(value) >= 9.95 or value == round(value):
         return number(value, 0)
     return number(value, 1) if abs(value) >= 0.995 else number(value, 2).replace("0.", ".")
+
+
+def axis_labels(axes: Axes, unit: str) -> tuple[list[str], str]:
+    """For the top, middle and bottom of a plot, and for the end of its x axis."""
+    low, high, last_x = axes
+    decimals = 0 if max(high, -low) >= 10 else 2
+    end = f"{number(last_x)} {unit.removesuffix('s') if last_x == 1 else unit}"
+    return [number(value, decimals) for value in (high, (high + low) / 2, low)], end
 
 
 def counted(count: float, noun: str) -> str:

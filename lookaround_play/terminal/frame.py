@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from lookaround_play import palette
+from lookaround_play.drafting import Item, flow
 from lookaround_play.play.match import Control
-from lookaround_play.scene import Line, Scene, Span
+from lookaround_play.scene import Line, Scene
 from lookaround_play.terminal.board import paint_board
 from lookaround_play.terminal.canvas import Canvas, line_width
 from lookaround_play.terminal.layout import Box, Layout, lay_out
-from lookaround_play.terminal.panels import Item, paint_column, wrap
+from lookaround_play.terminal.panels import paint_column, wrap
 
 MIN_WIDTH, MIN_HEIGHT = 36, 12
 
@@ -54,13 +55,10 @@ def _title_bar(bar: Canvas, scene: Scene) -> None:
 
 
 def _key_rows(controls: Sequence[Control], width: int) -> list[Line]:
-    rows: list[list[Span]] = [[]]
-    for control in controls:
-        entry: list[Span] = [(control.shown, "reward"), (f" {control.label}  ", "plain")]
-        if rows[-1] and line_width(rows[-1] + entry) > width:
-            rows.append([])
-        rows[-1] += entry
-    return list(rows)
+    entries: list[Line] = [
+        [(key.shown, "reward"), (f" {key.label}  ", "plain")] for key in controls
+    ]
+    return flow(entries, width, line_width)
 
 
 def _banner(board: Canvas, scene: Scene, layout: Layout) -> None:

@@ -6,16 +6,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lookaround_play import palette
+from lookaround_play.drafting import UNVISITED_GLYPH, sides
 from lookaround_play.palette import Colours
 from lookaround_play.scene import Cell, Direction, Mark
 from lookaround_play.terminal.canvas import Canvas
 from lookaround_play.terminal.figures import arrow
 from lookaround_play.terminal.geometry import Geometry
 
-UNVISITED_GLYPH = "?"
 _ONE_NUMBER = 8  # the pitch from which a cell has room for its best value,
 _EVERY_NUMBER = 14  # and for each action's
 _HEAVY_ARROWS = "▲▼◀▶●"
+_sides = cache(sides)
 
 
 def colour_mark(pixels: Colours, geometry: Geometry, cell: Cell, mark: Mark) -> None:
@@ -46,18 +47,6 @@ def draw_arrow(
     if not covered[area].any():
         np.copyto(pixels[area], picture, where=solid)
         covered[area] = True
-
-
-@cache
-def _sides(size: int, actions: tuple[Direction, ...]) -> NDArray[np.intp]:
-    """Each pixel of a cell goes to the action that leads most nearly its way."""
-    y, x = np.indices((size, size)) - size // 2
-    reach = [
-        np.full_like(x, size // 5) if action == Direction.STAY else x * dx + y * dy
-        for action in actions
-        for dx, dy in [action.offset]
-    ]
-    return np.asarray(np.argmax(reach, axis=0))
 
 
 def label_mark(

@@ -1,13 +1,12 @@
 """Paint the panels beside a board."""
 
 import math
-import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from lookaround_play import palette
+from lookaround_play import drafting, palette
+from lookaround_play.drafting import UNVISITED_GLYPH, Item, Wish
 from lookaround_play.scene import (
     BarsPanel,
     CurvePanel,
@@ -15,46 +14,20 @@ from lookaround_play.scene import (
     HeatPanel,
     Line,
     Overlay,
-    Panel,
     Reading,
-    Span,
     TextPanel,
 )
 from lookaround_play.terminal.canvas import Canvas, line_width
-from lookaround_play.terminal.marks import UNVISITED_GLYPH
 from lookaround_play.terminal.plot import plot
-
-Item = Panel | Overlay
-"""An overlay stands for its own legend."""
-
-
-class _Heights(NamedTuple):
-    """Rows, without the title's."""
-
-    least: int
-    liked: int
-    stretches: bool = False
 
 
 def paint_column(canvas: Canvas, items: Sequence[Item]) -> None:
     """Stack the panels that fit, and share out the rows that are left."""
-    wishes = [_heights(item, canvas.width) for item in items]
-    while len(wishes) > 1 and sum(wish.least + 1 for wish in wishes) > canvas.height:
-        wishes.pop()
-    heights = [wish.least + 1 for wish in wishes]
-    spare = canvas.height - sum(heights)
-    gap = int(spare >= 3 * len(wishes))
-    spare -= gap * (len(wishes) - 1)
-    for index, wish in enumerate(wishes):
-        if not wish.stretches and 0 < 2 * (wish.liked - wish.least) <= spare:
-            heights[index], spare = wish.liked + 1, spare - (wish.liked - wish.least)
-    while spare > 0 and (
-        growing := [
-            i for i, wish in enumerate(wishes) if wish.stretches and heights[i] <= wish.liked
-        ]
-    ):
-        heights[min(growing, key=heights.__getitem__)] += 1
-        spare -= 1
+    bodies = (_heights(item, canvas.width) for item in items)
+    titled = [Wish(least + 1, liked + 1, stretches) for least, liked, stretches in bodies]
+    wishes = drafting.fitting(titled, canvas.height)
+    gap = int(canvas.height - sum(wish.least for wish in wishes) >= 3 * len(wishes))
+    heights = drafting.share_out(wishes, canvas.height - gap * (len(wishes) - 1))
 
     y = 0
     for item, height in zip(items, heights, strict=False):
@@ -68,39 +41,26 @@ def paint_column(canvas: Canvas, items: Sequence[Item]) -> None:
 
 
 def wrap(lines: Sequence[Line], width: int) -> list[Line]:
-    wrapped: list[Line] = []
-    for line in lines:
-        row: list[Span] = []
-        used = 0
-        for text, tone in line:
-            fits = used + len(text) <= width
-            for word in [text] if fits else re.findall("[^ ]+ *| +", text):
-                if used and used + len(word.rstrip()) > width:
-                    wrapped.append(row)
-                    row, used = [], 0
-                row.append((word, tone))
-                used += line_width(row[-1:])
-        wrapped.append(row)
-    return wrapped
+    return drafting.wrap(lines, width, line_width)
 
 
-def _heights(item: Item, width: int) -> _Heights:
+def _heights(item: Item, width: int) -> Wish:
     match item:
         case TextPanel():
             least = max(len(wrap(item.lines, width)), item.height)
-            return _Heights(least, least + len(wrap(item.more, width)) + bool(item.more))
+            return Wish(least, least + len(wrap(item.more, width)) + bool(item.more))
         case Overlay():
             rows = len(_caption(item, width)) + 1
-            return _Heights(rows, rows)
+            return Wish(rows, rows)
         case CurvePanel():
-            return _Heights(4, 24, stretches=True)
+            return Wish(4, 24, stretches=True)
         case GridPanel():
             rows = math.ceil(len(item.squares) / max(width, 1) / 2)
-            return _Heights(2, min(4 * rows if rows < 4 else rows, 14) + 1, stretches=True)
+            return Wish(2, min(4 * rows if rows < 4 else rows, 14) + 1, stretches=True)
         case BarsPanel():
-            return _Heights(len(item.bars), len(item.bars))
+            return Wish(len(item.bars), len(item.bars))
         case HeatPanel():
-            return _Heights(5, 16, stretches=True)
+            return Wish(5, 16, stretches=True)
 
 
 def _title(canvas: Canvas, title: str, *, alert: bool) -> None:
@@ -137,8 +97,7 @@ def _text(canvas: Canvas, lines: Sequence[Line]) -> None:
 
 
 def _caption(overlay: Overlay, width: int) -> list[Line]:
-    footnote = f" (*\N{NBSP}{overlay.footnote})" if overlay.footnote else ""
-    return wrap([[(overlay.caption, "plain"), (footnote, "dim")]], width)
+    return wrap([drafting.caption(overlay)], width)
 
 
 def _scale(canvas: Canvas, y: int, ends: tuple[Reading, Reading]) -> int:
@@ -150,8 +109,7 @@ def _scale(canvas: Canvas, y: int, ends: tuple[Reading, Reading]) -> int:
 
 
 def _grid(canvas: Canvas, panel: GridPanel) -> None:
-    """Squares as large as they fit. Where they outnumber the pixels, a pixel blends several."""
-    colours = [palette.RULE if tone == "dim" else palette.TONES[tone] for _, tone in panel.legend]
+    colours = drafting.legend_colours(panel)
     if canvas.height > 4 or len(panel.legend) > 2:
         x = 0
         for (label, _), colour in zip(panel.legend, colours, strict=True):
@@ -159,20 +117,10 @@ def _grid(canvas: Canvas, panel: GridPanel) -> None:
             x = canvas.write(x, canvas.height - 1, f"{label}  ", palette.TONES["dim"])
         canvas = canvas.part(0, 0, canvas.width, canvas.height - 1)
 
-    count, width, height = len(panel.squares), canvas.width, 2 * canvas.height
-    size = next((n for n in range(6, 1, -1) if (width // n) * (height // n) >= count), 1)
-    columns, rows = width // size, height // size
-    starts = np.arange(min(count, columns * rows)) * max(count / (columns * rows), 1)
-    starts = starts.astype(int)
-    kinds = range(len(colours))
-    tallies = np.stack(
-        [np.add.reduceat(panel.squares == kind, starts, dtype=int) for kind in kinds], 1
+    squares, size = drafting.grid_squares(
+        panel, canvas.width, 2 * canvas.height, largest=6, paper=palette.BACKGROUND
     )
-    shares = np.rint(8 * tallies / tallies.sum(axis=1, keepdims=True))
-    blends = shares @ palette.channels(colours) / shares.sum(axis=1, keepdims=True)
-    squares = np.full(columns * rows, palette.BACKGROUND, np.uint32)
-    squares[: len(starts)] = palette.from_channels(blends)
-    canvas.paint(squares.reshape(rows, columns).repeat(size, axis=0).repeat(size, axis=1))
+    canvas.paint(squares.repeat(size, axis=0).repeat(size, axis=1))
 
 
 def _bars(canvas: Canvas, panel: BarsPanel) -> None:

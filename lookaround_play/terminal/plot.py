@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lookaround_play import palette
-from lookaround_play.play.words import number
+from lookaround_play.drafting import NO_RESULTS, Axes
+from lookaround_play.play.words import axis_labels
 from lookaround_play.scene import Series
 from lookaround_play.terminal.canvas import Canvas
 
@@ -21,15 +22,10 @@ def plot(canvas: Canvas, series: Sequence[Series], x_label: str) -> None:
     dim = palette.TONES["dim"]
     series = [line for line in series if len(line.x)]
     if not series:
-        canvas.write(0, canvas.height // 2, "(the first result is on its way)", dim)
+        canvas.write(0, canvas.height // 2, NO_RESULTS, dim)
         return
-    low = min(float(line.y.min()) for line in series)
-    high = max(float(line.y.max()) for line in series)
-    if high - low < 1e-9:
-        low, high = low - 1, high + 1
-    last_x = max(float(line.x[-1]) for line in series)
-    decimals = 0 if max(high, -low) >= 10 else 2
-    labels = [number(value, decimals) for value in (high, (high + low) / 2, low)]
+    axes = Axes.around(series)
+    labels, end = axis_labels(axes, x_label)
     margin = max(_LABEL_WIDTH, *(len(label) + 1 for label in labels))
 
     has_axis = canvas.height >= _ROWS_FOR_AXIS
@@ -40,20 +36,19 @@ def plot(canvas: Canvas, series: Sequence[Series], x_label: str) -> None:
     for label_row, label in zip(rows, labels, strict=True):
         if label_row is not None:
             canvas.write(margin - 1 - len(label), label_row, label, dim)
-    end = f"{number(last_x)} {x_label.removesuffix('s') if last_x == 1 else x_label}"
     canvas.write(canvas.width - len(end), canvas.height - 1, end, dim)
     if has_axis:
         canvas.write(margin, area.height, "0", dim)
 
     bits = np.zeros((area.height, area.width), np.uint32)
     for line in series:
-        dots = _dots(line.x / (last_x or 1), (high - line.y) / (high - low), area)
+        dots = _dots(*axes.shares(line), area)
         bits |= dots
         area.ink[dots > 0] = palette.TONES[line.tone]
     area.glyphs[bits > 0] = _BRAILLE + bits[bits > 0]
     for line in series:
         # The name sits on its line's end, so that it is told apart without colour too.
-        row = round(float((high - line.y[-1]) / (high - low)) * (4 * area.height - 1)) // 4
+        row = round(float(axes.shares(line)[1][-1]) * (4 * area.height - 1)) // 4
         row += 1 if row < area.height - 1 else -1
         area.write(area.width - len(line.label), row, line.label, palette.TONES[line.tone])
 

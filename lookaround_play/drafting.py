@@ -1,0 +1,140 @@
+"""What painters have in common, whether they count in characters or in pixels."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lookaround_play import palette
+from lookaround_play.scene import Direction, GridPanel, Line, Overlay, Panel, Series, Span
+
+Item = Panel | Overlay
+"""Something in the column beside a board. An overlay stands for its own legend."""
+
+Measure = Callable[[Line], int]
+"""How wide some text is."""
+
+UNVISITED_GLYPH = "?"
+NO_RESULTS = "(the first result is on its way)"
+
+
+def wrap(lines: Sequence[Line], width: int, measure: Measure) -> list[Line]:
+    wrapped: list[Line] = []
+    for line in lines:
+        row: list[Span] = []
+        used = 0
+        for text, tone in line:
+            fits = used + measure([(text, tone)]) <= width
+            for word in [text] if fits else re.findall("[^ ]+ *| +", text):
+                if used and used + measure([(word.rstrip(), tone)]) > width:
+                    wrapped.append(row)
+                    row, used = [], 0
+                row.append((word, tone))
+                used += measure(row[-1:])
+        wrapped.append(row)
+    return wrapped
+
+
+def flow(entries: Sequence[Line], width: int, measure: Measure) -> list[Line]:
+    """Fill rows with whole entries."""
+    rows: list[list[Span]] = [[]]
+    for entry in entries:
+        if rows[-1] and measure([*rows[-1], *entry]) > width:
+            rows.append([])
+        rows[-1] += entry
+    return list(rows)
+
+
+def caption(overlay: Overlay) -> Line:
+    footnote = f" (*\N{NBSP}{overlay.footnote})" if overlay.footnote else ""
+    return [(overlay.caption, "plain"), (footnote, "dim")]
+
+
+class Wish(NamedTuple):
+    """The height that a panel asks for. If it does not stretch, it is one or the other."""
+
+    least: int
+    liked: int
+    stretches: bool = False
+
+
+def fitting(wishes: Sequence[Wish], room: int) -> list[Wish]:
+    """Drop the last, until the rest fit or only one is left."""
+    kept = list(wishes)
+    while len(kept) > 1 and sum(wish.least for wish in kept) > room:
+        kept.pop()
+    return kept
+
+
+def share_out(wishes: Sequence[Wish], room: int) -> list[int]:
+    """Text may take up to half of what is spare; the rest goes to whichever picture is lowest."""
+    heights = [wish.least for wish in wishes]
+    spare = room - sum(heights)
+    for index, wish in enumerate(wishes):
+        if not wish.stretches and 0 < 2 * (wish.liked - wish.least) <= spare:
+            heights[index], spare = wish.liked, spare - (wish.liked - wish.least)
+    while spare > 0 and (
+        growing := [
+            i for i, wish in enumerate(wishes) if wish.stretches and heights[i] < wish.liked
+        ]
+    ):
+        heights[min(growing, key=heights.__getitem__)] += 1
+        spare -= 1
+    return heights
+
+
+def sides(size: int, actions: Sequence[Direction]) -> NDArray[np.intp]:
+    """Each pixel of a cell goes to the action that leads most nearly its way."""
+    y, x = np.indices((size, size)) - size // 2
+    reach = [
+        np.full_like(x, size // 5) if action == Direction.STAY else x * dx + y * dy
+        for action in actions
+        for dx, dy in [action.offset]
+    ]
+    return np.asarray(np.argmax(reach, axis=0))
+
+
+def legend_colours(panel: GridPanel) -> list[int]:
+    return [palette.RULE if tone == "dim" else palette.TONES[tone] for _, tone in panel.legend]
+
+
+def grid_squares(
+    panel: GridPanel, width: int, height: int, *, largest: int, paper: int
+) -> tuple[palette.Colours, int]:
+    """Rows of squares and their size, the largest that fits. A lone pixel may blend several."""
+    count, colours = len(panel.squares), legend_colours(panel)
+    size = next((n for n in range(largest, 1, -1) if (width // n) * (height // n) >= count), 1)
+    columns, rows = width // size, height // size
+    each = max(count / (columns * rows), 1)
+    starts = (np.arange(min(count, columns * rows)) * each).astype(int)
+    kinds = range(len(colours))
+    tallies = np.stack(
+        [np.add.reduceat(panel.squares == kind, starts, dtype=int) for kind in kinds], 1
+    )
+    shares = np.rint(8 * tallies / tallies.sum(axis=1, keepdims=True))
+    blends = shares @ palette.channels(colours) / shares.sum(axis=1, keepdims=True)
+    squares = np.full(columns * rows, paper, np.uint32)
+    squares[: len(starts)] = palette.from_channels(blends)
+    return squares.reshape(rows, columns), size
+
+
+class Axes(NamedTuple):
+    """The range that holds some curves. The x axis starts at 0."""
+
+    low: float
+    high: float
+    last_x: float
+
+    @classmethod
+    def around(cls, series: Sequence[Series]) -> "Axes":
+        low = min(float(line.y.min()) for line in series)
+        high = max(float(line.y.max()) for line in series)
+        if high - low < 1e-9:
+            low, high = low - 1, high + 1
+        return cls(low, high, max(float(line.x[-1]) for line in series))
+
+    def shares(self, line: Series) -> tuple[NDArray[Any], NDArray[Any]]:
+        """A curve's points, from 0 to 1 across and down."""
+        return line.x / (self.last_x or 1), (self.high - line.y) / (self.high - self.low)
