@@ -43,6 +43,7 @@ _ROLES = {
     "capsule": WHITE,
     "ball": WHITE,
     "paddle": YELLOW,
+    "walker": YELLOW,
     "rival": GHOSTS[0],
 }
 _HEAT_STOPS = (
@@ -61,6 +62,8 @@ def sprite_colour(sprite: Sprite, clock: float) -> int:
         return GHOSTS[sprite.variant % len(GHOSTS)]
     if sprite.role == "brick":
         return BRICKS[sprite.variant % len(BRICKS)]
+    if sprite.role == "exit":
+        return TONES["good" if sprite.variant else "bad"]
     if sprite.role == "flashing":
         return TONES["plain"] if int(clock * 5) % 2 else _ROLES["scared"]
     return _ROLES[sprite.role]

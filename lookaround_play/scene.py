@@ -44,9 +44,12 @@ class Board(NamedTuple):
     walls: frozenset[Cell] = frozenset()
     style: Literal["maze", "court"] = "maze"
 
+    def is_open(self, x: int, y: int) -> bool:
+        return 0 <= x < self.width and 0 <= y < self.height and (x, y) not in self.walls
 
-Figure = Literal["pacman", "ghost", "scared", "flashing", "dot", "capsule", "ball"]
-Block = Literal["paddle", "rival", "brick"]
+
+Figure = Literal["pacman", "ghost", "scared", "flashing", "dot", "capsule", "ball", "walker"]
+Block = Literal["paddle", "rival", "brick", "exit"]
 
 
 Sound = Literal[
@@ -72,7 +75,8 @@ class Sprite(NamedTuple):
     width: float = 1.0
     height: float = 1.0
     facing: Direction = Direction.STAY
-    variant: int = 0  # which ghost, or which row of bricks
+    variant: int = 0  # which ghost, which row of bricks, or 1 for an exit that wins
+    label: str = ""  # written on it: what an exit pays
 
 
 class Reading(NamedTuple):

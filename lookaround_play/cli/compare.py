@@ -13,6 +13,7 @@ def compare(
     layout: options.Layout = None,
     rules: options.Rules = None,
     opponent: options.Opponent = None,
+    slip: options.Slip = None,
     noise: options.Noise = None,
     agent: options.Agent = None,
     exploration: options.Exploration = None,

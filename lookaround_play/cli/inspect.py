@@ -11,6 +11,7 @@ def inspect(
     layout: options.Layout = None,
     rules: options.Rules = None,
     opponent: options.Opponent = None,
+    slip: options.Slip = None,
     noise: options.Noise = None,
     gamma: options.Gamma = None,
     seed: options.Seed = None,

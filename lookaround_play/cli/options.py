@@ -16,7 +16,9 @@ def flag(panel: str, name: str, text: str) -> Any:
 
 WORLD, LEARNING, RUNNING = "The game", "The agent", "Running"
 
-Game = Annotated[str | None, option(WORLD, "NAME", "pacman (the default).")]
+Game = Annotated[
+    str | None, option(WORLD, "NAME", "pacman (the default), pong, breakout or gridworld.")
+]
 Layout = Annotated[
     str | None,
     option(WORLD, "NAME|FILE", "A board that `layouts` lists, such as v3, or your own file."),
@@ -27,6 +29,10 @@ Rules = Annotated[
 Opponent = Annotated[
     str | None,
     option(WORLD, "KIND", "random (the default), following:0.6, directional:0.6, teleporting:0.2."),
+]
+Slip = Annotated[
+    float | None,
+    option(WORLD, "CHANCE", "How often a gridworld move goes sideways. Default 0.2; 0 on cliff."),
 ]
 Noise = Annotated[
     float | None,

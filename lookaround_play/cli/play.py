@@ -16,6 +16,7 @@ def play(
     layout: options.Layout = None,
     rules: options.Rules = None,
     opponent: options.Opponent = None,
+    slip: options.Slip = None,
     noise: options.Noise = None,
     agent: options.Agent = None,
     watch: Annotated[

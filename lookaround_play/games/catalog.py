@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from lookaround_play.errors import InputError, printable
-from lookaround_play.games import ghosts, pacman
+from lookaround_play.errors import InputError, printable, require_between
+from lookaround_play.games import breakout, ghosts, gridworld, pacman, pong
+from lookaround_play.games.arcade import levels
+from lookaround_play.games.drawing import WALL
 from lookaround_play.games.grid import GridGame
 from lookaround_play.games.maze import parse_maze
 from lookaround_play.games.opponents import parse_opponent
@@ -16,6 +18,7 @@ from lookaround_play.resources import shipped
 from lookaround_play.storage import read_text
 
 PAPER_MAZES = ("v2", "v3", "v4")
+FIRM_GROUND = ("cliff",)  # with no slip, exploring is the only way to fall
 
 
 class GameSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -26,10 +29,12 @@ class GameSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     drawing: str
     rules: str = ""
     opponent: str = ""
+    slip: float = 0.0
 
     def __post_init__(self) -> None:
         if self.game not in GAMES:
             raise InputError(f"Unknown game '{self.game}'. Choose from: {', '.join(GAMES)}.")
+        require_between("slip", self.slip, 0, 1)
 
     @property
     def title(self) -> str:
@@ -40,6 +45,7 @@ class GameSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         details = [
             self.rules and f"{self.rules} rules",
             self.opponent and f"against {self.opponent}",
+            f"slip {self.slip:g}" if self.game == "gridworld" else "",
         ]
         return ", ".join([self.title, *filter(None, details)])
 
@@ -66,8 +72,17 @@ class GameSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             raise InputError(f"{GAMES[self.game].title} has no opponent. Leave that option out.")
         return msgspec.structs.replace(self, opponent=str(parse_opponent(opponent, kinds)))
 
-    def changed(self, rules: str | None, opponent: str | None) -> "GameSpec":
+    def slipping(self, slip: float) -> "GameSpec":
+        if self.game != "gridworld":
+            raise InputError("Only Gridworld has slip. Leave that option out, or use --noise.")
+        require_between("slip", slip, 0, 1)
+        return msgspec.structs.replace(self, slip=float(slip))
+
+    def changed(
+        self, rules: str | None, opponent: str | None, slip: float | None = None
+    ) -> "GameSpec":
         spec = self if rules is None else self.under(rules)
+        spec = spec if slip is None else spec.slipping(slip)
         return spec if opponent is None else spec.against(opponent)
 
     def build(self) -> GridGame[Any]:
@@ -77,7 +92,8 @@ class GameSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class GameEntry(NamedTuple):
     title: str
     small_layout: str  # the default for a tabular learner
-    full_layout: str  # the default for a person
+    full_layout: str  # the default for a player that needs no table
+    signature: str  # the symbol of the player's piece, by which a file tells its game
     clean: Callable[[str, str], str]  # checks a file's text; returns it in its standard form
     build: Callable[[GameSpec], GridGame[Any]]
     opponents: tuple[str, ...] = ()
@@ -88,14 +104,53 @@ def _build_pacman(spec: GameSpec) -> pacman.PacMan:
     return pacman.PacMan(maze, spec.rules, parse_opponent(spec.opponent, ghosts.KINDS))
 
 
+def _build_pong(spec: GameSpec) -> pong.Pong:
+    court = pong.parse_court(spec.drawing, spec.layout)
+    return pong.Pong(court, parse_opponent(spec.opponent, pong.KINDS))
+
+
+def _build_breakout(spec: GameSpec) -> breakout.Breakout:
+    return breakout.Breakout(breakout.parse_wall(spec.drawing, spec.layout))
+
+
+def _build_gridworld(spec: GameSpec) -> gridworld.Gridworld:
+    return gridworld.Gridworld(gridworld.parse_field(spec.drawing, spec.layout), spec.slip)
+
+
 GAMES = {
     "pacman": GameEntry(
         title="PacMan",
         small_layout="v3",
         full_layout="medium",
+        signature="P",
         clean=lambda text, source: parse_maze(text, source).drawing.text,
         build=_build_pacman,
         opponents=ghosts.KINDS,
+    ),
+    "pong": GameEntry(
+        title="Pong",
+        small_layout="p1",
+        full_layout="p1",
+        signature=pong.PADDLE,
+        clean=lambda text, source: pong.parse_court(text, source).drawing.text,
+        build=_build_pong,
+        opponents=pong.KINDS,
+    ),
+    "breakout": GameEntry(
+        title="Breakout",
+        small_layout="b1",
+        full_layout="b1",
+        signature=breakout.PADDLE,
+        clean=lambda text, source: breakout.parse_wall(text, source).drawing.text,
+        build=_build_breakout,
+    ),
+    "gridworld": GameEntry(
+        title="Gridworld",
+        small_layout="textbook",
+        full_layout="textbook",
+        signature=gridworld.START,
+        clean=lambda text, source: gridworld.parse_field(text, source).text,
+        build=_build_gridworld,
     ),
 }
 
@@ -109,6 +164,7 @@ def choose_game(
     layout: str | Path | None = None,
     rules: str | None = None,
     opponent: str | None = None,
+    slip: float | None = None,
     *,
     small: bool = True,
 ) -> GameSpec:
@@ -119,27 +175,66 @@ def choose_game(
         game = game or "pacman"
         layout = GAMES[game].small_layout if small else GAMES[game].full_layout
     game, path, is_shipped = _find_layout(game, layout)
+    text = read_text(path)
+    game = _game_of(text, path, game)
     entry = GAMES[game]
 
     if game == "pacman" and rules is None:
         rules = "paper" if is_shipped and path.stem in PAPER_MAZES else "classic"
+    if game == "gridworld" and slip is None:
+        slip = 0.0 if is_shipped and path.stem in FIRM_GROUND else gridworld.DEFAULT_SLIP
 
     label = path.stem if is_shipped else path.name
-    spec = GameSpec(game, label, entry.clean(read_text(path), str(path)))
+    spec = GameSpec(game, label, entry.clean(text, str(path)))
     if opponent is None and entry.opponents:
         opponent = entry.opponents[0]
-    return spec.changed(rules, opponent)
+    return spec.changed(rules, opponent, slip)
 
 
-def _find_layout(game: str | None, layout: str | Path) -> tuple[str, Path, bool]:
+def is_arcade(layout: str | Path) -> bool:
+    """Whether a layout's name or file is for a game with continuous physics."""
+    named = isinstance(layout, str) and find_name(layout, levels.SHIPPED)
+    return bool(named) or Path(layout).suffix.lower() == levels.SUFFIX
+
+
+def _game_of(text: str, path: Path, asked: str | None) -> str:
+    """A file belongs to the game whose player it draws. In doubt, it is what was asked for."""
+    # Gridworld's are the only boards with no outer wall.
+    walled = WALL in text
+    drawn = [
+        game
+        for game, entry in GAMES.items()
+        if entry.signature in text and walled == (game != "gridworld")
+    ]
+    if asked and len(drawn) == 1 and drawn != [asked]:
+        raise _other_game(str(path), drawn[0])
+    unwalled = ["gridworld"] if not walled and gridworld.OPEN in text else []
+    return asked or [*drawn, *unwalled, "pacman"][0]
+
+
+def _other_game(layout: str, owner: str) -> InputError:
+    return InputError(
+        f"{layout} is a {GAMES[owner].title} board. Give --game {owner}, or leave --game out."
+    )
+
+
+def _find_layout(game: str | None, layout: str | Path) -> tuple[str | None, Path, bool]:
     """A shipped name wins over a file of that name, which `./name` still reaches."""
     games = [game] if game else list(GAMES)
+    if is_arcade(layout):
+        instead = GAMES["pong" if game == "pong" else "breakout"].small_layout
+        raise InputError(
+            f"{layout} is an arcade board, which has no table of states. "
+            f"Use a grid one, such as --layout {instead}."
+        )
     if isinstance(layout, str):
-        for owner in games:
+        for owner in GAMES:
             boards = shipped_layouts(owner)
             if name := find_name(layout, boards):
+                if owner not in games:
+                    raise _other_game(name, owner)
                 return owner, boards[name], True
     path = Path(layout).expanduser()
     if isinstance(layout, str) and not path.suffix and path.name == layout and not path.exists():
         require_name("layout", layout, [name for owner in games for name in shipped_layouts(owner)])
-    return games[0], path, False
+    return game, path, False

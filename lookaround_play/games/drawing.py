@@ -46,13 +46,19 @@ class Drawing:
         return InputError(f"{self.source}, line {line}, column {indent + cell[0] + 2}: {cause}")
 
 
-def parse_drawing(text: str, source: str, legend: dict[str, str]) -> Drawing:
-    """Read a board. `legend` names the symbols that it may hold besides walls and spaces."""
+def drawn_lines(text: str, source: str, if_empty: str) -> list[tuple[int, str]]:
+    """The lines that are not blank, with their numbers."""
     if "\0" in text:
         raise InputError(f"{source} is not UTF-8 text. Save it as plain text, in UTF-8.")
     lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
     if not lines:
-        raise InputError(f"{source} is empty. Draw a board in it, inside a wall of {WALL}.")
+        raise InputError(f"{source} is empty. {if_empty}")
+    return lines
+
+
+def parse_drawing(text: str, source: str, legend: dict[str, str]) -> Drawing:
+    """Read a board. `legend` names the symbols that it may hold besides walls and spaces."""
+    lines = drawn_lines(text, source, f"Draw a board in it, inside a wall of {WALL}.")
     width = len(lines[0][1].strip())
     if max(width, len(lines)) > MAX_SIDE:
         raise InputError(

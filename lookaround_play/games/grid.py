@@ -26,6 +26,9 @@ class Scoring(NamedTuple):
     win: float = 500.0
     loss: float = -500.0
 
+    def ending(self, outcome: Outcome) -> float:
+        return (0.0, self.win, self.loss)[outcome]
+
 
 class Landing(NamedTuple):
     """What it takes to score a noise jump: the new state's spot, on the old state's cells."""
@@ -65,6 +68,14 @@ class GridGame(ABC, Generic[State]):
     @abstractmethod
     def place(self, state: State, cell: Cell) -> State:
         """The same situation with the piece on `cell`: how values are laid out on the board."""
+
+    @property
+    def stakes(self) -> float:
+        """The size of a big reward, which sets the scale of colours."""
+        return self.scoring.win
+
+    def action_name(self, action: Direction) -> str:
+        return action.arrow
 
     def has_far_more_states_than(self, limit: int) -> bool:
         """A quick guess that spares a long count. When in doubt, say no."""

@@ -25,6 +25,7 @@ class Request:
     layout: str | None = None
     rules: str | None = None
     opponent: str | None = None
+    slip: float | None = None
     noise: float | None = None
     seed: int | None = None
     agent: str | None = None
@@ -65,7 +66,9 @@ class Request:
         return self.chosen_agent() in ALGORITHMS
 
     def game_spec(self, *, small: bool = True) -> GameSpec:
-        return choose_game(self.game, self.layout, self.rules, self.opponent, small=small)
+        return choose_game(
+            self.game, self.layout, self.rules, self.opponent, self.slip, small=small
+        )
 
     def arena(self, *, small: bool = True) -> Arena:
         return Arena(self.game_spec(small=small), self.noise or 0.0, self.seed or 0)
@@ -76,7 +79,7 @@ class Request:
         if named_board and (asked := self.game_spec()).drawing != game.drawing:
             game = asked
         else:
-            game = game.changed(self.rules, self.opponent)
+            game = game.changed(self.rules, self.opponent, self.slip)
         return Arena(
             game,
             noise if self.noise is None else self.noise,

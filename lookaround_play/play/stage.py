@@ -7,7 +7,7 @@ from lookaround_play.mdp.arena import Turn
 from lookaround_play.scene import Direction, Sprite
 
 _GHOSTS = ("ghost", "scared", "flashing")
-_MOVERS = ("pacman", "ball", "paddle", "rival", *_GHOSTS)
+_MOVERS = ("pacman", "walker", "ball", "paddle", "rival", *_GHOSTS)
 
 
 class Stage:

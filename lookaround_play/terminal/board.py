@@ -11,7 +11,7 @@ from lookaround_play.scene import Scene, Sprite
 from lookaround_play.terminal.canvas import Canvas
 from lookaround_play.terminal.figures import figure
 from lookaround_play.terminal.geometry import Geometry
-from lookaround_play.terminal.marks import colour_mark, draw_arrow, label_mark
+from lookaround_play.terminal.marks import colour_mark, draw_arrow, label_mark, label_sprite
 
 _BLOCKS = ("paddle", "rival", "brick")
 
@@ -23,7 +23,9 @@ def paint_board(canvas: Canvas, scene: Scene, geometry: Geometry) -> None:
         colour_mark(pixels, geometry, cell, mark)
     covered = np.zeros((2 * geometry.rows, geometry.columns), np.bool_)
     for sprite in scene.sprites:
-        if sprite.role in _BLOCKS:
+        if sprite.role == "exit":
+            _draw_exit(pixels, geometry, sprite, filled=(sprite.x, sprite.y) not in marks)
+        elif sprite.role in _BLOCKS:
             _draw_block(pixels, covered, geometry, sprite, scene.clock)
         else:
             _draw_figure(pixels, covered, geometry, sprite, scene.clock)
@@ -36,7 +38,11 @@ def paint_board(canvas: Canvas, scene: Scene, geometry: Geometry) -> None:
     for cell, mark in marks.items():
         label_mark(whole, taken, geometry, cell, mark)
 
-    hero = next((sprite for sprite in scene.sprites if sprite.role == "pacman"), None)
+    for sprite in scene.sprites:
+        if sprite.label and (sprite.x, sprite.y) not in marks:
+            label_sprite(whole, taken, geometry, sprite)
+
+    hero = next((sprite for sprite in scene.sprites if sprite.role in ("pacman", "walker")), None)
     x = _scroll(geometry.centre(hero.x if hero else 0), canvas.width, whole.width)
     y = _scroll(geometry.centre(hero.y if hero else 0) // 2, canvas.height, whole.height)
     seen = whole.part(x, y, canvas.width, canvas.height)
@@ -72,6 +78,17 @@ def _grown(mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
     padded = np.pad(mask, 1)
     across = padded[:, :-2] | padded[:, 1:-1] | padded[:, 2:]
     return across[:-2] | across[1:-1] | across[2:]
+
+
+def _draw_exit(pixels: Colours, geometry: Geometry, sprite: Sprite, *, filled: bool) -> None:
+    """A tile, or only its frame where an overlay has coloured the cell."""
+    left, top = (geometry.line(index) + 1 for index in (sprite.x, sprite.y))
+    size = int(geometry.pitch) - 1
+    area = pixels[top : top + size, left : left + size]
+    inside = area[1:-1, 1:-1].copy()
+    area[:] = palette.sprite_colour(sprite, 0.0)
+    if not filled:
+        area[1:-1, 1:-1] = inside
 
 
 def _draw_block(

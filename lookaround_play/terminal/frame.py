@@ -65,7 +65,7 @@ def _banner(board: Canvas, scene: Scene, layout: Layout) -> None:
     """Across the middle, unless it would hide the player there."""
     text = f"  {scene.banner}  "
     width = min(line_width([(text, "plain")]), board.width)
-    players = [sprite for sprite in scene.sprites if sprite.role in ("pacman", "ball")]
+    players = [sprite for sprite in scene.sprites if sprite.role in ("pacman", "ball", "walker")]
     y = board.height // 2
     for player in players:
         row = layout.geometry.centre(player.y) // 2

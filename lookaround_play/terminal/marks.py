@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from lookaround_play import palette
 from lookaround_play.drafting import UNVISITED_GLYPH, sides
 from lookaround_play.palette import Colours
-from lookaround_play.scene import Cell, Direction, Mark
+from lookaround_play.scene import Cell, Direction, Mark, Reading, Sprite
 from lookaround_play.terminal.canvas import Canvas
 from lookaround_play.terminal.figures import arrow
 from lookaround_play.terminal.geometry import Geometry
@@ -47,6 +47,14 @@ def draw_arrow(
     if not covered[area].any():
         np.copyto(pixels[area], picture, where=solid)
         covered[area] = True
+
+
+def label_sprite(
+    canvas: Canvas, taken: NDArray[np.bool_], geometry: Geometry, sprite: Sprite
+) -> None:
+    if len(sprite.label) < geometry.pitch:
+        cell = round(sprite.x), round(sprite.y)
+        label_mark(canvas, taken, geometry, cell, Mark(Reading(sprite.label, 0.0)))
 
 
 def label_mark(

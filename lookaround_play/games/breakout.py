@@ -1,0 +1,118 @@
+"""Grid Breakout. The ball starts on the paddle, in the bottom row.
+
+A turn: the paddle moves (left, right or not at all), then the ball by one cell.
+Rewards: -1 a turn, +10 a brick, +500 for the last brick, -500 for a miss.
+The game ends with the last brick, or as soon as the ball is in the bottom row and not covered.
+
+The ball leaves the paddle's centre straight and its ends diagonally outward. It reflects off
+walls. When it enters a brick, the brick breaks and the ball turns back vertically.
+"""
+
+from typing import NamedTuple
+
+from lookaround_play.chance import Chance
+from lookaround_play.games.court import PADDLE_LENGTH, Ball, covers, paddle_centre, rolled
+from lookaround_play.games.drawing import WALL, Drawing, parse_drawing
+from lookaround_play.games.grid import GridGame, Landing, Outcome
+from lookaround_play.scene import Board, Cell, Direction, Sprite
+
+PADDLE, BRICK = "=", "#"
+BRICK_WIDTH = 3
+
+
+class Wall(NamedTuple):
+    """A court with its wall of bricks."""
+
+    drawing: Drawing
+    board: Board
+    bricks: tuple[Cell, ...]  # their centres
+    paddle: int
+
+
+def parse_wall(text: str, source: str) -> Wall:
+    drawing = parse_drawing(text, source, {BRICK: "brick", PADDLE: "paddle"})
+    bottom = drawing.height - 1
+    for cell in drawing.find(PADDLE):
+        if cell[1] != bottom:
+            raise drawing.error("the paddle belongs in the bottom row.", cell)
+    for cell in drawing.find(WALL + BRICK):
+        if cell[1] == bottom:
+            raise drawing.error("keep the bottom row free for the paddle.", cell)
+    paddle, _ = paddle_centre(drawing, drawing.find(PADDLE), PADDLE, "in the bottom row")
+
+    cells = drawing.find(BRICK)
+    if not cells:
+        raise drawing.error(f"there is no brick. Draw some with {BRICK * BRICK_WIDTH}.")
+    for first in range(0, len(cells), BRICK_WIDTH):
+        x, y = cells[first]
+        if cells[first : first + BRICK_WIDTH] != [(x + part, y) for part in range(BRICK_WIDTH)]:
+            raise drawing.error(f"this brick is short. Each is {BRICK * BRICK_WIDTH}.", (x, y))
+    board = Board(drawing.width, drawing.height, frozenset(drawing.find(WALL)), "court")
+    return Wall(drawing, board, tuple(cells[BRICK_WIDTH // 2 :: BRICK_WIDTH]), paddle)
+
+
+class BreakoutState(NamedTuple):
+    ball: Ball
+    paddle: int
+    bricks: int  # one bit for each of the wall's bricks that is left
+
+
+class Breakout(GridGame[BreakoutState]):
+    piece = "the ball"
+    setting = "the paddle and bricks"
+
+    def __init__(self, wall: Wall) -> None:
+        self.board = wall.board
+        self._row = self.board.height - 1  # the paddle's
+        self._centres = wall.bricks
+        self._bits = {
+            (x + part - BRICK_WIDTH // 2, y): 1 << index
+            for index, (x, y) in enumerate(wall.bricks)
+            for part in range(BRICK_WIDTH)
+        }
+        ball = Ball(wall.paddle, self._row, 0, -1)
+        self.start = BreakoutState(ball, wall.paddle, (1 << len(wall.bricks)) - 1)
+
+    def actions(self, state: BreakoutState) -> tuple[Direction, ...]:
+        moves = (Direction.LEFT, Direction.RIGHT, Direction.STAY)
+        return tuple(m for m in moves if 0 < state.paddle + m.offset[0] < self.board.width - 1)
+
+    def step(
+        self, state: BreakoutState, action: Direction, chance: Chance
+    ) -> tuple[BreakoutState, float]:
+        ball, paddle, bricks = state = state._replace(paddle=state.paddle + action.offset[0])
+        reward = self.scoring.turn
+        if not self.outcome(state):
+            if ball.y == self._row:
+                ball = ball._replace(dx=ball.x - paddle, dy=-1)
+            ball = rolled(ball, self.board)
+            if brick := bricks & self._bits.get(ball.cell, 0):
+                bricks -= brick
+                ball = ball._replace(dy=-ball.dy)
+                reward += self.scoring.prize
+            state = BreakoutState(ball, paddle, bricks)
+        return state, reward + self.scoring.ending(self.outcome(state))
+
+    def outcome(self, state: BreakoutState) -> Outcome:
+        if not state.bricks:
+            return Outcome.WON
+        missed = state.ball.y == self._row and not covers(state.paddle, state.ball.x)
+        return Outcome.LOST if missed else Outcome.PLAYING
+
+    def landing(self, state: BreakoutState) -> Landing:
+        bricks = frozenset(cell for cell, bit in self._bits.items() if state.bricks & bit)
+        return Landing(state.ball.cell, bricks)
+
+    def sprites(self, state: BreakoutState) -> list[Sprite]:
+        return [
+            *(
+                Sprite("brick", x, y, BRICK_WIDTH, variant=y)
+                for x, y in self._centres
+                if state.bricks & self._bits[x, y]
+            ),
+            Sprite("paddle", state.paddle, self._row, PADDLE_LENGTH, 0.5),
+            state.ball.sprite,
+        ]
+
+    def place(self, state: BreakoutState, cell: Cell) -> BreakoutState:
+        return state._replace(ball=state.ball._replace(x=cell[0], y=cell[1]))

@@ -1,0 +1,56 @@
+"""What grid Pong and grid Breakout share: a ball that moves a cell a turn, and 3-cell paddles."""
+
+from typing import NamedTuple
+
+from lookaround_play.games.drawing import Drawing
+from lookaround_play.scene import Board, Cell, Sprite
+
+PADDLE_LENGTH = 3
+
+
+class Ball(NamedTuple):
+    x: int
+    y: int
+    dx: int
+    dy: int
+
+    @property
+    def cell(self) -> Cell:
+        return self.x, self.y
+
+    @property
+    def heading(self) -> str:
+        return "↖↑↗←•→↙↓↘"[3 * (self.dy + 1) + self.dx + 1]
+
+    @property
+    def sprite(self) -> Sprite:
+        return Sprite("ball", self.x, self.y, 0.5, 0.5)
+
+
+def rolled(ball: Ball, board: Board) -> Ball:
+    """One cell on. A wall in the way reflects the ball first, and a corner sends it back."""
+    x, y, dx, dy = ball
+    side_blocked, end_blocked = not board.is_open(x + dx, y), not board.is_open(x, y + dy)
+    bounces = [(-dx, -dy), (-dx, dy), (dx, -dy)]
+    if side_blocked != end_blocked:
+        bounces.insert(0, (-dx, dy) if side_blocked else (dx, -dy))
+    for across, down in [(dx, dy), *bounces]:
+        if board.is_open(x + across, y + down):
+            return Ball(x + across, y + down, across, down)
+    return ball
+
+
+def covers(paddle: int, position: int) -> bool:
+    """Whether the paddle with this centre reaches that row or column."""
+    return abs(position - paddle) <= PADDLE_LENGTH // 2
+
+
+def paddle_centre(drawing: Drawing, cells: list[Cell], symbol: str, where: str) -> Cell:
+    """Check that these cells, which are all in one row or one column, make one paddle."""
+    mend = f"Draw {PADDLE_LENGTH} {symbol} together {where}."
+    if not cells:
+        raise drawing.error(f"a paddle is missing. {mend}")
+    (left, top), (right, bottom) = cells[0], cells[-1]
+    if len(cells) != PADDLE_LENGTH or right - left + bottom - top != PADDLE_LENGTH - 1:
+        raise drawing.error(f"this paddle is not {PADDLE_LENGTH} cells long. {mend}", cells[0])
+    return cells[PADDLE_LENGTH // 2]

@@ -1,0 +1,129 @@
+"""Grid Pong. The agent has the right paddle, and the ball starts on it.
+
+A turn: the agent moves (up, down or not at all), then the computer, then the ball by one cell.
+Rewards: -1 a turn, +500 for a win, -500 for a loss.
+The game ends as soon as the ball is in a paddle's column and that paddle does not cover it.
+
+The ball leaves a paddle's centre straight and its ends diagonally outward. Half the time, the
+agent's paddle instead leaves the ball's vertical direction as it was.
+"""
+
+from typing import NamedTuple
+
+from lookaround_play.chance import Chance, Odds
+from lookaround_play.games.court import PADDLE_LENGTH, Ball, covers, paddle_centre, rolled
+from lookaround_play.games.drawing import WALL, Drawing, parse_drawing
+from lookaround_play.games.grid import GridGame, Landing, Outcome
+from lookaround_play.games.opponents import Opponent
+from lookaround_play.scene import Board, Cell, Direction, Sprite
+
+KINDS = ("random", "following")
+PADDLE = "|"
+
+
+class Court(NamedTuple):
+    drawing: Drawing
+    board: Board
+    rival: int  # the rows of the paddles' centres
+    paddle: int
+
+
+def parse_court(text: str, source: str) -> Court:
+    drawing = parse_drawing(text, source, {PADDLE: "paddle"})
+    last = drawing.width - 1
+    if drawing.width < 3:
+        raise drawing.error("the ball needs room. Make the court at least 3 cells wide.")
+    cells = drawing.find(PADDLE)
+    for cell in cells:
+        if cell[0] not in (0, last):
+            raise drawing.error("a paddle belongs in the first or the last column.", cell)
+    for cell in drawing.find(WALL):
+        if min(cell[0], last - cell[0]) < 2:
+            raise drawing.error("keep the two columns at each end free of walls.", cell)
+    rival, paddle = (
+        paddle_centre(drawing, [cell for cell in cells if cell[0] == column], PADDLE, where)[1]
+        for column, where in ((0, "in the first column"), (last, "in the last column"))
+    )
+    board = Board(drawing.width, drawing.height, frozenset(drawing.find(WALL)), "court")
+    return Court(drawing, board, rival, paddle)
+
+
+class PongState(NamedTuple):
+    ball: Ball
+    paddle: int
+    rival: int
+
+
+class Pong(GridGame[PongState]):
+    piece = "the ball"
+    setting = "the paddles"
+
+    def __init__(self, court: Court, opponent: Opponent) -> None:
+        self.board = court.board
+        self._following = opponent.p
+        self._column = self.board.width - 1  # the agent's
+        rows = range(1, self.board.height - 1)
+        self._moves = {
+            row: {
+                move: row + move.offset[1]
+                for move in (Direction.UP, Direction.DOWN, Direction.STAY)
+                if row + move.offset[1] in rows
+            }
+            for row in rows
+        }
+        self.start = PongState(Ball(self._column, court.paddle, -1, 0), court.paddle, court.rival)
+
+    def actions(self, state: PongState) -> tuple[Direction, ...]:
+        return tuple(self._moves[state.paddle])
+
+    def step(self, state: PongState, action: Direction, chance: Chance) -> tuple[PongState, float]:
+        state = state._replace(paddle=self._moves[state.paddle][action])
+        if not self.outcome(state):
+            state = state._replace(rival=chance.pick(self._rival_odds(state)))
+        if not self.outcome(state):
+            state = state._replace(ball=rolled(self._struck(state, chance), self.board))
+        return state, self.scoring.turn + self.scoring.ending(self.outcome(state))
+
+    def outcome(self, state: PongState) -> Outcome:
+        ball = state.ball
+        if ball.x == 0 and not covers(state.rival, ball.y):
+            return Outcome.WON
+        if ball.x == self._column and not covers(state.paddle, ball.y):
+            return Outcome.LOST
+        return Outcome.PLAYING
+
+    def landing(self, state: PongState) -> Landing:
+        return Landing(state.ball.cell)
+
+    def sprites(self, state: PongState) -> list[Sprite]:
+        return [
+            Sprite("rival", 0, state.rival, 0.5, PADDLE_LENGTH),
+            Sprite("paddle", self._column, state.paddle, 0.5, PADDLE_LENGTH),
+            state.ball.sprite,
+        ]
+
+    def place(self, state: PongState, cell: Cell) -> PongState:
+        return state._replace(ball=state.ball._replace(x=cell[0], y=cell[1]))
+
+    def has_far_more_states_than(self, limit: int) -> bool:
+        return self.board.width * self.board.height * len(self._moves) ** 2 > limit
+
+    def _rival_odds(self, state: PongState) -> Odds[int]:
+        rows = self._moves[state.rival].values()
+        nearest = min(rows, key=lambda row: abs(row - state.ball.y))
+        odds = [
+            (row, (1 - self._following) / len(rows) + self._following * (row == nearest))
+            for row in rows
+        ]
+        return [(row, probability) for row, probability in odds if probability > 0]
+
+    def _struck(self, state: PongState, chance: Chance) -> Ball:
+        """The ball as it leaves a paddle, if it is on one."""
+        ball = state.ball
+        if ball.x == 0:
+            return ball._replace(dx=1, dy=ball.y - state.rival)
+        if ball.x == self._column:
+            outward = ball.y - state.paddle
+            dy = outward if outward == ball.dy else chance.pick([(outward, 0.5), (ball.dy, 0.5)])
+            return ball._replace(dx=-1, dy=dy)
+        return ball
