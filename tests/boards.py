@@ -1,0 +1,33 @@
+"""Short ways for tests to get at games and tables."""
+
+from functools import cache, partial
+
+from lookaround_play.chance import every_branch
+from lookaround_play.games.catalog import GameSpec, choose_game
+from lookaround_play.mdp.arena import Arena
+
+
+@cache
+def _clean_arena(layout, opponent):
+    return Arena(choose_game(layout=layout, opponent=opponent))
+
+
+def arena(layout="v3", opponent=None, noise=0.0):
+    """A shipped board. Its table is made once for all tests."""
+    return _clean_arena(layout, opponent).with_noise(noise)
+
+
+def maze_spec(*rows, rules="paper", opponent="random"):
+    """PacMan on these rows, with the outer wall added."""
+    edge = "%" * (len(rows[0]) + 2)
+    drawing = "\n".join([edge, *(f"%{row}%" for row in rows), edge])
+    return GameSpec("pacman", "test", drawing, rules, opponent)
+
+
+def maze(*rows, **options):
+    return maze_spec(*rows, **options).build()
+
+
+def branches(game, state, action):
+    """Every (next state, reward, probability) of one turn."""
+    return [(*result, p) for result, p in every_branch(partial(game.step, state, action))]

@@ -1,0 +1,76 @@
+import numpy as np
+import pytest
+from boards import arena, maze
+from scipy import stats
+
+from lookaround_play.chance import Stream, generator
+from lookaround_play.games.ghosts import Ghost
+from lookaround_play.games.grid import Outcome
+from lookaround_play.mdp.noise import epsilon, jump_share, score_jump, transition_row, with_noise
+from lookaround_play.mdp.sampling import sample_step
+from lookaround_play.mdp.table import tabulate
+
+
+def epsilons(world, pairs):
+    return np.array([[epsilon(world, p, s) for s in range(world.state_count)] for p in pairs])
+
+
+def test_the_epsilons_are_half_normal_and_unrelated():
+    world = arena(noise=0.5).world
+    drawn = epsilons(world, range(20))
+    assert stats.kstest(drawn.ravel(), stats.halfnorm(scale=0.5).cdf).pvalue > 0.01
+    other_seed = epsilons(with_noise(world, 0.5, seed=1), range(20))
+    for a, b in ((drawn[1:], drawn[:-1]), (drawn[:, 1:], drawn[:, :-1]), (drawn, other_seed)):
+        assert abs(np.corrcoef(a.ravel(), b.ravel())[0, 1]) < 0.04
+
+
+def test_a_noisy_world_is_fixed_by_its_seed_and_index():
+    clean = arena().world
+    row = transition_row(with_noise(clean, 0.1, 3, index=2), 5)
+    assert np.array_equal(row, transition_row(with_noise(clean, 0.1, 3, index=2), 5))
+    assert not np.array_equal(row, transition_row(with_noise(clean, 0.1, 3, index=1), 5))
+
+
+@pytest.mark.parametrize("noise", [0.1, 0.5])
+def test_the_sampler_draws_from_the_explicit_formula(noise):
+    clean = tabulate(maze("P .", "  G", ".  ")).world
+    world, draws = with_noise(clean, noise, seed=4), 40_000
+    formula = world.state_count * transition_row(clean, 0) + epsilons(world, [0])[0]
+    formula /= formula.sum()
+    assert transition_row(world, 0) == pytest.approx(formula)
+
+    rng = generator(0, Stream.PLAY)
+    steps = [sample_step(world, 0, 0, rng) for _ in range(draws)]
+    seen = np.bincount([step.next_state for step in steps], minlength=world.state_count)
+    common = draws * formula >= 5  # the test needs the rare states pooled
+
+    def p_value(row):
+        pooled = [
+            np.append(counts[common], counts[~common].sum()) for counts in (seen, draws * row)
+        ]
+        return stats.chisquare(*pooled).pvalue
+
+    assert p_value(formula) > 0.001
+    assert p_value(transition_row(with_noise(clean, noise, seed=5), 0)) < 1e-9
+    assert np.mean([step.jumped for step in steps]) == pytest.approx(jump_share(noise), rel=0.15)
+
+
+def test_the_share_of_jumps():
+    assert [round(jump_share(noise), 2) for noise in (0, 0.1, 0.5)] == [0, 0.07, 0.29]
+
+
+@pytest.mark.parametrize(
+    ("pacman", "ghost", "dots", "expected"),
+    [
+        ((0, 0), (4, 2), 0b11, (-1, Outcome.PLAYING)),
+        ((2, 2), (4, 2), 0b10, (9, Outcome.PLAYING)),
+        ((2, 2), (4, 2), 0b00, (509, Outcome.WON)),
+        ((4, 2), (4, 2), 0b11, (-501, Outcome.LOST)),
+        ((4, 3), (1, 0), 0b11, (-501, Outcome.LOST)),  # where the ghost stood
+    ],
+)
+def test_a_jump_from_the_start_of_v3_is_scored_as_a_turn(pacman, ghost, dots, expected):
+    table = arena("v3", "teleporting:0.2").table
+    caught = pacman == ghost
+    target = table.numbers[pacman, (Ghost.at(ghost),), dots, 0, caught]
+    assert score_jump(table.world, 0, target) == expected

@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+from boards import arena, maze
+
+from lookaround_play.games.grid import Outcome
+from lookaround_play.lab.runs import evaluate
+from lookaround_play.learning.agents import optimal_agent
+from lookaround_play.mdp import solver
+from lookaround_play.mdp.noise import MEAN_HALF_NORMAL, epsilon, score_jump, with_noise
+from lookaround_play.mdp.solver import forecast, solve
+from lookaround_play.mdp.table import tabulate
+
+
+def test_a_corridor_by_hand():
+    world = tabulate(maze("P ..")).world
+    solution = solve(world, gamma=0.9)
+    assert solution.values[0] == pytest.approx(-1 + 0.9 * 9 + 0.81 * 509)
+    assert forecast(world, solution.q) == pytest.approx((517, 1))
+
+
+def test_a_board_that_cannot_be_won_is_cut_at_the_step_limit():
+    world = tabulate(maze("P %.")).world
+    assert solve(world, gamma=0.9).values[0] == pytest.approx(-10)
+    assert solve(world, gamma=1).values[0] == pytest.approx(-1000)
+
+
+def plain_backup(world, gamma, values, size_of):
+    """One Bellman backup, straight from the noise formula."""
+    q, count = [], world.state_count
+    for pair, state in enumerate(world.pair_states()):
+        terms = [
+            (count * world.probability[b], world.reward[b] + gamma * values[world.next_state[b]])
+            for b in range(world.first_branch[pair], world.first_branch[pair + 1])
+        ]
+        for target in range(count):
+            reward, outcome = score_jump(world, state, target)
+            ahead = values[target] if outcome == Outcome.PLAYING else 0
+            terms.append((size_of(pair, target), reward + gamma * ahead))
+        weights, returns = zip(*terms, strict=True)
+        q.append(np.average(returns, weights=weights))
+    return q
+
+
+@pytest.mark.parametrize("mean", [False, True])
+def test_noisy_solutions_satisfy_the_bellman_equation(mean):
+    world = with_noise(tabulate(maze("P .", ". G")).world, 0.5, seed=2)
+
+    def size_of(pair, target):
+        return 0.5 * MEAN_HALF_NORMAL if mean else epsilon(world, pair, target)
+
+    solution = solve(world, 0.9, mean=mean)
+    assert solution.q == pytest.approx(plain_backup(world, 0.9, solution.values, size_of), abs=1e-6)
+
+
+@pytest.mark.parametrize("noise", [0, 0.1])
+def test_the_optimal_agent_scores_what_the_solver_forecasts(noise):
+    place = arena("v4", noise=noise)
+    agent = optimal_agent(place, 0.9)
+    expected, played = forecast(place.world, agent.knowledge.q), evaluate(agent, place, 100_000)
+    assert played.mean_reward == pytest.approx(expected.score, abs=5)
+    assert played.win_rate == pytest.approx(expected.win_rate, abs=0.005)
+
+
+def test_a_big_noisy_board_gets_the_mean_world_and_says_so(cli, cli_json, monkeypatch):
+    drawn = cli_json("inspect --noise 0.1")
+    monkeypatch.setattr(solver, "MAX_DRAWN_SIZE", 1_000)
+    mean = cli_json("inspect --noise 0.1")
+    assert (drawn["exact"], mean["exact"]) == (True, False)
+    assert 0 < abs(drawn["optimal_value"] - mean["optimal_value"]) < 2
+    assert "mean noisy world" in cli("inspect --noise 0.1")[1]

@@ -1,0 +1,77 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from boards import arena, maze
+from scipy.stats import chisquare
+
+from lookaround_play.chance import Dice, Stream, generator
+from lookaround_play.games.catalog import choose_game
+from lookaround_play.mdp import table as tables
+from lookaround_play.mdp.noise import transition_row
+from lookaround_play.mdp.table import TooBigError, tabulate, tabulate_together
+
+
+@pytest.mark.parametrize(
+    ("layout", "states", "terminal", "pairs"),
+    [("v2", 982, 96, 2874), ("v3", 466, 66, 816), ("v4", 626, 72, 1148)],
+)
+def test_the_papers_counts(cli_json, layout, states, terminal, pairs):
+    facts = cli_json("inspect --layout", layout)
+    counts = (facts["states"], facts["terminal_states"], facts["state_actions"])
+    assert counts == (states, terminal, pairs)
+
+
+@pytest.mark.parametrize(
+    ("layout", "opponent"),
+    [
+        ("v2", "random"),
+        ("v2", "following:0.6"),
+        ("v3", "teleporting:0.5"),
+        ("v2", "directional:0.3"),
+    ],
+)
+def test_sampled_play_agrees_with_the_enumerated_rows(layout, opponent):
+    table = arena(layout, opponent).table
+    dice, draws = Dice(generator(1, Stream.PLAY)), 3_000
+    checked = 0
+    for number in (0, 7, 40, 200):
+        for action in table.actions(number):
+            row = transition_row(table.world, table.pair(number, action))
+            steps = (table.game.step(table.states[number], action, dice) for _ in range(draws))
+            seen = Counter(table.numbers[state] for state, _ in steps)
+            assert set(seen) == set(np.flatnonzero(row))
+            if len(seen) > 1:
+                assert chisquare(list(seen.values()), draws * row[list(seen)]).pvalue > 1e-4
+                checked += 1
+    assert checked >= 4
+
+
+def test_two_opponents_share_one_numbering():
+    games = [choose_game(opponent=name).build() for name in ("random", "teleporting:0.2")]
+    random, teleporting = tabulate_together(games)
+    assert random.states is teleporting.states
+    assert random.world.state_count > 466  # a teleport can change the ghost's chessboard colour
+    assert np.array_equal(random.world.first_pair, teleporting.world.first_pair)
+    assert np.count_nonzero(transition_row(random.world, 0)) == 2
+    assert np.count_nonzero(transition_row(teleporting.world, 0)) == 18
+
+
+@pytest.mark.parametrize("command", ["inspect", "train", "compare"])
+def test_a_big_maze_is_refused_with_the_limit_and_an_agent_that_can_play_it(refusal, command):
+    message = refusal(command, "--layout full")
+    assert "300,000 states" in message
+    assert "--agent" in message
+
+
+@pytest.mark.parametrize("limit", ["MAX_STATES", "MAX_BRANCHES"])
+def test_the_limits_hold_where_the_quick_guess_lets_a_board_through(monkeypatch, limit):
+    monkeypatch.setattr(tables, limit, 500)
+    with pytest.raises(TooBigError, match="more than 500"):
+        tabulate(maze("Po   ", "  %  ", ".   G", rules="classic"))
+
+
+@pytest.mark.parametrize("layout", ["v2", "v3", "v4", "tiny"])
+def test_the_quick_guess_never_refuses_a_board_that_fits(layout):
+    table = arena(layout).table
+    assert not table.game.has_far_more_states_than(table.world.state_count)
