@@ -24,13 +24,13 @@ def pushes(player: Player, states: State, rng: np.random.Generator) -> Integers:
 
 def step_pong(states: State, right_pushes: Integers, left_pushes: Integers) -> Integers:
     """Step every game in place, and return how each stands."""
-    outcomes = np.empty(len(states), dtype=np.int64)
+    outcomes = np.empty(len(states), dtype=np.int8)
     compiled(_step_each_pong)(states, right_pushes, left_pushes, outcomes)
     return outcomes
 
 
 def step_breakout(states: State, pushes: Integers) -> Integers:
-    outcomes = np.empty(len(states), dtype=np.int64)
+    outcomes = np.empty(len(states), dtype=np.int8)
     compiled(_step_each_breakout)(states, pushes, outcomes)
     return outcomes
 

@@ -1,0 +1,161 @@
+"""The one loop: play a generation of episodes, weigh their steps, and climb."""
+
+import copy
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from lookaround_play.chance import Stream, generator
+from lookaround_play.errors import InputError
+from lookaround_play.learning.policy.adam import Adam
+from lookaround_play.learning.policy.arena import Arena, Held
+from lookaround_play.learning.policy.network import Array, Network, random_network
+from lookaround_play.learning.policy.rollouts import (
+    Episodes,
+    Score,
+    evaluate,
+    greedy,
+    play_episodes,
+    sampling,
+)
+from lookaround_play.learning.policy.settings import Settings
+from lookaround_play.learning.policy.updates import discounted_returns, mean_gradient, step_weights
+
+MAX_GENERATION_STEPS = 12_000_000
+_MAX_CHECKS_KEPT = 1000
+_FINAL_TEST = 0  # checks draw from the testing stream of their generation, which is never 0
+
+
+class Arenas(NamedTuple):
+    training: Arena
+    testing: Arena
+
+
+class Check(NamedTuple):
+    """How the greedy policy did on fresh episodes, and what had been spent by then."""
+
+    generation: int
+    episodes: int
+    seconds: float
+    win_rate: float
+    mean_reward: float
+
+
+@dataclass(frozen=True)
+class Learner:
+    """Training between two generations. Nothing changes one, so it is safe to save or to show."""
+
+    settings: Settings
+    seed: int
+    network: Network
+    adam: Adam
+    agent: Network  # the network to play with: see `Settings.keep_best`
+    generation: int = 0
+    episodes: int = 0
+    steps: int = 0
+    seconds: float = 0.0
+    checks: tuple[Check, ...] = ()
+    best: Check | None = None
+
+
+class Generation(NamedTuple):
+    learner: Learner
+    outcomes: Array  # of each training episode
+    succeeded: Array
+
+
+def new_learner(settings: Settings, arena: Arena, seed: int) -> Learner:
+    settings.check()
+    sizes = (arena.inputs, *settings.hidden, len(arena.moves))
+    network = random_network(sizes, generator(seed, Stream.TRAINING, 0))
+    return Learner(settings, seed, network, Adam.at_rest(network.theta), network)
+
+
+def improve(
+    network: Network,
+    adam: Adam,
+    episodes: Episodes,
+    succeeded: Array,
+    settings: Settings,
+    rng: np.random.Generator,
+) -> None:
+    """Learn from one generation's episodes, changing `network` and `adam`."""
+    returns = discounted_returns(episodes, settings.gamma)
+    in_a_success = np.repeat(succeeded, episodes.lengths)
+    weights = step_weights(returns, in_a_success, settings.failure_weight, settings.baseline)
+    kept = np.flatnonzero(weights)
+    if not len(kept):
+        return
+    entropy = settings.entropy * float(np.abs(weights[kept]).mean())
+    for _ in range(settings.updates):
+        steps = kept
+        if settings.updates > 1:
+            steps = kept.take(rng.integers(len(kept), size=settings.minibatch))
+        gradient = mean_gradient(network, episodes, weights, steps, entropy)
+        network.theta += adam.step(gradient, settings.learning_rate)
+
+
+def next_generation(learner: Learner, arena: Arena) -> Generation:
+    settings = learner.settings
+    rng = generator(learner.seed, Stream.TRAINING, learner.generation + 1)
+    network, adam = learner.network.copy(), copy.deepcopy(learner.adam)
+
+    episodes = play_episodes(arena, sampling(network), settings.episodes, rng)
+    succeeded = arena.successes(episodes.outcomes, episodes.scores)
+    improve(network, adam, episodes, succeeded, settings, rng)
+
+    learner = replace(
+        learner,
+        network=network,
+        adam=adam,
+        agent=learner.agent if settings.keep_best and learner.best else network,
+        generation=learner.generation + 1,
+        episodes=learner.episodes + settings.episodes,
+        steps=learner.steps + len(episodes.actions),
+    )
+    return Generation(learner, episodes.outcomes, succeeded)
+
+
+def train(learner: Learner, arenas: Arenas, generations: int) -> Iterator[Generation]:
+    """Yield each of `generations` more generations. Stopping and resuming changes nothing."""
+    settings = learner.settings
+    arena = Held(arenas.training, settings.hold) if settings.hold > 1 else arenas.training
+    most = MAX_GENERATION_STEPS // (arena.step_limit * arena.seats)
+    if settings.episodes > most:
+        raise InputError(
+            f"A generation of this game holds at most {most:,} episodes. Lower --episodes."
+        )
+    # The matrices are too small to gain from threads, and a thread count can change the rounding.
+    blas = ThreadpoolController()
+    for _ in range(generations):
+        with blas.limit(limits=1):
+            started = time.perf_counter()
+            learner, outcomes, succeeded = next_generation(learner, arena)
+            if learner.generation % settings.check_every == 0:
+                learner = _checked(learner, arenas.testing, time.perf_counter() - started)
+            learner = replace(learner, seconds=learner.seconds + time.perf_counter() - started)
+        yield Generation(learner, outcomes, succeeded)
+
+
+def final_test(learner: Learner, arena: Arena, episodes: int) -> Score:
+    """Score the agent on episodes that played no part in training or in choosing it."""
+    rng = generator(learner.seed, Stream.TESTING, _FINAL_TEST)
+    with ThreadpoolController().limit(limits=1):
+        return evaluate(arena, greedy(learner.agent), episodes, rng)
+
+
+def _checked(learner: Learner, arena: Arena, just_spent: float) -> Learner:
+    rng = generator(learner.seed, Stream.TESTING, learner.generation)
+    score = evaluate(arena, greedy(learner.network), learner.settings.check_episodes, rng)
+    seconds = learner.seconds + just_spent
+    check = Check(learner.generation, learner.episodes, seconds, score.win_rate, score.mean_reward)
+    earlier = learner.checks[::2] if len(learner.checks) >= _MAX_CHECKS_KEPT else learner.checks
+    learner = replace(learner, checks=(*earlier, check))
+    best = learner.best
+    if best is None or (check.win_rate, check.mean_reward) >= (best.win_rate, best.mean_reward):
+        return replace(learner, best=check, agent=learner.network)
+    return learner

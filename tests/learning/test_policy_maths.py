@@ -1,0 +1,105 @@
+import numpy as np
+import pytest
+
+from lookaround_play.games.arcade import pong
+from lookaround_play.learning.policy import network as nn
+from lookaround_play.learning.policy import updates
+from lookaround_play.learning.policy.adam import Adam
+from lookaround_play.learning.policy.arena import Held
+from lookaround_play.learning.policy.courts import PongArena
+from lookaround_play.learning.policy.rollouts import play_episodes, sampling
+
+
+@pytest.mark.parametrize("entropy", [0, 0.3])
+@pytest.mark.parametrize("masked", [False, True])
+def test_the_gradient_matches_finite_differences(entropy, masked):
+    rng = np.random.default_rng(0)
+    sizes = (4, 6, 5, 3)
+    theta = rng.normal(0, 0.5, nn.parameter_count(sizes))
+    seen, actions, weights = rng.normal(size=(9, 4)), rng.integers(2, size=9), rng.normal(size=9)
+    legal = np.tile([True, True, False], (9, 1)) if masked else None
+
+    def objective(theta):
+        chances = nn.policy(nn.Network(sizes, theta), seen, legal)
+        possible = chances[chances > 0]
+        likelihood = weights @ np.log(chances[np.arange(9), actions])
+        return likelihood - entropy * possible @ np.log(possible)
+
+    nudges = 1e-6 * np.eye(len(theta))
+    expected = [(objective(theta + nudge) - objective(theta - nudge)) / 2e-6 for nudge in nudges]
+    found = nn.log_policy_gradient(nn.Network(sizes, theta), seen, actions, weights, legal, entropy)
+    assert found == pytest.approx(expected, abs=1e-6)
+
+
+def test_softmax_survives_huge_logits_and_shuns_illegal_actions():
+    chances = nn.softmax(np.array([[1e5, 1e5, 1e6]]), np.array([[True, True, False]]))
+    assert chances.tolist() == [[0.5, 0.5, 0]]
+
+
+def test_actions_are_sampled_in_proportion():
+    chances = np.tile([0, 0.2, 0.8, 0], (20_000, 1))
+    counts = np.bincount(nn.sample_actions(chances, np.random.default_rng(0)), minlength=4)
+    assert counts[0] == counts[3] == 0
+    assert counts[1] == pytest.approx(4000, abs=200)
+
+
+def test_adams_first_step_is_the_learning_rate_whatever_the_gradients_size():
+    step = Adam.at_rest(np.zeros(2)).step(np.array([100.0, -0.01]), 0.1)
+    assert step == pytest.approx([0.1, -0.1], rel=1e-4)
+
+
+def test_returns_are_discounted_from_the_end():
+    rewards = np.array([1.0, 0, 4])
+    updates.discount(rewards, 0.5)
+    assert rewards.tolist() == [2, 2, 4]
+
+
+@pytest.mark.parametrize(
+    ("failure_weight", "baseline", "expected"),
+    [
+        (-1, False, [1, -1, -1, -1]),
+        (0, False, [1, 0, 0, 0]),
+        (-0.001, False, [1, -0.001, -0.001, -0.001]),
+        (-1, True, [1.5, -0.5, -0.5, -0.5]),
+    ],
+)
+def test_step_weights(failure_weight, baseline, expected):
+    returns = np.array([1.0, -1, -1, -1])
+    weights = updates.step_weights(returns, returns > 0, failure_weight, baseline)
+    assert weights == pytest.approx(expected)
+
+
+@pytest.fixture(scope="module")
+def self_play():
+    rng = np.random.default_rng(0)
+    network = nn.random_network((10, 8, 3), rng)
+    return network, play_episodes(PongArena(None), sampling(network), 20, rng)
+
+
+def test_self_play_gives_each_side_an_episode_of_its_own(self_play):
+    _, episodes = self_play
+    assert (episodes.outcomes[:20] == -episodes.outcomes[20:]).all()
+    assert (episodes.scores == episodes.outcomes).all()
+    right, left = (episodes.observations[episodes.steps_of(seat)] for seat in (3, 23))
+    assert right[0, 0] == 0
+    assert np.abs(np.diff(right[:, 0])).max() == pytest.approx(0.03, abs=1e-5)
+    assert (right[:, 0] == -left[:, 0]).all()
+
+
+def test_each_episodes_gradient_adds_up_to_the_generations(self_play):
+    network, episodes = self_play
+    returns = updates.discounted_returns(episodes, 0.9)
+    assert returns[episodes.steps_of(5)][-2:] == pytest.approx(
+        episodes.outcomes[5] * np.array([0.9, 1])
+    )
+    each = updates.episode_gradients(network, episodes, returns)
+    whole = updates.mean_gradient(network, episodes, returns, np.arange(len(returns)))
+    assert len(each) == 40
+    assert each.sum(axis=0) / len(returns) == pytest.approx(whole, abs=1e-6)
+
+
+def test_a_held_action_is_rewarded_once_for_an_ending():
+    states = np.array([[0.99, 0.9, 0.03, 0, 0, 0, -0.5, 0]])
+    arena = Held(PongArena(pong.follow), 4)
+    rewards, outcomes = arena.step(states, np.array([1]), np.random.default_rng(0))
+    assert (rewards.tolist(), outcomes.tolist()) == ([-1], [-1])
