@@ -28,7 +28,12 @@ Rules = Annotated[
 ]
 Opponent = Annotated[
     str | None,
-    option(WORLD, "KIND", "random (the default), following:0.6, directional:0.6, teleporting:0.2."),
+    option(
+        WORLD,
+        "KIND",
+        "random (the default), following:0.6, directional:0.6, teleporting:0.2. "
+        "In arcade Pong: follow, predict, self, or a trained agent.",
+    ),
 ]
 Slip = Annotated[
     float | None,
@@ -41,7 +46,12 @@ Noise = Annotated[
 
 Agent = Annotated[
     str | None,
-    option(LEARNING, "NAME|FILE", "q-learning, sarsa, optimal, random, or a saved agent."),
+    option(
+        LEARNING,
+        "NAME|FILE",
+        "q-learning, sarsa, policy-gradient, success-learning, follow, predict, optimal, "
+        "random, or a saved agent.",
+    ),
 ]
 Exploration = Annotated[
     str | None, option(LEARNING, "NAME", "epsilon-greedy (the default) or boltzmann.")
@@ -55,6 +65,26 @@ Temperature = Annotated[
     float | None, option(LEARNING, "NUMBER", "Boltzmann's temperature. Default 1.5.")
 ]
 Episodes = Annotated[int | None, option(LEARNING, "COUNT", "Episodes to play. Default 1000.")]
+
+POLICY = "Policy gradient and success learning"
+TrainOpponent = Annotated[
+    str | None, option(WORLD, "KIND", "Train against this one, and test against --opponent.")
+]
+Preset = Annotated[
+    str | None,
+    option(POLICY, "NAME", "tuned (the default), or article for ApproxiPong's settings."),
+]
+Generations = Annotated[int | None, option(POLICY, "COUNT", "Rounds of playing, then learning.")]
+Batch = Annotated[int | None, option(POLICY, "COUNT", "Episodes in each generation.")]
+FailureWeight = Annotated[
+    float | None,
+    option(POLICY, "NUMBER", "-1 counts a failed episode in full, and 0 throws it away."),
+]
+Updates = Annotated[int | None, option(POLICY, "COUNT", "Gradient steps in each generation.")]
+Baseline = Annotated[
+    bool | None, flag(POLICY, "--baseline/--no-baseline", "Subtract the mean return.")
+]
+Entropy = Annotated[float | None, option(POLICY, "NUMBER", "The bonus for staying unsure.")]
 
 Seed = Annotated[
     int | None, option(RUNNING, "NUMBER", "The same seed gives the same result. Default 0.")

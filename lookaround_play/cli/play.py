@@ -28,14 +28,24 @@ def play(
     epsilon: options.Epsilon = None,
     temperature: options.Temperature = None,
     episodes: options.Episodes = None,
+    train_opponent: options.TrainOpponent = None,
+    preset: options.Preset = None,
+    generations: options.Generations = None,
+    batch: options.Batch = None,
+    failure_weight: options.FailureWeight = None,
+    updates: options.Updates = None,
+    baseline: options.Baseline = None,
+    entropy: options.Entropy = None,
     seed: options.Seed = None,
 ) -> int:
     """Play a game, or watch an agent learn or play it."""
+    from lookaround_play.lab.policy_request import algorithm_of, concerns_policies
     from lookaround_play.lab.request import Request
     from lookaround_play.learning.learner import Learner
     from lookaround_play.play.launch import open_match
 
     request = Request.among(context.params)
+    policies = (agent is not None or watch) and concerns_policies(request)
     if not has_terminal():
         if agent is None and not watch:
             request.arena(small=False)  # a mistake in the options is the more useful news
@@ -45,7 +55,8 @@ def play(
             )
         from lookaround_play.cli.train import evaluate_request, train_request
 
-        (train_request if request.learns else evaluate_request)(request)
+        learns = algorithm_of(request) if policies else request.learns
+        (train_request if learns else evaluate_request)(request)
         return 0
 
     def train(learner: Learner) -> None:
@@ -53,7 +64,13 @@ def play(
 
         print_training(learner, run_training(learner, episodes))
 
-    match = open_match(request, watch=watch, train=train)
+    if policies:
+        from lookaround_play.cli.policy import train_policy
+        from lookaround_play.play.policy_watch import open_policy_match
+
+        match = open_policy_match(request, watch=watch, train=train_policy)
+    else:
+        match = open_match(request, watch=watch, train=train)
 
     from lookaround_play.terminal.app import run_screen
     from lookaround_play.terminal.match_screen import MatchScreen

@@ -23,22 +23,22 @@ def run_evaluation(request: Request) -> tuple[str, runs.Report]:
 
 def print_training(learner: Learner, report: runs.Report) -> None:
     facts = {
-        "Trained": _effort(report),
+        "Trained": effort(report),
         "Tested": f"greedily, on {runs.TEST_EPISODES:,} fresh episodes",
     }
-    print_facts(f"{learner.spec.title} on {learner.arena.full_title}", facts | _results(report))
+    print_facts(f"{learner.spec.title} on {learner.arena.full_title}", facts | results(report))
 
 
 def print_evaluation(title: str, report: runs.Report) -> None:
-    print_facts(title, {"Played": _effort(report)} | _results(report))
+    print_facts(title, {"Played": effort(report)} | results(report))
 
 
-def _effort(report: runs.Report) -> str:
+def effort(report: runs.Report) -> str:
     played = f"{counted(report.episodes, 'episode')}, {counted(report.steps, 'step')}"
     return f"{played}, in {report.seconds:.2f} s"
 
 
-def _results(report: runs.Report) -> dict[str, str]:
+def results(report: runs.Report) -> dict[str, str]:
     return {
         "Won": f"{report.win_rate:.1%}",
         "Lost": f"{report.loss_rate:.1%}",

@@ -27,6 +27,14 @@ def train(
     epsilon: options.Epsilon = None,
     temperature: options.Temperature = None,
     episodes: options.Episodes = None,
+    train_opponent: options.TrainOpponent = None,
+    preset: options.Preset = None,
+    generations: options.Generations = None,
+    batch: options.Batch = None,
+    failure_weight: options.FailureWeight = None,
+    updates: options.Updates = None,
+    baseline: options.Baseline = None,
+    entropy: options.Entropy = None,
     seed: options.Seed = None,
     out: options.OutFile = None,
     force: options.Force = False,
@@ -64,10 +72,15 @@ def train_request(
     request: "Request", out: Path | None = None, *, force: bool = False, json: bool = False
 ) -> None:
     from lookaround_play.cli.output import print_json
+    from lookaround_play.cli.policy import train_policy
     from lookaround_play.cli.reports import print_training, run_training
+    from lookaround_play.lab.policy_request import concerns_policies
     from lookaround_play.learning.saved import save_agent
     from lookaround_play.storage import require_writable
 
+    if concerns_policies(request):
+        train_policy(request, out, force=force, json=json)
+        return
     if out:
         require_writable(out, overwrite=force)
     learner = request.new_learner()
@@ -84,8 +97,13 @@ def train_request(
 
 def evaluate_request(request: "Request", *, json: bool = False) -> None:
     from lookaround_play.cli.output import print_json
+    from lookaround_play.cli.policy import evaluate_policy
     from lookaround_play.cli.reports import print_evaluation, run_evaluation
+    from lookaround_play.lab.policy_request import concerns_policies
 
+    if concerns_policies(request):
+        evaluate_policy(request, json=json)
+        return
     title, report = run_evaluation(request)
     if json:
         print_json(report._asdict())

@@ -6,6 +6,7 @@ from pathlib import Path
 from lookaround_play.errors import InputError, require_between
 from lookaround_play.games.catalog import GameSpec, choose_game
 from lookaround_play.learning.agents import Agent, RandomAgent, optimal_agent
+from lookaround_play.learning.policy.settings import ALGORITHMS as POLICY_ALGORITHMS
 from lookaround_play.learning.saved import load_agent
 from lookaround_play.learning.settings import ALGORITHMS, LearnerSpec
 from lookaround_play.learning.table_learner import TableLearner
@@ -15,6 +16,10 @@ from lookaround_play.names import find_name, require_name
 MAX_EPISODES = 100_000_000
 AGENTS = (*ALGORITHMS, "optimal", "random")
 LEARNING_OPTIONS = tuple(name for name in LearnerSpec.__struct_fields__ if name != "agent")
+POLICY_OPTIONS = (
+    "train_opponent", "preset", "generations", "batch", "failure_weight", "updates", "baseline",
+    "entropy",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,14 @@ class Request:
     epsilon: float | None = None
     temperature: float | None = None
     episodes: int | None = None
+    train_opponent: str | None = None
+    preset: str | None = None
+    generations: int | None = None
+    batch: int | None = None
+    failure_weight: float | None = None
+    updates: int | None = None
+    baseline: bool | None = None
+    entropy: float | None = None
 
     def __post_init__(self) -> None:
         if self.episodes is not None:
@@ -59,7 +72,7 @@ class Request:
         looks_like_file = path.suffix or path.name != self.agent or path.is_file()
         if looks_like_file and not find_name(self.agent, AGENTS):
             return path
-        return require_name("agent", self.agent, AGENTS)
+        return require_name("agent", self.agent, (*AGENTS, *POLICY_ALGORITHMS))
 
     @property
     def learns(self) -> bool:

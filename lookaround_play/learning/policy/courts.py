@@ -44,6 +44,10 @@ def scaled_breakout(states: State) -> Array:
 Senses = Callable[[State], Array]
 
 
+def pong_senses(raw_state: bool) -> Senses:
+    return raw_pong if raw_state else scaled_pong
+
+
 @dataclass(frozen=True)
 class NetworkPlayer:
     """A `Player` that takes its network's likeliest action."""

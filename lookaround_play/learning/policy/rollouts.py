@@ -96,10 +96,17 @@ class Score(NamedTuple):
     steps: int
     mean_reward: float
     win_rate: float
+    loss_rate: float
     draw_rate: float  # cut off by the step limit
 
 
-def evaluate(arena: Arena, actor: Actor, games: int, rng: np.random.Generator) -> Score:
+def evaluate(
+    arena: Arena,
+    actor: Actor,
+    games: int,
+    rng: np.random.Generator,
+    progress: Callable[[int], None] = lambda played: None,
+) -> Score:
     """Play without keeping the episodes, so any number of them fits in memory."""
     steps, reward, wins, ended = 0, 0.0, 0, 0
     for first in range(0, games, _GAMES_AT_ONCE):
@@ -108,5 +115,7 @@ def evaluate(arena: Arena, actor: Actor, games: int, rng: np.random.Generator) -
             reward += float(turn.rewards.sum())
             wins += int(np.count_nonzero(turn.outcomes == WON))
             ended += int(np.count_nonzero(turn.outcomes))
+        progress(min(first + _GAMES_AT_ONCE, games))
     episodes = games * arena.seats
-    return Score(episodes, steps, reward / episodes, wins / episodes, 1 - ended / episodes)
+    shares = wins / episodes, (ended - wins) / episodes, (episodes - ended) / episodes
+    return Score(episodes, steps, reward / episodes, *shares)

@@ -29,6 +29,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     gamma: float = 0.999
     learning_rate: float = 0.001
     hidden: tuple[int, ...] = (50, 50, 50)
+    by_outcome: bool = False  # in place of the game's rewards: +1 for a success, -1 for a failure
     baseline: bool = False
     entropy: float = 0.0  # the bonus for staying unsure, as a share of the mean weight's size
     hold: int = 1  # steps for which a training action is held; tests choose at every step
@@ -37,11 +38,15 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     check_episodes: int = 1000
     keep_best: bool = False  # the agent is the best network checked, not the last
 
+    @property
+    def title(self) -> str:
+        return self.algorithm.replace("-", " ").capitalize()
+
     def check(self) -> None:
         require_between("--failure-weight", self.failure_weight, -1, 0)
         require_between("--updates", self.updates, 1, 100_000)
         require_between("--generations", self.generations, 1, MAX_GENERATIONS)
-        require_between("--episodes", self.episodes, 1, 10_000)
+        require_between("--batch", self.episodes, 1, 10_000)
         require_between("--gamma", self.gamma, 0, 1)
         require_between("--alpha", self.learning_rate, 0, 1)
         require_between("--entropy", self.entropy, 0, 10)
@@ -61,7 +66,7 @@ _ARTICLE: dict[Algorithm, Settings] = {
 
 def preset(algorithm: Algorithm, name: Preset = "tuned", kind: Kind = "pong") -> Settings:
     if name == "article":
-        return _ARTICLE[algorithm]
+        return replace(_ARTICLE[algorithm], by_outcome=kind == "grid")
     shared = replace(_ARTICLE[algorithm], hidden=(48, 48, 48), raw_state=False, keep_best=True)
     if algorithm == "policy-gradient":
         shared = replace(shared, baseline=True, entropy=0.1, learning_rate=0.004)
@@ -80,9 +85,9 @@ def preset(algorithm: Algorithm, name: Preset = "tuned", kind: Kind = "pong") ->
         }[kind]
     shared = replace(shared, updates=500, minibatch=256)
     return {
-        "pong": replace(shared, generations=200, gamma=0.99, hold=4),
+        "pong": replace(shared, generations=200, gamma=0.996, hold=4),
         "breakout": replace(
             shared, generations=60, episodes=200, gamma=0.99, hold=2, check_episodes=100
         ),
-        "grid": replace(shared, generations=60, gamma=0.9, updates=200),
+        "grid": replace(shared, generations=60, gamma=0.9, updates=200, by_outcome=True),
     }[kind]

@@ -23,11 +23,16 @@ from lookaround_play.learning.policy.rollouts import (
     sampling,
 )
 from lookaround_play.learning.policy.settings import Settings
-from lookaround_play.learning.policy.updates import discounted_returns, mean_gradient, step_weights
+from lookaround_play.learning.policy.updates import (
+    discounted_returns,
+    mean_gradient,
+    rewarded_by_outcome,
+    step_weights,
+)
 
+TEST_EPISODES = 2000
 MAX_GENERATION_STEPS = 12_000_000
 _MAX_CHECKS_KEPT = 1000
-_FINAL_TEST = 0  # checks draw from the testing stream of their generation, which is never 0
 
 
 class Arenas(NamedTuple):
@@ -75,6 +80,15 @@ def new_learner(settings: Settings, arena: Arena, seed: int) -> Learner:
     return Learner(settings, seed, network, Adam.at_rest(network.theta), network)
 
 
+def require_room(settings: Settings, arena: Arena) -> None:
+    """A generation's steps are all in memory at once."""
+    most = MAX_GENERATION_STEPS * settings.hold // (arena.step_limit * arena.seats)
+    if settings.episodes > most:
+        raise InputError(
+            f"A generation of this game holds at most {most:,} episodes. Lower --batch."
+        )
+
+
 def improve(
     network: Network,
     adam: Adam,
@@ -84,6 +98,8 @@ def improve(
     rng: np.random.Generator,
 ) -> None:
     """Learn from one generation's episodes, changing `network` and `adam`."""
+    if settings.by_outcome:
+        episodes = rewarded_by_outcome(episodes, succeeded)
     returns = discounted_returns(episodes, settings.gamma)
     in_a_success = np.repeat(succeeded, episodes.lengths)
     weights = step_weights(returns, in_a_success, settings.failure_weight, settings.baseline)
@@ -124,11 +140,6 @@ def train(learner: Learner, arenas: Arenas, generations: int) -> Iterator[Genera
     """Yield each of `generations` more generations. Stopping and resuming changes nothing."""
     settings = learner.settings
     arena = Held(arenas.training, settings.hold) if settings.hold > 1 else arenas.training
-    most = MAX_GENERATION_STEPS // (arena.step_limit * arena.seats)
-    if settings.episodes > most:
-        raise InputError(
-            f"A generation of this game holds at most {most:,} episodes. Lower --episodes."
-        )
     # The matrices are too small to gain from threads, and a thread count can change the rounding.
     blas = ThreadpoolController()
     for _ in range(generations):
@@ -141,9 +152,9 @@ def train(learner: Learner, arenas: Arenas, generations: int) -> Iterator[Genera
         yield Generation(learner, outcomes, succeeded)
 
 
-def final_test(learner: Learner, arena: Arena, episodes: int) -> Score:
+def final_test(learner: Learner, arena: Arena, episodes: int = TEST_EPISODES) -> Score:
     """Score the agent on episodes that played no part in training or in choosing it."""
-    rng = generator(learner.seed, Stream.TESTING, _FINAL_TEST)
+    rng = generator(learner.seed, Stream.TESTING)
     with ThreadpoolController().limit(limits=1):
         return evaluate(arena, greedy(learner.agent), episodes, rng)
 

@@ -35,6 +35,13 @@ def _discount_each(rewards: Array, lengths: Array, gamma: float) -> None:
         start += length
 
 
+def rewarded_by_outcome(episodes: Episodes, succeeded: Array) -> Episodes:
+    """Pong's rewards for any game. Where every step costs, even a win's return can be negative."""
+    rewards = np.zeros_like(episodes.rewards)
+    rewards[np.cumsum(episodes.lengths) - 1] = np.where(succeeded, 1, -1)
+    return episodes._replace(rewards=rewards)
+
+
 def step_weights(returns: Array, succeeded: Array, failure_weight: float, baseline: bool) -> Array:
     """How hard each step's action is reinforced: by its return, less the mean if `baseline`.
 

@@ -1,0 +1,245 @@
+"""What a request means when it names an arcade game or a policy learner."""
+
+import dataclasses
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from lookaround_play.archive import stored_format
+from lookaround_play.chance import require_seed
+from lookaround_play.errors import InputError, printable, require_between
+from lookaround_play.games.arcade import levels
+from lookaround_play.lab.request import LEARNING_OPTIONS, POLICY_OPTIONS, Request
+from lookaround_play.learning.policy import saved
+from lookaround_play.learning.policy.arena import Arena
+from lookaround_play.learning.policy.courts import pushes
+from lookaround_play.learning.policy.network import Network
+from lookaround_play.learning.policy.rollouts import Actor, greedy
+from lookaround_play.learning.policy.settings import (
+    ALGORITHMS,
+    MAX_GENERATIONS,
+    PRESETS,
+    Algorithm,
+    Settings,
+    preset,
+)
+from lookaround_play.learning.policy.training import Arenas, Learner, new_learner, require_room
+from lookaround_play.learning.policy.venues import SELF, BreakoutVenue, GridVenue, PongVenue, Venue
+from lookaround_play.names import find_name, require_name
+
+ARCADE = "arcade"
+_SCRIPTS = ("follow", "predict")
+_TABULAR_OPTIONS = ("exploration", "epsilon", "temperature")
+
+
+class Session(NamedTuple):
+    """Training that is ready to begin, or to go on."""
+
+    venue: Venue
+    arenas: Arenas
+    learner: Learner
+    generations: int  # still to come
+
+
+class Performer(NamedTuple):
+    """A player that needs no training, and where it is to play."""
+
+    name: str
+    venue: Venue
+    arena: Arena
+    actor: Actor
+    network: Network | None = None
+
+
+def concerns_policies(request: Request) -> bool:
+    """Whether an agent is to play an arcade game, or a policy network is to play anything."""
+    agent = request.agent or ""
+    if find_name(agent, (*ALGORITHMS, *_SCRIPTS)) or _saved_path(request) or _names_arcade(request):
+        return True
+    rivals = (*_SCRIPTS, SELF, *saved.shipped_agents("pong"))
+    if (
+        _game(request) == "pong"
+        and not request.layout
+        and find_name(request.opponent or "", rivals)
+    ):
+        return True
+    request.refuse(*POLICY_OPTIONS, because=f"it is for {' and '.join(ALGORITHMS)}")
+    return False
+
+
+def algorithm_of(request: Request) -> Algorithm | None:
+    return find_name(request.agent or "success-learning", ALGORITHMS)
+
+
+def chosen_venue(request: Request) -> Venue:
+    """Pong and Breakout mean the arcade games, unless the layout is a grid."""
+    game = _game(request)
+    if not _names_arcade(request) and (request.layout or (request.game and not game)):
+        request.refuse("train_opponent", because="here it is for arcade Pong. Use --opponent")
+        return GridVenue.of(request.arena())
+    if request.game and not game:
+        raise InputError(f"'{request.layout}' is an arcade court. Give --game pong or breakout.")
+    request.refuse("noise", "rules", "slip", because="the arcade games have no such choice")
+    layout = request.layout or ARCADE
+    if game != "breakout" and find_name(layout, [ARCADE]):
+        trained = _rival(request.train_opponent or request.opponent)
+        tested = _rival(request.train_opponent and request.opponent)
+        if tested == SELF:
+            raise InputError("A test against itself says nothing. Leave out --opponent.")
+        return PongVenue(trained, tested)
+    if game == "pong":
+        raise InputError(f"'{layout}' is a Breakout level. Arcade Pong has one court: {ARCADE}.")
+    request.refuse("opponent", "train_opponent", because="Breakout has no opponent")
+    name = find_name(layout, levels.SHIPPED)
+    level = levels.shipped_level(name) if name else levels.read_level(Path(layout).expanduser())
+    return BreakoutVenue(level.name, level.text)
+
+
+def chosen_settings(request: Request, algorithm: Algorithm, venue: Venue) -> Settings:
+    request.refuse(*_TABULAR_OPTIONS, because="a policy explores by sampling its own actions")
+    settings = preset(
+        algorithm, require_name("preset", request.preset or "tuned", PRESETS), venue.kind
+    )
+    given = {
+        "learning_rate": request.alpha,
+        "gamma": request.gamma,
+        "generations": request.generations,
+        "episodes": request.batch,
+        "failure_weight": request.failure_weight,
+        "updates": request.updates,
+        "baseline": request.baseline,
+        "entropy": request.entropy,
+    }
+    settings = replace(
+        settings, **{key: value for key, value in given.items() if value is not None}
+    )
+    settings.check()
+    if total := request.episodes:
+        if request.generations:
+            request.refuse("batch", because="--episodes and --generations settle it")
+            settings = replace(settings, episodes=-(-total // request.generations))
+        else:
+            batch = min(settings.episodes, total)
+            settings = replace(settings, episodes=batch, generations=-(-total // batch))
+    settings.check()
+    return settings
+
+
+def open_session(request: Request) -> Session:
+    """A new learner, or a saved one that is to learn more."""
+    if path := _saved_path(request):
+        return _resume(request, path)
+    if (algorithm := algorithm_of(request)) is None:
+        raise InputError(
+            f"'{request.agent}' cannot learn an arcade game. Choose {' or '.join(ALGORITHMS)}."
+        )
+    require_seed(request.seed or 0)
+    venue = chosen_venue(request)
+    settings = chosen_settings(request, algorithm, venue)
+    arenas = venue.arenas(settings.raw_state)
+    require_room(settings, arenas.training)
+    learner = new_learner(settings, arenas.training, request.seed or 0)
+    return Session(venue, arenas, learner, settings.generations)
+
+
+def ready_performer(request: Request) -> Performer:
+    if algorithm := algorithm_of(request):
+        raise InputError(
+            f"{algorithm} has to learn first. Run `train --agent {algorithm} --out FILE`, "
+            "then give --agent FILE."
+        )
+    request.refuse(*LEARNING_OPTIONS, *POLICY_OPTIONS, because="this agent is not learning")
+    require_seed(request.seed or 0)
+    if find_name(request.opponent or "", [SELF]):
+        raise InputError("--opponent self is for training. Name this agent as its own opponent.")
+    if path := _saved_path(request):
+        trained_in, learner = saved.load_agent(path)
+        venue = _venue_like(request, trained_in, path)
+        arena = venue.arenas(learner.settings.raw_state).training
+        return Performer(printable(path.stem), venue, arena, greedy(learner.agent), learner.agent)
+
+    venue = chosen_venue(request)
+    if isinstance(venue, GridVenue):
+        raise InputError(f"{request.agent} plays the arcade games only. Give --layout {ARCADE}.")
+    scripts = saved.SCRIPTS[venue.kind]
+    if (name := find_name(request.agent or "", scripts)) is None:
+        if Path(request.agent or "").is_file():
+            saved.load_agent(Path(request.agent or ""))  # says what the file holds instead
+        players = ", ".join([*scripts, *saved.shipped_agents(venue.kind), *ALGORITHMS])
+        raise InputError(
+            f"'{request.agent}' cannot play an arcade game. Choose a saved one, or: {players}."
+        )
+    script = scripts[name]
+    arena = venue.arenas().training
+    return Performer(
+        name, venue, arena, lambda states, seen, legal, rng: pushes(script, states, rng) + 1
+    )
+
+
+def _resume(request: Request, path: Path) -> Session:
+    fixed = [name for name in (*LEARNING_OPTIONS, *POLICY_OPTIONS) if name != "generations"]
+    request.refuse(
+        *fixed, "game", "layout", "rules", "opponent", "slip", "noise", "seed", "episodes",
+        because="a saved agent goes on as it began. Give only --generations",
+    )  # fmt: skip
+    venue, learner = saved.load_agent(path)
+    planned = learner.settings.generations
+    more = (
+        planned - learner.generation % planned
+        if request.generations is None
+        else request.generations
+    )
+    require_between("--generations", more, 1, MAX_GENERATIONS)
+    return Session(venue, venue.arenas(learner.settings.raw_state), learner, more)
+
+
+def _venue_like(request: Request, trained_in: Venue, path: Path) -> Venue:
+    """Where a saved agent was trained, except where the request differs."""
+    if isinstance(trained_in, GridVenue) and not _names_arcade(request):
+        arena = request.arena_like(trained_in.game, trained_in.noise, trained_in.noise_seed)
+        arena.spec.require_board_of(trained_in.game, path)
+        return GridVenue(arena.spec, arena.noise, arena.seed, trained_in.features)
+    asked = chosen_venue(
+        dataclasses.replace(request, game=request.game or _arcade_game(trained_in))
+    )
+    if asked.kind != trained_in.kind:
+        raise InputError(
+            f"{path} was trained on {trained_in.title}. Leave out --game and --layout to use that."
+        )
+    return trained_in if asked.kind == "breakout" and request.layout is None else asked
+
+
+def _arcade_game(venue: Venue) -> str | None:
+    return None if isinstance(venue, GridVenue) else venue.kind
+
+
+def _game(request: Request) -> str | None:
+    return find_name(request.game or "", saved.SCRIPTS)
+
+
+def _names_arcade(request: Request) -> bool:
+    layout = request.layout or ""
+    return bool(find_name(layout, levels.SHIPPED)) or layout.lower().endswith(levels.SUFFIX)
+
+
+def _rival(typed: str | None) -> str:
+    """A known name in its usual spelling, or a file's whole path, so that training can resume."""
+    if not typed:
+        return "follow"
+    known = (*saved.SCRIPTS["pong"], SELF, *saved.shipped_agents("pong"))
+    path = Path(typed).expanduser()
+    if not find_name(typed, known) and (path.suffix or path.is_file()):
+        return str(path.resolve())
+    return require_name("opponent", typed, known)
+
+
+def _saved_path(request: Request) -> Path | None:
+    """The file of the agent, if that is a shipped or a saved policy."""
+    agents = saved.shipped_agents()
+    if name := find_name(request.agent or "", agents):
+        return agents[name]
+    path = Path(request.agent or "").expanduser()
+    if request.agent and path.suffix != ".py" and (path.suffix == saved.SUFFIX or path.is_file()):
+        return path if stored_format(path) == saved.FORMAT.name else None
+    return None

@@ -1,0 +1,98 @@
+"""Pictures of a policy network and of its training."""
+
+import numpy as np
+
+from lookaround_play.games.arcade import breakout, pong
+from lookaround_play.games.arcade.physics import PADDLE_RANGE, X, Y
+from lookaround_play.learning.policy.arena import Arena
+from lookaround_play.learning.policy.boards import GridArena
+from lookaround_play.learning.policy.courts import PongArena
+from lookaround_play.learning.policy.network import Array, Network, policy
+from lookaround_play.learning.policy.training import Generation, Learner
+from lookaround_play.scene import (
+    BarsPanel,
+    CurvePanel,
+    GridPanel,
+    HeatPanel,
+    Mark,
+    Overlay,
+    Reading,
+    Series,
+    Span,
+)
+
+_MAP_SIDE = 32
+
+
+def chances(network: Network, arena: Arena, states: Array) -> Array:
+    """Each action's probability, for the first seat."""
+    return policy(network, arena.observe(states), arena.legal(states))[: len(states)]
+
+
+def action_bars(network: Network, arena: Arena, states: Array) -> BarsPanel:
+    shares = sorted(zip(arena.moves, chances(network, arena, states)[0].tolist(), strict=True))
+    bars = {f"{move.arrow} {move.name.lower()}": Reading(f"{p:.0%}", p) for move, p in shares}
+    return BarsPanel("Action probabilities", bars)
+
+
+def policy_map(network: Network, arena: Arena, state: Array) -> HeatPanel:
+    """Which way it would push for each place of the ball and the paddle, all else as it is."""
+    downward, rightward = np.mgrid[-1 : 1 : _MAP_SIDE * 1j, -1 : 1 : _MAP_SIDE * 1j].reshape(2, -1)
+    states = np.tile(state, (_MAP_SIDE**2, 1))
+    if isinstance(arena, PongArena):
+        states[:, Y], states[:, pong.RIGHT] = -downward, rightward * PADDLE_RANGE
+        caption = "↑ ball's height, → paddle's height"
+    else:
+        states[:, X], states[:, breakout.PADDLE] = rightward, -downward * PADDLE_RANGE
+        caption = "→ ball's place, ↑ paddle's place"
+    back, _, forth = chances(network, arena, states).T
+    scale = Reading(arena.moves[0].name.lower(), -1), Reading(arena.moves[-1].name.lower(), 1)
+    return HeatPanel("Policy map", (forth - back).reshape(_MAP_SIDE, -1), caption, scale)
+
+
+def policy_overlay(network: Network, arena: GridArena, state: int) -> Overlay:
+    """The likeliest move from each cell, all else as it is."""
+    table, board = arena.table, arena.board
+    cells = [(x, y) for x in range(board.width) for y in range(board.height)]
+    numbers = {
+        cell: table.numbers.get(table.game.place(table.states[state], cell))
+        for cell in cells
+        if cell not in board.walls
+    }
+    playable = {
+        cell: number
+        for cell, number in numbers.items()
+        if number is not None and not arena.world.outcome[number]
+    }
+    rows = chances(network, arena, np.array([*playable.values()], dtype=int))
+    marks = {
+        cell: Mark(
+            Reading(f"{row.max():.0%}", float(row.max())), arrows=(arena.moves[row.argmax()],)
+        )
+        for cell, row in zip(playable, rows, strict=True)
+    }
+    caption = f"The likeliest move with {table.game.piece} on each cell."
+    return Overlay("Policy map", caption, marks, (Reading("unsure", 0), Reading("sure", 1)))
+
+
+def episode_grid(generation: Generation) -> GridPanel:
+    """A square for each of the latest generation's episodes."""
+    succeeded = generation.succeeded
+    good, bad = int(succeeded.sum()), int((~succeeded).sum())
+    legend: list[Span]
+    if generation.learner.settings.failure_weight:
+        legend = [(f"{good:,} reinforced", "good"), (f"{bad:,} discouraged", "bad")]
+        title = f"Episodes: {good:,} of {len(succeeded):,} succeeded"
+    else:
+        legend = [(f"{good:,} kept", "good"), (f"{bad:,} thrown away", "dim")]
+        title = f"Episodes: {good:,} kept, {bad:,} thrown away"
+    return GridPanel(title, np.sort(~succeeded).astype(int), legend)
+
+
+def win_curve(learner: Learner, rival: str) -> CurvePanel:
+    title = f"Greedy wins{rival}"
+    if not learner.checks:
+        return CurvePanel(title, [], "generations")
+    generations = np.array([check.generation for check in learner.checks])
+    wins = np.array([100 * check.win_rate for check in learner.checks])
+    return CurvePanel(f"{title}: {wins[-1]:.0f}%", [Series("", generations, wins)], "generations")

@@ -1,0 +1,280 @@
+"""Watch a policy network or a scripted paddle play, and watch a network learn."""
+
+import threading
+from collections import Counter
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+
+import numpy as np
+
+from lookaround_play.chance import Stream, generator
+from lookaround_play.errors import InputError, printable
+from lookaround_play.games.arcade.physics import LOST, PLAYING, WON
+from lookaround_play.lab.policy_request import (
+    Performer,
+    Session,
+    algorithm_of,
+    open_session,
+    ready_performer,
+)
+from lookaround_play.lab.request import Request
+from lookaround_play.learning.policy.boards import GridArena
+from lookaround_play.learning.policy.network import Array
+from lookaround_play.learning.policy.rollouts import greedy, sampling
+from lookaround_play.learning.policy.saved import keep_agent
+from lookaround_play.learning.policy.training import Generation, train
+from lookaround_play.learning.policy.venues import PongVenue
+from lookaround_play.play import policy_panels as pictures
+from lookaround_play.play.background import in_background
+from lookaround_play.play.dial import turned
+from lookaround_play.play.match import Control, Match, speed_control
+from lookaround_play.play.words import counted, number
+from lookaround_play.scene import Line, Panel, Scene, TextPanel
+
+_ENDINGS = {WON: "Won!", LOST: "Lost", PLAYING: "Out of time"}
+_SPEEDS = (0.25, 0.5, 1, 2, 4, 8)
+_ARCADE_STEPS, _GRID_STEPS = 45, 4  # a second, at speed 1
+_ENDING_SECONDS = 0.6
+_LONGEST_TICK = 0.25
+_WATCHED_SECONDS, _LONGEST_REST = 150, 0.7
+
+
+def open_policy_match(
+    request: Request, *, watch: bool, train: Callable[[Request], Session]
+) -> Match:
+    """`train` is called if the agent has to learn before it can be seen to play."""
+    seed = request.seed or 0
+    if not algorithm_of(request):
+        request.refuse("episodes", because="this agent plays until you quit")
+        return Showcase(ready_performer(request), seed)
+    if watch:
+        return PolicyWatch(open_session(request))
+    venue, arenas, learner, _ = train(request)
+    agent = learner.agent
+    return Showcase(
+        Performer(learner.settings.title, venue, arenas.training, greedy(agent), agent), seed
+    )
+
+
+class Showcase(Match):
+    about = (
+        "The agent plays its best, and learns nothing. If it is a network, the bars are its "
+        "probabilities now, and the map shows what it would do from other places."
+    )
+
+    def __init__(self, performer: Performer, seed: int) -> None:
+        self.performer, self.arena = performer, performer.arena
+        self.venue_title = performer.venue.title
+        self.speed, self.paused, self.clock = 1.0, False, 0.0
+        self.tally: Counter[int] = Counter()
+        self._rng = generator(seed, Stream.PLAY)
+        self._until_step = 0.0
+        self.begin_episode()
+        # The first step compiles the game, which would freeze the screen.
+        self._warm = in_background(
+            lambda: self._play(self.states.copy(), generator(0, Stream.PLAY))
+        )
+
+    @property
+    def controls(self) -> Sequence[Control]:
+        return [
+            Control("space", "go on" if self.paused else "pause", {"space": self.toggle_pause}),
+            Control("s", "step", {"s": self.step}, "Pause, and make one move."),
+            speed_control("speed", self.change_speed),
+            Control("r", "new game", {"r": self.begin_episode}),
+        ]
+
+    def toggle_pause(self) -> None:
+        self.paused = not self.paused
+
+    def change_speed(self, way: int) -> None:
+        self.speed = turned(self.speed, _SPEEDS, way)
+
+    def begin_episode(self) -> None:
+        self.states = self.arena.start(1, self._rng)
+        self._last_live = self.states.copy()
+        self.steps, self.score, self.ending = 0, 0.0, ""
+
+    def step(self) -> None:
+        self.paused = True
+        if self._warm.done():
+            self._proceed()
+
+    def advance(self, seconds: float) -> None:
+        if self.paused or not self._warm.done():
+            return
+        self.clock += seconds
+        self._until_step -= min(seconds, _LONGEST_TICK) * self.speed
+        rate = _GRID_STEPS if isinstance(self.arena, GridArena) else _ARCADE_STEPS
+        while self._until_step <= 0:
+            self._proceed()
+            self._until_step += _ENDING_SECONDS if self.ending else 1 / rate
+
+    def scene(self) -> Scene:
+        network, overlay = self.performer.network, None
+        if network and isinstance(self.arena, GridArena):
+            overlay = pictures.policy_overlay(network, self.arena, int(self._last_live[0]))
+        return Scene(
+            self.title(),
+            self.status(),
+            self.arena.board,
+            self.arena.sprites(self.states[0]),
+            overlay,
+            self.panels(),
+            self.ending if self._warm.done() else "Warming up…",
+            self.clock,
+        )
+
+    def title(self) -> str:
+        return f"{self.performer.name} plays {self.venue_title}"
+
+    def status(self) -> Line:
+        return [
+            ("won ", "dim"),
+            (str(self.tally[WON]), "strong"),
+            ("  lost ", "dim"),
+            (str(self.tally[LOST]), "strong"),
+            *([] if self.performer.venue.kind == "pong" else self._score()),
+            (f"  {'paused' if self.paused else f'speed ×{self.speed:g}'}", "dim"),
+        ]
+
+    def panels(self) -> list[Panel]:
+        if (network := self.performer.network) is None:
+            return []
+        bars = pictures.action_bars(network, self.arena, self._last_live)
+        if isinstance(self.arena, GridArena):
+            return [bars]
+        return [bars, pictures.policy_map(network, self.arena, self._last_live[0])]
+
+    def summary(self) -> str:
+        if not (games := self.tally.total()):
+            return ""
+        return f"{self.performer.name} won {self.tally[WON]} of {counted(games, 'game')}."
+
+    def _score(self) -> Line:
+        return [("  score ", "dim"), (number(self.score), "strong")]
+
+    def _play(self, states: Array, rng: np.random.Generator) -> tuple[float, int]:
+        arena = self.arena
+        actions = self.performer.actor(states, arena.observe(states), arena.legal(states), rng)
+        rewards, outcomes = arena.step(states, actions, rng)
+        return float(rewards[0]), int(outcomes[0])
+
+    def _proceed(self) -> None:
+        if self.ending:
+            self.begin_episode()
+            return
+        reward, outcome = self._play(self.states, self._rng)
+        self.steps, self.score = self.steps + 1, self.score + reward
+        if outcome != PLAYING or self.steps == self.arena.step_limit:
+            self.ending = _ENDINGS[outcome]
+            self.tally[outcome] += 1
+        else:
+            self._last_live = self.states.copy()
+
+
+class PolicyWatch(Showcase):
+    about = (
+        "Behind the screen the network plays a generation of episodes, learns from them, and plays "
+        "again. The game that you see is its present policy, sampling actions as it does in "
+        "training. The curve is its win rate on fresh episodes, taking its likeliest action."
+    )
+
+    def __init__(self, session: Session) -> None:
+        self.session, self.learner = session, session.learner
+        self.latest: Generation | None = None
+        self._kept = ""
+        self._closing, self._running = threading.Event(), threading.Event()
+        self._running.set()
+        self.flat_out = False
+        super().__init__(self._present(), self.learner.seed)
+        self.training: Future[None] = in_background(self._train)
+
+    @property
+    def controls(self) -> Sequence[Control]:
+        pace = "Let training run as fast as it can, or slowly enough to follow."
+        return [
+            *super().controls[:-1],
+            Control(
+                "f", "slow down" if self.flat_out else "flat out", {"f": self._toggle_pace}, pace
+            ),
+            Control("k", "keep agent", {"k": self._keep}, "Save the agent in your data folder."),
+        ]
+
+    def advance(self, seconds: float) -> None:
+        (self._running.clear if self.paused else self._running.set)()
+        if self.training.done():
+            self.training.result()  # a failure in the background should not pass unseen
+        if self.latest and self.latest.learner is not self.learner:
+            self.learner = self.latest.learner
+        self.performer = self._present()
+        super().advance(seconds)
+
+    def title(self) -> str:
+        return f"{self.learner.settings.title} learns {self.venue_title}"
+
+    def status(self) -> Line:
+        state = "  trained" if self.training.done() else "  paused" if self.paused else ""
+        return [
+            ("generation ", "dim"),
+            (f"{self.learner.generation:,}", "strong"),
+            (state, "dim"),
+        ]
+
+    def panels(self) -> list[Panel]:
+        venue = self.session.venue
+        rival = f" against {printable(venue.test_opponent)}" if isinstance(venue, PongVenue) else ""
+        bars, *policy_map = super().panels()
+        panels = [bars, pictures.win_curve(self.learner, rival), *policy_map]
+        if latest := self.latest:
+            if latest.succeeded.any() or self.learner.settings.failure_weight:
+                panels.insert(2, pictures.episode_grid(latest))
+            else:
+                note = "It won no episode, so it has nothing to imitate and cannot learn."
+                panels.insert(
+                    0, TextPanel("Every episode thrown away", [[(note, "plain")]], alert=True)
+                )
+        if self._kept:
+            panels.insert(0, TextPanel("Kept", [[(self._kept, "plain")]]))
+        return panels
+
+    def summary(self) -> str:
+        if not self.learner.checks:
+            return self._kept
+        check = self.learner.checks[-1]
+        return (
+            f"{self.learner.settings.title} won {check.win_rate:.0%} in its check at generation "
+            f"{check.generation:,}. {self._kept}"
+        ).strip()
+
+    def close(self) -> None:
+        self._closing.set()
+        self._running.set()
+
+    def _present(self) -> Performer:
+        """While it learns it samples; once it has finished, it plays its best."""
+        learner = self.learner
+        finished = learner.generation == self.session.learner.generation + self.session.generations
+        network = learner.agent if finished else learner.network
+        actor = greedy(network) if finished else sampling(network)
+        venue, arena = self.session.venue, self.session.arenas.training
+        return Performer(learner.settings.title, venue, arena, actor, network)
+
+    def _train(self) -> None:
+        self._warm.result()
+        _, arenas, learner, generations = self.session
+        # Left alone, it would have learnt before the first point on screen was over.
+        rest = min(_WATCHED_SECONDS / generations, _LONGEST_REST)
+        for self.latest in train(learner, arenas, generations):
+            self._running.wait()
+            if self._closing.wait(0 if self.flat_out else rest):
+                return
+
+    def _toggle_pace(self) -> None:
+        self.flat_out = not self.flat_out
+
+    def _keep(self) -> None:
+        try:
+            self._kept = printable(f"Saved to {keep_agent(self.session.venue, self.learner)}")
+        except InputError as error:
+            self._kept = str(error)
