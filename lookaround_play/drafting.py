@@ -8,7 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lookaround_play import palette
-from lookaround_play.scene import Direction, GridPanel, Line, Overlay, Panel, Series, Span
+from lookaround_play.scene import (
+    Direction,
+    GridPanel,
+    Line,
+    Overlay,
+    Panel,
+    Scene,
+    Series,
+    Span,
+    Sprite,
+)
 
 Item = Panel | Overlay
 """Something in the column beside a board. An overlay stands for its own legend."""
@@ -83,6 +93,19 @@ def share_out(wishes: Sequence[Wish], room: int) -> list[int]:
         heights[min(growing, key=heights.__getitem__)] += 1
         spare -= 1
     return heights
+
+
+def players(scene: Scene) -> list[Sprite]:
+    return [sprite for sprite in scene.sprites if sprite.role in ("pacman", "ball", "walker")]
+
+
+def clear_of(rows: Sequence[float], height: int, clearance: float) -> int:
+    """Where a banner goes: across the middle, unless it would hide a player on one of `rows`."""
+    y = height // 2
+    for row in rows:
+        if abs(row - y) <= clearance:
+            y = height // 4 if row >= y else 3 * height // 4
+    return y
 
 
 def sides(size: int, actions: Sequence[Direction]) -> NDArray[np.intp]:

@@ -14,6 +14,7 @@ Colours = NDArray[np.uint32]
 
 BACKGROUND = 0x0B0D17
 BAR = 0x1B1F36
+CARD = 0x14172A
 RULE = 0x363C63
 WALL_EDGE = 0x5661F2
 WALL_FILL = 0x171B4A
@@ -67,6 +68,11 @@ def sprite_colour(sprite: Sprite, clock: float) -> int:
     if sprite.role == "flashing":
         return TONES["plain"] if int(clock * 5) % 2 else _ROLES["scared"]
     return _ROLES[sprite.role]
+
+
+def scared_face(body: int) -> int:
+    """A scared ghost's eyes: white, but red while its body flashes pale."""
+    return GHOSTS[0] if body == TONES["plain"] else WHITE
 
 
 def channels(colours: ArrayLike) -> NDArray[np.int64]:

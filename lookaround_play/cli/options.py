@@ -1,7 +1,7 @@
 """Each option is declared once, and means the same in every command."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -88,6 +88,9 @@ Entropy = Annotated[float | None, option(POLICY, "NUMBER", "The bonus for stayin
 
 Seed = Annotated[
     int | None, option(RUNNING, "NUMBER", "The same seed gives the same result. Default 0.")
+]
+Ui = Annotated[
+    Literal["terminal", "window"], option(RUNNING, "NAME", "terminal (the default) or window.")
 ]
 Jobs = Annotated[int | None, option(RUNNING, "COUNT", "Cores to use. Default: all.")]
 Json = Annotated[bool, flag(RUNNING, "--json", "Print one JSON object and nothing else.")]

@@ -1,12 +1,11 @@
 """The `play` command."""
 
-import os
-import sys
 from typing import Annotated
 
 import typer
 
 from lookaround_play.cli import options
+from lookaround_play.cli.screens import can_show, show_match
 from lookaround_play.errors import InputError
 
 
@@ -37,6 +36,7 @@ def play(
     baseline: options.Baseline = None,
     entropy: options.Entropy = None,
     seed: options.Seed = None,
+    ui: options.Ui = "terminal",
 ) -> int:
     """Play a game, or watch an agent learn or play it."""
     from lookaround_play.lab.policy_request import algorithm_of, concerns_policies
@@ -46,7 +46,7 @@ def play(
 
     request = Request.among(context.params)
     policies = (agent is not None or watch) and concerns_policies(request)
-    if not has_terminal():
+    if not can_show(ui):
         if agent is None and not watch:
             request.arena(small=False)  # a mistake in the options is the more useful news
             raise InputError(
@@ -71,15 +71,4 @@ def play(
         match = open_policy_match(request, watch=watch, train=train_policy)
     else:
         match = open_match(request, watch=watch, train=train)
-
-    from lookaround_play.terminal.app import run_screen
-    from lookaround_play.terminal.match_screen import MatchScreen
-
-    status = run_screen(MatchScreen(match))
-    if summary := match.summary():
-        print(summary)
-    return status
-
-
-def has_terminal() -> bool:
-    return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    return show_match(match, ui)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from lookaround_play.scene import Direction, Scene, Sound
 
+LONGEST_FRAME = 0.1  # seconds; after a stall the game slows down, and does not leap ahead
 ARROW_KEYS = {
     "up": Direction.UP,
     "down": Direction.DOWN,
@@ -23,6 +24,18 @@ class Control(NamedTuple):
     label: str
     actions: dict[str, Callable[[], None]]  # by the character typed, or "up", "space", "enter"...
     help: str = ""  # a sentence for the help screen
+
+    @property
+    def meaning(self) -> str:
+        return self.help or f"{self.label.capitalize()}."
+
+
+def press_among(controls: Sequence[Control], key: str) -> bool:
+    """Returns whether the key meant anything. A capital with no use of its own is Caps Lock."""
+    actions = {key: act for control in controls for key, act in control.actions.items()}
+    if action := actions.get(key) or actions.get(key.lower()):
+        action()
+    return action is not None
 
 
 def steering(
@@ -68,11 +81,8 @@ class Match(ABC):
         return unheard
 
     def press(self, key: str) -> bool:
-        """Returns whether the key meant anything. A capital with no use of its own is Caps Lock."""
-        actions = {key: act for control in self.controls for key, act in control.actions.items()}
-        if action := actions.get(key) or actions.get(key.lower()):
-            action()
-        return action is not None
+        """Returns whether the key meant anything."""
+        return press_among(self.controls, key)
 
     def release(self, key: str) -> None:  # noqa: B027
         """A key came up. Only the window can tell."""

@@ -62,6 +62,7 @@ def _picture(name: str, room: int, facing: Direction, colour: int) -> Picture:
     elif facing == Direction.LEFT:
         art = np.fliplr(art)
     art = art.repeat(zoom, axis=0).repeat(zoom, axis=1)
-    eye = palette.GHOSTS[0] if colour == palette.TONES["plain"] else palette.WHITE
-    pixels = np.select([art == "o", art == "@"], [eye, palette.PUPIL], colour)
+    pixels = np.select(
+        [art == "o", art == "@"], [palette.scared_face(colour), palette.PUPIL], colour
+    )
     return pixels.astype(np.uint32), art != "."

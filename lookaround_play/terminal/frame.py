@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from lookaround_play import palette
-from lookaround_play.drafting import Item, flow
+from lookaround_play.drafting import Item, clear_of, flow, players
 from lookaround_play.play.match import Control
 from lookaround_play.scene import Line, Scene
 from lookaround_play.terminal.board import paint_board
@@ -62,15 +62,10 @@ def _key_rows(controls: Sequence[Control], width: int) -> list[Line]:
 
 
 def _banner(board: Canvas, scene: Scene, layout: Layout) -> None:
-    """Across the middle, unless it would hide the player there."""
     text = f"  {scene.banner}  "
     width = min(line_width([(text, "plain")]), board.width)
-    players = [sprite for sprite in scene.sprites if sprite.role in ("pacman", "ball", "walker")]
-    y = board.height // 2
-    for player in players:
-        row = layout.geometry.centre(player.y) // 2
-        if abs(row - y) <= layout.geometry.room // 4 + 1:
-            y = board.height // 4 if row >= y else 3 * board.height // 4
+    rows = [layout.geometry.centre(player.y) // 2 for player in players(scene)]
+    y = clear_of(rows, board.height, layout.geometry.room // 4 + 1)
     plate = board.part((board.width - width) // 2, y, width, 1)
     plate.fill(palette.YELLOW)
     plate.write(0, 0, text if width < board.width else scene.banner, palette.BACKGROUND, bold=True)

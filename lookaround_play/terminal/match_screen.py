@@ -45,8 +45,7 @@ class HelpScreen(ModalScreen[None]):
     def compose(self) -> ComposeResult:
         keys = Table.grid(padding=(0, 2))
         for control in self._controls:
-            meaning = control.help or f"{control.label.capitalize()}."
-            keys.add_row(Text(control.shown, palette.css(palette.YELLOW)), Text(meaning))
+            keys.add_row(Text(control.shown, palette.css(palette.YELLOW)), Text(control.meaning))
         page = VerticalScroll(Static(Text(self._about), classes="about"), Static(keys))
         page.border_title, page.border_subtitle = "Help", "↑↓ scroll · esc back"
         yield page

@@ -10,13 +10,12 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from lookaround_play.play.match import Control, Match
+from lookaround_play.play.match import LONGEST_FRAME, Control, Match
 from lookaround_play.terminal.canvas import Canvas
 from lookaround_play.terminal.frame import MIN_HEIGHT, MIN_WIDTH, paint_frame, paint_too_small
 from lookaround_play.terminal.layout import Layout
 
 FRAMES_A_SECOND = 40
-_LONGEST_FRAME = 0.1  # after a stall the game slows down; it does not leap ahead
 
 
 class CanvasView(Widget):
@@ -95,5 +94,5 @@ class MatchView(CanvasView, can_focus=True):
     def _tick(self) -> None:
         before, self._last_tick = self._last_tick, time.monotonic()
         if self._layout and self.screen.is_active:
-            self.match.advance(min(self._last_tick - before, _LONGEST_FRAME))
+            self.match.advance(min(self._last_tick - before, LONGEST_FRAME))
             self.redraw()

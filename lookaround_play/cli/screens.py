@@ -1,0 +1,39 @@
+"""Hand a match to the front end that `--ui` names."""
+
+import os
+import sys
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from lookaround_play.play.match import Match
+
+
+def has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def can_show(ui: str) -> bool:
+    """False in a pipe. A window that cannot open is refused, before any training for it."""
+    if ui == "terminal":
+        return has_terminal()
+    from lookaround_play.window.display import require_display
+
+    require_display()
+    return True
+
+
+def show_match(match: "Match", ui: str) -> int:
+    """Returns the exit status."""
+    if ui == "window":
+        from lookaround_play.window.app import run_page
+        from lookaround_play.window.pages import MatchPage
+
+        status = run_page(MatchPage(match))
+    else:
+        from lookaround_play.terminal.app import run_screen
+        from lookaround_play.terminal.match_screen import MatchScreen
+
+        status = run_screen(MatchScreen(match))
+    if summary := match.summary():
+        print(summary)
+    return status

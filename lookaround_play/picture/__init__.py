@@ -1,0 +1,5 @@
+"""Scenes as pixels. Nothing here needs a display: windows, GIFs and environments all use it."""
+
+import os
+
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # it would go to standard output

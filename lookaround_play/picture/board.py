@@ -1,0 +1,78 @@
+"""Paint a scene's board: walls, then the overlay, then sprites."""
+
+from pygame import Surface
+
+from lookaround_play import palette
+from lookaround_play.picture.brush import stamp
+from lookaround_play.picture.figures import block, figure, outline, rimmed
+from lookaround_play.picture.geometry import Geometry
+from lookaround_play.picture.lettering import Type
+from lookaround_play.picture.marks import EVERY_NUMBER, paint_mark
+from lookaround_play.picture.walls import walls
+from lookaround_play.scene import Cell, Mark, Scene, Sprite
+
+_ROUNDNESS = {"paddle": 0.5, "rival": 0.5, "brick": 0.18, "exit": 0.08}
+_SHARES = {"dot": 0.22, "capsule": 0.75}  # of a cell
+
+
+class BoardPainter:
+    """Keeps the walls and the overlay from frame to frame, and repaints the cells that change."""
+
+    def __init__(self, geometry: Geometry) -> None:
+        self.geometry = geometry
+        self._ground = walls(geometry).copy()
+        self._painted: dict[Cell, tuple[Mark, bool]] = {}
+
+    def paint(self, surface: Surface, scene: Scene) -> None:
+        self._update_marks(scene)
+        surface.blit(self._ground)
+        pixel, pictures = self.geometry.pixel, dict[object, Surface]()
+        for sprite in scene.sprites:
+            if sprite.role == "exit" and sprite[1:3] in self._painted:
+                sprite = sprite._replace(label="")  # the overlay's number takes its place
+            look = sprite.role, *sprite[3:]  # a maze's hundreds of dots share one
+            if look not in pictures:
+                pictures[look] = self._picture(sprite, scene.clock)
+            stamp(surface, pictures[look], pixel(sprite.x), pixel(sprite.y))
+
+    def _update_marks(self, scene: Scene) -> None:
+        if not scene.overlay:
+            return
+        occupied = {
+            (round(sprite.x), round(sprite.y)) for sprite in scene.sprites if sprite.role != "exit"
+        }
+        wanted = {cell: (mark, cell in occupied) for cell, mark in scene.overlay.marks.items()}
+        for cell in self._painted.keys() - wanted.keys():
+            square = self.geometry.square(cell)
+            self._ground.blit(walls(self.geometry), square, square)
+        for cell, (mark, taken) in wanted.items():
+            if self._painted.get(cell) != (mark, taken):
+                paint_mark(
+                    self._ground.subsurface(self.geometry.square(cell)), mark, occupied=taken
+                )
+        self._painted = wanted
+
+    def _picture(self, sprite: Sprite, clock: float) -> Surface:
+        pitch = self.geometry.pitch
+        if sprite.role not in _ROUNDNESS:
+            picture = figure(sprite, max(round(self._share(sprite) * pitch), 2), clock)
+            return rimmed(picture) if self.geometry.marked else picture
+        gap = max(pitch // 14, 1)
+        width, height = (max(round(side * pitch) - gap, 1) for side in sprite[3:5])
+        colour = palette.sprite_colour(sprite, clock)
+        if sprite.role == "exit" and not sprite.label:
+            return outline((width, height), colour)
+        picture = block((width, height), colour, _ROUNDNESS[sprite.role])
+        if sprite.label:
+            picture = picture.copy()
+            face = Type(pitch // 3 + 1, bold=True).within([(sprite.label, "plain")], 0.85 * width)
+            stamp(picture, face.text(sprite.label, palette.ink_on(colour)), width / 2, height / 2)
+        return picture
+
+    def _share(self, sprite: Sprite) -> float:
+        """Among an overlay's numbers, figures shrink so as not to hide them."""
+        geometry = self.geometry
+        if not geometry.marked:
+            return sprite.width if sprite.role == "ball" else _SHARES.get(sprite.role, 1.08)
+        largest = 0.36 if geometry.pitch >= EVERY_NUMBER else 0.7
+        return min(0.75 * _SHARES.get(sprite.role, 2), largest, sprite.width)

@@ -1,0 +1,110 @@
+"""Paint one whole frame: the title bar, the board, the panels and the list of keys."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+from pygame import Rect, Surface
+
+from lookaround_play import drafting, palette
+from lookaround_play.palette import css
+from lookaround_play.picture.board import BoardPainter
+from lookaround_play.picture.brush import Size, blank, plate, stamp
+from lookaround_play.picture.layout import Layout, lay_out, text_size
+from lookaround_play.picture.lettering import Type
+from lookaround_play.picture.panels import Column
+from lookaround_play.play.match import Control
+from lookaround_play.scene import Line, Scene, Span
+
+
+class Painter:
+    """Paints scenes on a surface of its own, and keeps what has not changed for the next one."""
+
+    def __init__(self, size: Size, *, bars: bool = True) -> None:
+        """Without `bars` there is no title and no list of keys."""
+        self.surface = blank(size)
+        self._bars, self._em = bars, text_size(size)
+        self._layout: Layout | None = None
+
+    def paint(self, scene: Scene, controls: Sequence[Control] = ()) -> Surface:
+        surface, em = self.surface, self._em
+        surface.fill(css(palette.BACKGROUND))
+        space = surface.get_rect()
+        if self._bars:
+            space = paint_bars(surface, scene.title, scene.status, controls)
+        items = [scene.overlay, *scene.panels] if scene.overlay else list(scene.panels)
+        layout = lay_out(scene.board, space, em, marked=bool(scene.overlay), panels=len(items))
+        if layout != self._layout:
+            self._layout, self._board = layout, BoardPainter(layout.geometry)
+            self._columns = [Column(em) for _ in layout.columns]
+        self._board.paint(surface.subsurface(layout.board), scene)
+        if scene.banner:
+            self._banner(scene, layout)
+        shares = np.array_split(np.arange(len(items)), len(layout.columns) or 1)
+        for column, area, share in zip(self._columns, layout.columns, shares, strict=False):
+            column.paint(surface.subsurface(area), [items[index] for index in share])
+        return surface
+
+    def pixels(self, scene: Scene) -> NDArray[np.uint8]:
+        """A new array of rows of red, green and blue."""
+        surface = self.paint(scene)
+        rgb = np.frombuffer(pygame.image.tobytes(surface, "RGB"), np.uint8)
+        return rgb.reshape(surface.height, surface.width, 3).copy()
+
+    def position(self, x: float, y: float) -> tuple[float, float] | None:
+        """Where a pixel of the last frame is on its board."""
+        if not self._layout:
+            return None
+        geometry, board = self._layout.geometry, self._layout.board
+        return geometry.position(x - board.x), geometry.position(y - board.y)
+
+    def _banner(self, scene: Scene, layout: Layout) -> None:
+        geometry, board = layout.geometry, layout.board
+        line: Line = [(f"  {scene.banner}  ", "strong")]
+        face = Type(round(1.5 * self._em), bold=True).within(line, 0.95 * board.width)
+        size = face.width(line), round(1.5 * face.leading)
+        players = [geometry.pixel(sprite.y) for sprite in drafting.players(scene)]
+        y = board.y + drafting.clear_of(players, board.height, (size[1] + geometry.pitch) / 2)
+        rim = max(self._em // 5, 1)
+        for grown, colour in ((rim, palette.BACKGROUND), (0, palette.YELLOW)):
+            backing = plate((size[0] + 2 * grown, size[1] + 2 * grown), colour, size[1] / 4 + grown)
+            stamp(self.surface, backing, board.centerx, y)
+        stamp(self.surface, face.text(scene.banner, palette.BACKGROUND), board.centerx, y)
+
+
+def paint_bars(surface: Surface, title: str, status: Line, controls: Sequence[Control]) -> Rect:
+    """The title above and the keys below. Returns the space between them."""
+    em = text_size(surface.size)
+    top = _title_bar(surface.width, em, title, tuple(status))
+    keys = _key_bar(surface.width, em, tuple((key.shown, key.label) for key in controls))
+    surface.blit(top)
+    surface.blit(keys, (0, surface.height - keys.height))
+    return Rect(0, top.height, surface.width, surface.height - top.height - keys.height)
+
+
+@lru_cache(maxsize=2)
+def _title_bar(width: int, em: int, title: str, status: tuple[Span, ...]) -> Surface:
+    bar = blank((width, round(2.1 * em)), palette.BAR)
+    face = Type(em).scaled(1.1).within(status, 0.62 * width)
+    x = width - em - face.width(status)
+    face.write(bar, x, (bar.height - face.leading) // 2, status)
+    name: Line = [(title, "reward")]
+    face = Type(em, bold=True).scaled(1.15).within(name, x - 2 * em)
+    face.write(bar, em, (bar.height - face.leading) // 2, name)
+    return bar
+
+
+@lru_cache(maxsize=2)
+def _key_bar(width: int, em: int, keys: tuple[tuple[str, str], ...]) -> Surface:
+    if not keys:
+        return blank((width, 0))
+    face = Type(em).scaled(0.85)
+    entries: list[Line] = [
+        [(shown, "reward"), (f" {label}     ", "plain")] for shown, label in keys
+    ]
+    rows = drafting.flow(entries, width - em, face.width)
+    bar = blank((width, len(rows) * face.leading + 2 * (em // 3)), palette.BAR)
+    face.write_lines(bar, em, em // 3, rows)
+    return bar

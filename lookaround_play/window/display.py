@@ -1,0 +1,69 @@
+"""The window itself."""
+
+import os
+
+import pygame
+from pygame import Surface
+
+from lookaround_play import palette
+from lookaround_play.errors import InputError
+from lookaround_play.picture.brush import Size
+from lookaround_play.picture.figures import drawing
+
+SMALLEST = (480, 320)
+_INVISIBLE_DRIVERS = ("offscreen", "dummy", "evdev")
+_KEY_REPEAT = (400, 60)  # milliseconds until the first, and between the rest
+
+
+def require_display() -> None:
+    """With no screen, SDL quietly draws to memory. That is accepted only if it was asked for."""
+    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
+    try:
+        pygame.display.init()
+        driver = pygame.display.get_driver()
+    except pygame.error:
+        driver = None
+    if not driver or (driver in _INVISIBLE_DRIVERS and driver != os.getenv("SDL_VIDEODRIVER")):
+        pygame.display.quit()
+        raise InputError(
+            "There is no display to open a window on, as happens over SSH. "
+            "Leave out --ui window to use the terminal."
+        )
+
+
+class Display:
+    def __init__(self) -> None:
+        require_display()
+        width, height = pygame.display.get_desktop_sizes()[0]
+        width = max(round(0.85 * min(width, height * 16 / 9)), SMALLEST[0])
+        size = width, max(width * 9 // 16, SMALLEST[1])
+        self.window = pygame.Window("lookaround-play", size, resizable=True, allow_high_dpi=True)
+        self.window.minimum_size = SMALLEST
+        self.window.set_icon(drawing("pacman-4", 64, palette.YELLOW))
+        self.full_screen = False
+        pygame.key.set_repeat(*_KEY_REPEAT)
+
+    @property
+    def size(self) -> Size:
+        """In pixels, of which a dense screen has several to each of the mouse's units."""
+        width, height = self.window.get_surface().size
+        return max(width, SMALLEST[0]), max(height, SMALLEST[1])  # a tiling desktop may insist
+
+    def pixel(self, mouse: tuple[int, int]) -> tuple[float, float]:
+        density = self.window.get_surface().width / self.window.size[0]
+        return mouse[0] * density, mouse[1] * density
+
+    def show(self, picture: Surface) -> None:
+        self.window.get_surface().blit(picture)
+        self.window.flip()
+
+    def toggle_full_screen(self) -> None:
+        self.full_screen = not self.full_screen
+        if self.full_screen:
+            self.window.set_fullscreen(desktop=True)
+        else:
+            self.window.set_windowed()
+
+    def close(self) -> None:
+        self.window.destroy()
+        pygame.display.quit()

@@ -1,0 +1,50 @@
+"""The sounds in `assets/sounds`."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import get_args
+
+import pygame
+
+from lookaround_play.resources import shipped
+from lookaround_play.scene import Sound
+
+
+class Speaker:
+    """With no audio device it is silent."""
+
+    def __init__(self) -> None:
+        self.muted = False
+        self.sounds: dict[Sound, pygame.Sound] = {}
+        with suppress(pygame.error), _no_complaints():
+            pygame.mixer.init()
+        if pygame.mixer.get_init():
+            folder = shipped("assets") / "sounds"
+            self.sounds = {name: pygame.Sound(folder / f"{name}.wav") for name in get_args(Sound)}
+
+    def play(self, name: Sound) -> None:
+        if self.sounds and not self.muted:
+            self.sounds[name].stop()  # the same sound over itself would only be louder
+            self.sounds[name].play()
+
+    def toggle_mute(self) -> None:
+        self.muted = not self.muted
+        for sound in self.sounds.values():
+            sound.stop()
+
+    def close(self) -> None:
+        pygame.mixer.quit()
+
+
+@contextmanager
+def _no_complaints() -> Iterator[None]:
+    """ALSA reports each missing device straight to standard error's descriptor."""
+    saved, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    try:
+        os.dup2(nowhere, 2)
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
+        os.close(nowhere)
