@@ -49,14 +49,17 @@ Agent = Annotated[
     option(
         LEARNING,
         "NAME|FILE",
-        "q-learning, sarsa, policy-gradient, success-learning, follow, predict, optimal, "
-        "random, or a saved agent.",
+        "q-learning, sarsa, approximate-q, policy-gradient, success-learning, follow, predict, "
+        "optimal, random, or a saved agent.",
     ),
 ]
 Exploration = Annotated[
     str | None, option(LEARNING, "NAME", "epsilon-greedy (the default) or boltzmann.")
 ]
-Alpha = Annotated[float | None, option(LEARNING, "NUMBER", "The learning rate. Default 0.05.")]
+Alpha = Annotated[
+    float | None,
+    option(LEARNING, "NUMBER", "The learning rate. Default 0.05; approximate-q 0.002."),
+]
 Gamma = Annotated[float | None, option(LEARNING, "NUMBER", "The discount. Default 0.9.")]
 Epsilon = Annotated[
     float | None, option(LEARNING, "NUMBER", "Epsilon-greedy's share of random moves. Default 0.1.")
@@ -64,7 +67,10 @@ Epsilon = Annotated[
 Temperature = Annotated[
     float | None, option(LEARNING, "NUMBER", "Boltzmann's temperature. Default 1.5.")
 ]
-Episodes = Annotated[int | None, option(LEARNING, "COUNT", "Episodes to play. Default 1000.")]
+Episodes = Annotated[
+    int | None,
+    option(LEARNING, "COUNT", "Episodes to play. Default 1000; approximate-q trains for 100."),
+]
 
 POLICY = "Policy gradient and success learning"
 TrainOpponent = Annotated[

@@ -3,12 +3,14 @@
 from lookaround_play.cli.output import print_facts, progress_bar
 from lookaround_play.lab import runs
 from lookaround_play.lab.request import Request
+from lookaround_play.learning.features import FEATURES
 from lookaround_play.learning.learner import Learner
+from lookaround_play.learning.linear import LinearLearner
 from lookaround_play.play.words import counted, number
 
 
 def run_training(learner: Learner, episodes: int | None) -> runs.Report:
-    episodes = episodes or runs.DEFAULT_EPISODES
+    episodes = episodes or learner.usual_episodes
     with progress_bar("Training", episodes) as progress:
         return runs.train(learner, episodes, progress)
 
@@ -24,9 +26,13 @@ def run_evaluation(request: Request) -> tuple[str, runs.Report]:
 def print_training(learner: Learner, report: runs.Report) -> None:
     facts = {
         "Trained": effort(report),
-        "Tested": f"greedily, on {runs.TEST_EPISODES:,} fresh episodes",
+        "Tested": f"greedily, on {learner.test_episodes:,} fresh episodes",
     }
     print_facts(f"{learner.spec.title} on {learner.arena.full_title}", facts | results(report))
+    if isinstance(learner, LinearLearner):
+        weights = zip(FEATURES.items(), learner.weights, strict=True)
+        lines = {name: f"{number(weight, 1):>7}  {meaning}" for (name, meaning), weight in weights}
+        print_facts("Weights", lines)
 
 
 def print_evaluation(title: str, report: runs.Report) -> None:

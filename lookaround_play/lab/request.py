@@ -6,15 +6,18 @@ from pathlib import Path
 from lookaround_play.errors import InputError, require_between
 from lookaround_play.games.catalog import GameSpec, choose_game
 from lookaround_play.learning.agents import Agent, RandomAgent, optimal_agent
+from lookaround_play.learning.learner import Learner
+from lookaround_play.learning.linear import LinearLearner
 from lookaround_play.learning.policy.settings import ALGORITHMS as POLICY_ALGORITHMS
 from lookaround_play.learning.saved import load_agent
-from lookaround_play.learning.settings import ALGORITHMS, LearnerSpec
+from lookaround_play.learning.settings import ALGORITHMS, LINEAR, LearnerSpec, LinearSpec
 from lookaround_play.learning.table_learner import TableLearner
 from lookaround_play.mdp.arena import Arena
 from lookaround_play.names import find_name, require_name
 
 MAX_EPISODES = 100_000_000
-AGENTS = (*ALGORITHMS, "optimal", "random")
+LEARNERS = (*ALGORITHMS, LINEAR)
+AGENTS = (*LEARNERS, "optimal", "random")
 LEARNING_OPTIONS = tuple(name for name in LearnerSpec.__struct_fields__ if name != "agent")
 POLICY_OPTIONS = (
     "train_opponent", "preset", "generations", "batch", "failure_weight", "updates", "baseline",
@@ -76,7 +79,7 @@ class Request:
 
     @property
     def learns(self) -> bool:
-        return self.chosen_agent() in ALGORITHMS
+        return self.chosen_agent() in LEARNERS
 
     def game_spec(self, *, small: bool = True) -> GameSpec:
         return choose_game(
@@ -100,15 +103,22 @@ class Request:
         )
 
     def learner(self) -> LearnerSpec:
-        if not self.learns:
-            raise InputError(f"'{self.agent}' does not learn. Choose {' or '.join(ALGORITHMS)}.")
+        """The settings of a tabular learner, which is what experiments run."""
+        if self.chosen_agent() not in ALGORITHMS:
+            fault = "keeps no table, and this needs one" if self.learns else "does not learn"
+            raise InputError(f"'{self.agent}' {fault}. Choose {' or '.join(ALGORITHMS)}.")
+        return self._settings(LearnerSpec)
+
+    def _settings(self, kind: type[LearnerSpec]) -> LearnerSpec:
         given = {name: getattr(self, name) for name in LEARNING_OPTIONS}
         if self.exploration is None and self.temperature is not None and self.epsilon is None:
             given["exploration"] = "boltzmann"
         settings = {name: value for name, value in given.items() if value is not None}
-        return LearnerSpec(str(self.chosen_agent()), **settings)
+        return kind(str(self.chosen_agent()), **settings)
 
-    def new_learner(self) -> TableLearner:
+    def new_learner(self) -> Learner:
+        if self.chosen_agent() == LINEAR:
+            return LinearLearner(self.arena(small=bool(self.noise)), self._settings(LinearSpec))
         spec = self.learner()
         return TableLearner(self.arena(), spec)
 

@@ -17,7 +17,6 @@ from lookaround_play.mdp.arena import Arena
 from lookaround_play.mdp.table import TooBigError
 
 DEFAULT_EPISODES = 1_000
-TEST_EPISODES = 1_000
 
 # A short job is over before Numba could even be imported, so every job starts uncompiled.
 _UNCOMPILED_STEPS = 40_000
@@ -46,12 +45,13 @@ def train(learner: Learner, episodes: int, progress: Progress = no_progress) -> 
     """Learn up to this many episodes, then test the greedy policy on fresh ones."""
     began = time.perf_counter()
     while learner.episodes < episodes:
-        fast = learner.steps >= _UNCOMPILED_STEPS
+        fast = learner.compiles and learner.steps >= _UNCOMPILED_STEPS
         stretch = _STRETCH_STEPS if fast else _UNCOMPILED_STEPS
         learner.run(stretch, episodes - learner.episodes, fast=fast)
+        learner.require_sound()
         progress(learner.episodes)
     seconds = time.perf_counter() - began
-    test = evaluate(learner.agent, learner.arena, TEST_EPISODES)
+    test = evaluate(learner.agent, learner.arena, learner.test_episodes)
     return test._replace(episodes=learner.episodes, steps=learner.steps, seconds=seconds)
 
 

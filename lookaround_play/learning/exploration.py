@@ -1,15 +1,18 @@
 """Ways to choose an action. Each takes the legal actions' values and returns an index into them."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from lookaround_play.jit import jitable
 from lookaround_play.mdp.world import Floats
 
+Values = Floats | Sequence[float]
+
 
 @jitable
-def best_value(values: Floats) -> float:
+def best_value(values: Values) -> float:
     best: float = values[0]
     for index in range(1, len(values)):
         best = max(best, values[index])
@@ -17,7 +20,7 @@ def best_value(values: Floats) -> float:
 
 
 @jitable
-def greedy(values: Floats, rng: np.random.Generator) -> int:
+def greedy(values: Values, rng: np.random.Generator) -> int:
     """The best action. Ties break at random."""
     choice, best, ties = 0, values[0], 1
     for index in range(1, len(values)):
@@ -34,7 +37,7 @@ def greedy(values: Floats, rng: np.random.Generator) -> int:
 
 
 @jitable
-def epsilon_greedy(values: Floats, epsilon: float, rng: np.random.Generator) -> int:
+def epsilon_greedy(values: Values, epsilon: float, rng: np.random.Generator) -> int:
     """With probability ε any action, and otherwise the best."""
     if rng.random() < epsilon:
         return int(rng.random() * len(values))
@@ -42,7 +45,7 @@ def epsilon_greedy(values: Floats, epsilon: float, rng: np.random.Generator) -> 
 
 
 @jitable
-def boltzmann(values: Floats, temperature: float, rng: np.random.Generator) -> int:
+def boltzmann(values: Values, temperature: float, rng: np.random.Generator) -> int:
     """Each action with probability in proportion to exp(Q / T)."""
     best = best_value(values)
     choice, total = 0, 0.0

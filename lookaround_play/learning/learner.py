@@ -1,6 +1,7 @@
 """What training and watching ask of anything that learns Q-values step by step."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,10 +27,15 @@ class Experience(NamedTuple):
     value_ahead: float
     target: float
     new_value: float
+    features: Mapping[str, float] = {}  # of the action, where values are sums of features
 
 
 class Learner(ABC):
     """`arena` and `spec` may be replaced between runs, to change the noise or a setting."""
+
+    usual_episodes = 1_000  # to train for, unless told otherwise
+    test_episodes = 1_000
+    compiles = True  # whether `fast` makes a difference
 
     def __init__(self, arena: Arena, spec: LearnerSpec) -> None:
         self.arena, self.spec = arena, spec
@@ -65,6 +71,9 @@ class Learner(ABC):
     @abstractmethod
     def steer(self, action: Direction) -> None:
         """Make this legal action the next one."""
+
+    def require_sound(self) -> None:  # noqa: B027
+        """Refuse to go on if its settings have made learning break down."""
 
     def visits(self) -> NDArray[np.int64] | None:
         """How often it has taken each pair of the arena's table, if it keeps count."""

@@ -1,7 +1,7 @@
-"""Saved tabular agents.
+"""Saved agents for grid games.
 
-Values are filed under the game's own states, not under a table's numbers, so an agent can meet
-another opponent, with states that it has never seen.
+A table's values are filed under the game's own states, not under a table's numbers, so an agent
+can meet another opponent, with states that it has never seen.
 """
 
 from dataclasses import dataclass
@@ -11,10 +11,13 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from lookaround_play.archive import Arrays, Format, read_archive, write_archive
+from lookaround_play.archive import Arrays, Format, read_archive, stored_format, write_archive
 from lookaround_play.errors import InputError, printable
 from lookaround_play.games.catalog import GameSpec
+from lookaround_play.learning import saved_linear
 from lookaround_play.learning.agents import TableAgent
+from lookaround_play.learning.learner import Learner
+from lookaround_play.learning.linear import LinearLearner
 from lookaround_play.learning.settings import LearnerSpec
 from lookaround_play.learning.table_learner import TableLearner
 from lookaround_play.learning.tabular import Knowledge
@@ -34,7 +37,15 @@ class Header(msgspec.Struct, frozen=True):
     states: list[Any]  # those visited; the arrays have a row for each, and a column by Direction
 
 
-def save_agent(learner: TableLearner, path: Path, *, overwrite: bool = False) -> None:
+def save_agent(learner: Learner, path: Path, *, overwrite: bool = False) -> None:
+    if isinstance(learner, LinearLearner):
+        saved_linear.save_linear(learner, path, overwrite=overwrite)
+    else:
+        assert isinstance(learner, TableLearner)
+        _save_table(learner, path, overwrite=overwrite)
+
+
+def _save_table(learner: TableLearner, path: Path, *, overwrite: bool) -> None:
     arena, table = learner.arena, learner.arena.table
     pair_states = table.world.pair_states()
     visited = np.unique(pair_states[learner.knowledge.visits > 0])
@@ -65,7 +76,9 @@ class SavedAgent:
         return TableAgent(printable(self.path.name), table, knowledge)
 
 
-def load_agent(path: Path) -> SavedAgent:
+def load_agent(path: Path) -> SavedAgent | saved_linear.SavedLinearAgent:
+    if stored_format(path) == saved_linear.FORMAT.name:
+        return saved_linear.load_linear(path)
     header, arrays = read_archive(path, FORMAT, Header)
     for name, kind in (("q", "f"), ("visits", "i")):
         array = arrays.get(name)

@@ -1,6 +1,6 @@
-"""A tabular learner's settings. The defaults are those of the "Look Around!" paper."""
+"""A Q-learner's settings. The tabular defaults are those of the "Look Around!" paper."""
 
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import msgspec
 
@@ -8,6 +8,7 @@ from lookaround_play.errors import require_between
 from lookaround_play.names import require_name
 
 ALGORITHMS = {"q-learning": "Q-learning", "sarsa": "SARSA"}
+LINEAR = "approximate-q"
 EXPLORATIONS = {"epsilon-greedy": "ε-greedy", "boltzmann": "Boltzmann"}
 
 
@@ -23,6 +24,8 @@ class Rule(NamedTuple):
 
 
 class LearnerSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    algorithms: ClassVar[dict[str, str]] = ALGORITHMS
+
     agent: str = "q-learning"
     exploration: str = "epsilon-greedy"
     alpha: float = 0.05
@@ -31,7 +34,7 @@ class LearnerSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     temperature: float = 1.5
 
     def __post_init__(self) -> None:
-        for field, known in (("agent", ALGORITHMS), ("exploration", EXPLORATIONS)):
+        for field, known in (("agent", self.algorithms), ("exploration", EXPLORATIONS)):
             name = require_name(field, getattr(self, field), known)
             msgspec.structs.force_setattr(self, field, name)
         require_between("alpha", self.alpha, 0, 1)
@@ -41,7 +44,7 @@ class LearnerSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def algorithm(self) -> str:
-        return ALGORITHMS[self.agent]
+        return self.algorithms[self.agent]
 
     @property
     def title(self) -> str:
@@ -51,3 +54,12 @@ class LearnerSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def rule(self) -> Rule:
         numbers = (self.alpha, self.gamma, self.epsilon, self.temperature)
         return Rule(self.agent == "sarsa", self.exploration == "boltzmann", *map(float, numbers))
+
+
+class LinearSpec(LearnerSpec, frozen=True):
+    """Every move corrects the same few weights, so each correction has to be far smaller."""
+
+    algorithms: ClassVar[dict[str, str]] = {LINEAR: "Approximate Q"}
+
+    agent: str = LINEAR
+    alpha: float = 0.002

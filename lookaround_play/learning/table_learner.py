@@ -39,13 +39,15 @@ class TableLearner(Learner):
     def latest(self) -> Experience | None:
         if self._last is None:
             return None
-        (state, pair, step, next_pair, *numbers), spec = self._last
+        update, spec = self._last
+        state, pair, step, next_pair = update[:4]
         pairs = pairs_of(self.arena.world, state)
         choices = self.knowledge.q[pairs].copy()
-        choices[pair - int(pairs.start)] = numbers[0]
+        choices[pair - int(pairs.start)] = update.old_value
         actions = self.arena.table.pair_action
         next_action = None if next_pair == UNCHOSEN else Direction(actions[next_pair])
-        return Experience(self.arena.turn(state, pair, step), spec, choices, next_action, *numbers)
+        turn = self.arena.turn(state, pair, step)
+        return Experience(turn, spec, choices, next_action, *update[4:])
 
     def run(self, max_steps: int, max_episodes: int, *, fast: bool = False) -> Episodes:
         results = Episodes.blank(min(max_steps, max_episodes))

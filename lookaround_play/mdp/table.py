@@ -23,7 +23,7 @@ class TooBigError(InputError):
     def __init__(self, limit: str) -> None:
         super().__init__(
             f"This board is too big for a table: it has more than {limit}, the limit. "
-            "Use a smaller one, or play it without noise, yourself or with --agent random."
+            "Use a smaller one, or --agent approximate-q, which learns any maze without noise."
         )
 
 

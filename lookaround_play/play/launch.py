@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from lookaround_play.lab.request import LEARNING_OPTIONS, Request
 from lookaround_play.learning.learner import Learner
-from lookaround_play.learning.table_learner import TableLearner
 from lookaround_play.play.exhibition import Exhibition
 from lookaround_play.play.human import HumanMatch
 from lookaround_play.play.match import Match
@@ -25,8 +24,8 @@ def open_match(request: Request, *, watch: bool, train: Callable[[Learner], obje
     if not request.learns:
         request.refuse("episodes", because="this agent plays until you quit")
         return Exhibition(*request.ready_agent(), request.discount())
-    if watch:
-        return Watch(TableLearner, request.arena(), request.learner(), request.episodes)
     learner = request.new_learner()
+    if watch:
+        return Watch(type(learner), learner.arena, learner.spec, request.episodes)
     train(learner)
     return Exhibition(learner.agent, learner.arena, learner.spec.gamma)

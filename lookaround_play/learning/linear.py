@@ -1,0 +1,162 @@
+"""Approximate Q-learning: a Q-value is a weighted sum of features, and the weights are learnt.
+
+    Q(s, a) = Σ wᵢ · fᵢ(s, a)          wᵢ ← wᵢ + α · (target − Q(s, a)) · fᵢ(s, a)
+
+Nothing here lists the states, so a maze of any size will do (Sutton and Barto, chapter 9).
+"""
+
+from dataclasses import dataclass
+from operator import mul
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lookaround_play.errors import InputError
+from lookaround_play.games.grid import STEP_LIMIT
+from lookaround_play.games.pacman import PacMan
+from lookaround_play.learning.exploration import boltzmann, epsilon_greedy
+from lookaround_play.learning.features import FEATURES, Features, Senses
+from lookaround_play.learning.learner import Experience, Learner
+from lookaround_play.learning.settings import LearnerSpec
+from lookaround_play.learning.tabular import Episodes
+from lookaround_play.learning.updates import move_toward, td_target
+from lookaround_play.mdp.arena import Arena, Turn
+from lookaround_play.mdp.world import Floats
+from lookaround_play.scene import Direction
+
+MAX_VALUE = 1e6
+"""No game is worth this much. A Q-value beyond it means that the weights are running away."""
+
+
+def q_values(weights: list[float], options: list[Features]) -> list[float]:
+    return [sum(map(mul, weights, features)) for features in options]
+
+
+def nudge(weights: list[float], features: Features, correction: float) -> None:
+    """Each weight takes the correction in proportion to its feature."""
+    for index, feature in enumerate(features):
+        if feature:
+            weights[index] += correction * feature
+
+
+def senses_for(arena: Arena) -> Senses:
+    if not isinstance(arena.game, PacMan):
+        raise InputError(
+            f"Approximate Q-learning has features for PacMan only, not for {arena.spec.title}. "
+            "Choose a maze, or --agent q-learning."
+        )
+    if arena.noise:
+        _ = arena.world  # noise needs a table, so a maze that is too big is refused at once
+    return Senses(arena.game)
+
+
+@dataclass(frozen=True)
+class LinearAgent:
+    name: str
+    senses: Senses
+    weights: list[float]
+
+    def values(self, state: Any) -> Floats:
+        return np.array(q_values(self.weights, self.senses.features(state)))
+
+
+class _Update(NamedTuple):
+    turn: Turn
+    spec: LearnerSpec
+    options: list[Features]
+    values: list[float]
+    choice: int
+    value_ahead: float
+    target: float
+
+
+class LinearLearner(Learner):
+    usual_episodes, test_episodes, compiles = 100, 200, False
+
+    def __init__(self, arena: Arena, spec: LearnerSpec) -> None:
+        super().__init__(arena, spec)
+        self.senses = senses_for(arena)
+        self.weights = [0.0] * len(FEATURES)
+        self.diverged = False
+        self._steered: int | None = None
+        self._last: _Update | None = None
+        self._begin_episode()
+
+    @property
+    def agent(self) -> LinearAgent:
+        return LinearAgent(self.spec.title, self.senses, self.weights)
+
+    @property
+    def state(self) -> Any:
+        return self._state
+
+    @property
+    def score(self) -> float:
+        return self._score
+
+    @property
+    def latest(self) -> Experience | None:
+        if self._last is None:
+            return None
+        turn, spec, options, values, choice, value_ahead, target = self._last
+        numbers = values[choice], value_ahead, target, q_values(self.weights, options)[choice]
+        features = dict(zip(FEATURES, options[choice], strict=True))
+        return Experience(turn, spec, np.array(values), None, *numbers, features)
+
+    def run(self, max_steps: int, max_episodes: int, *, fast: bool = False) -> Episodes:
+        scores, outcomes = [], []
+        for _ in range(max_steps):
+            turn = self._learn_step()
+            self.steps += 1
+            self._score += turn.reward
+            if turn.outcome or self.steps - self._first_step == STEP_LIMIT:
+                scores.append(self._score)
+                outcomes.append(turn.outcome)
+                self.episodes += 1
+                self._begin_episode()
+                if len(scores) == max_episodes:
+                    break
+        return Episodes(np.array(scores, float), np.array(outcomes, np.int8))
+
+    def steer(self, action: Direction) -> None:
+        self._steered = self.arena.game.actions(self._state).index(action)
+
+    def require_sound(self) -> None:
+        if self.diverged:
+            raise InputError(
+                f"The weights grew without limit at α = {self.spec.alpha:g}. Lower --alpha."
+            )
+
+    def _begin_episode(self) -> None:
+        self._state, self._score, self._first_step = self.arena.game.start, 0.0, self.steps
+        self._options = self.senses.features(self._state)
+
+    def _learn_step(self) -> Turn:
+        """Act, see what happens, and move the weights so that the action's value is nearer that."""
+        spec, weights, options = self.spec, self.weights, self._options
+        values = q_values(weights, options)
+        choice = self._choose(values)
+        turn = self.arena.step(self._state, self.arena.game.actions(self._state)[choice], self.rng)
+
+        ended, value_ahead = bool(turn.outcome), 0.0
+        if not ended:
+            self._state, self._options = turn.next_state, self.senses.features(turn.next_state)
+            value_ahead = max(q_values(weights, self._options))
+
+        value = values[choice]
+        target = td_target(turn.reward, spec.gamma, value_ahead, ended)
+        if -MAX_VALUE < value < MAX_VALUE:
+            nudge(weights, options[choice], move_toward(value, target, spec.alpha) - value)
+        else:
+            self.diverged = True
+        self._last = _Update(turn, spec, options, values, choice, value_ahead, target)
+        return turn
+
+    def _choose(self, values: list[float]) -> int:
+        if self._steered is not None:
+            choice, self._steered = self._steered, None
+            return choice
+        if self.spec.exploration == "boltzmann":
+            return boltzmann(values, self.spec.temperature, self.rng)
+        return epsilon_greedy(values, self.spec.epsilon, self.rng)
+
