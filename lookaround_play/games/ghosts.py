@@ -50,10 +50,15 @@ class GhostRules:
         self._maze = maze
         self._opponent = opponent
         self._may_reverse = may_reverse
-        self.odds = lru_cache(maxsize=20_000)(self._odds)
+        self._chases = opponent.kind in ("following", "directional")
+        self._known_odds = lru_cache(maxsize=20_000)(self._odds)
+
+    def odds(self, ghost: Ghost, pacman: Cell) -> Odds[Ghost]:
+        """Where this ghost may be after its move."""
+        # One that ignores PacMan has the same odds wherever he is, so they are worked out once.
+        return self._known_odds(ghost, pacman if self._chases else (0, 0))
 
     def _odds(self, ghost: Ghost, pacman: Cell) -> Odds[Ghost]:
-        """Where this ghost may be after its move."""
         if ghost.between_cells:
             return [(self._moved(ghost, ghost.heading), 1.0)]
 

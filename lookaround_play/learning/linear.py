@@ -159,4 +159,3 @@ class LinearLearner(Learner):
         if self.spec.exploration == "boltzmann":
             return boltzmann(values, self.spec.temperature, self.rng)
         return epsilon_greedy(values, self.spec.epsilon, self.rng)
-
