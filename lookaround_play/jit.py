@@ -8,9 +8,11 @@ allocate or return arrays: callers pass in the arrays to be filled.
 """
 
 import hashlib
+import signal
 import threading
 from collections.abc import Callable
 from pathlib import Path
+from types import FrameType
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -36,7 +38,7 @@ def compiled(function: Function) -> Function:
     """The compiled copy of `function`. It releases the GIL, so threads use every core."""
     with _lock:
         if function not in _compiled:
-            _compiled[function] = _compile(function)
+            _compiled[function] = _holding_ctrl_c(_compile(function))
         return cast(Function, _compiled[function])
 
 
@@ -52,6 +54,33 @@ def _compile(function: Callable[..., Any]) -> Any:
         return numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = usual_folder
+
+
+def _holding_ctrl_c(kernel: Callable[..., Any]) -> Callable[..., Any]:
+    """Numba crashes if Ctrl-C lands while it converts arguments or results, so that is put off."""
+    from numba.core.compiler_lock import global_compiler_lock
+
+    def call(*args: Any) -> Any:
+        if threading.current_thread() is not threading.main_thread():
+            return kernel(*args)
+        held = []
+
+        def hold(number: int, frame: FrameType | None) -> None:
+            if global_compiler_lock.is_locked() and callable(usual):  # compiling takes seconds
+                usual(number, frame)
+            else:
+                held.append(number)
+
+        usual = signal.signal(signal.SIGINT, hold)
+        try:
+            result = kernel(*args)
+        finally:
+            signal.signal(signal.SIGINT, usual)
+        if held:
+            signal.raise_signal(signal.SIGINT)
+        return result
+
+    return call
 
 
 def _cache_folder() -> Path:

@@ -99,3 +99,22 @@ def test_help_imports_nothing_heavy():
     assert "compare" in result.stdout
     assert "typer" in imported
     assert not imported & {"numpy", "numba", "scipy", "textual", "pygame", "matplotlib"}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_ctrl_c_in_compiled_code_is_no_crash():
+    script = """
+import os, signal, threading
+from lookaround_play.lab.request import Request
+
+learner = Request().new_learner()
+learner.run(1, 1, fast=True)
+threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)).start()
+try:
+    while True:
+        learner.run(10**7, 10**6, fast=True)
+except KeyboardInterrupt:
+    print("stopped")
+"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (result.returncode, result.stdout) == (0, "stopped\n")
