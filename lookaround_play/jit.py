@@ -63,7 +63,7 @@ def _holding_ctrl_c(kernel: Callable[..., Any]) -> Callable[..., Any]:
     def call(*args: Any) -> Any:
         if threading.current_thread() is not threading.main_thread():
             return kernel(*args)
-        held = []
+        held: list[int] = []
 
         def hold(number: int, frame: FrameType | None) -> None:
             if global_compiler_lock.is_locked() and callable(usual):  # compiling takes seconds
