@@ -7,9 +7,18 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+import platformdirs
+
 from lookaround_play.errors import InputError
 
 MAX_TEXT_BYTES = 1_000_000
+DATA_VARIABLE = "LOOKAROUND_PLAY_DATA"
+
+
+def data_folder() -> Path:
+    """Where what the user has earned is kept, such as high scores."""
+    chosen = os.environ.get(DATA_VARIABLE)
+    return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("lookaround-play")
 
 
 def read_text(path: Path) -> str:

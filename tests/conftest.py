@@ -9,6 +9,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path_factory, monkeypatch):
+    """No test reads or writes the real user's high scores."""
+    folder = tmp_path_factory.mktemp("data")
+    monkeypatch.setenv("LOOKAROUND_PLAY_DATA", str(folder))
+    return folder
+
+
 @pytest.fixture
 def cli(capsys):
     """Run a command line in this process. Returns its exit status, output and errors."""
