@@ -75,7 +75,7 @@ def launch(state: State, aim: float) -> None:
 
 
 @jitable
-def step(state: State, push: int) -> int:
+def step(state: State, push: float) -> int:
     """Move the paddle, then the ball, which is followed through each cell that it crosses."""
     move_paddle(state, PADDLE, push)
     columns, rows = int(state[COLUMNS]), int(state[ROWS])

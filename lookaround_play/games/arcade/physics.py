@@ -31,7 +31,7 @@ NEAR_ENOUGH = 0.1
 
 
 @jitable
-def move_paddle(state: State, paddle: int, push: int) -> None:
+def move_paddle(state: State, paddle: int, push: float) -> None:
     """`paddle` is the index of its position; its velocity comes next. A wall stops it dead."""
     velocity = (state[paddle + 1] + THRUST * push) * DRAG
     position = state[paddle] + velocity

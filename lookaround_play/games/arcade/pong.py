@@ -53,7 +53,7 @@ def serve(rng: np.random.Generator, count: int = 1) -> State:
 
 
 @jitable
-def step(state: State, right_push: int, left_push: int) -> int:
+def step(state: State, right_push: float, left_push: float) -> int:
     """Move the paddles, then the ball. Returns how the right paddle stands."""
     move_paddle(state, RIGHT, right_push)
     move_paddle(state, LEFT, left_push)
