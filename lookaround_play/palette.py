@@ -45,6 +45,7 @@ _ROLES = {
     "ball": WHITE,
     "paddle": YELLOW,
     "walker": YELLOW,
+    "chalk": RULE,
     "rival": GHOSTS[0],
 }
 _HEAT_STOPS = (

@@ -49,7 +49,7 @@ class Board(NamedTuple):
 
 
 Figure = Literal["pacman", "ghost", "scared", "flashing", "dot", "capsule", "ball", "walker"]
-Block = Literal["paddle", "rival", "brick", "exit"]
+Block = Literal["paddle", "rival", "brick", "exit", "chalk"]
 
 
 Sound = Literal[

@@ -8,7 +8,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from lookaround_play.cli import compare, inspect, play, train
+from lookaround_play.cli import compare, inspect, play, replay, train
 from lookaround_play.errors import InputError, printable
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -28,6 +28,7 @@ app = typer.Typer(
     cls=PlayByDefault,
     help=(
         "Play games, and see reinforcement learning happen.\n\n"
+        "Pick from the home screen: `lookaround-play`\n\n"
         "Watch an agent learn: `lookaround-play --agent sarsa --watch`\n\n"
         "Play it yourself: `lookaround-play --game pacman`\n\n"
         "`play` is the default command; `lookaround-play play --help` lists its options."
@@ -39,6 +40,7 @@ app = typer.Typer(
 )
 for command in (
     play.play,
+    replay.replay,
     train.train,
     train.evaluate,
     inspect.inspect,

@@ -32,7 +32,7 @@ Opponent = Annotated[
         WORLD,
         "KIND",
         "random (the default), following:0.6, directional:0.6, teleporting:0.2. "
-        "In arcade Pong: follow, predict, self, or a trained agent.",
+        "In arcade Pong: follow, predict, human, self, or a trained agent.",
     ),
 ]
 Slip = Annotated[
@@ -101,4 +101,8 @@ Ui = Annotated[
 Jobs = Annotated[int | None, option(RUNNING, "COUNT", "Cores to use. Default: all.")]
 Json = Annotated[bool, flag(RUNNING, "--json", "Print one JSON object and nothing else.")]
 Force = Annotated[bool, flag(RUNNING, "--force", "Overwrite a file that exists.")]
+Record = Annotated[
+    Path | None, option(RUNNING, "FILE", "Record the play (of an evaluation, ten episodes).")
+]
+Points = Annotated[int | None, option(WORLD, "COUNT", "What wins arcade Pong. Default 5.")]
 OutFile = Annotated[Path | None, option(RUNNING, "FILE", "Save the result here.")]

@@ -1,12 +1,16 @@
 """The `play` command."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from lookaround_play.cli import options
-from lookaround_play.cli.screens import can_show, show_match
+from lookaround_play.cli.screens import can_show, show_home, show_match
 from lookaround_play.errors import InputError
+
+if TYPE_CHECKING:
+    from lookaround_play.lab.request import Request
 
 
 def play(
@@ -17,6 +21,7 @@ def play(
     opponent: options.Opponent = None,
     slip: options.Slip = None,
     noise: options.Noise = None,
+    points: options.Points = None,
     agent: options.Agent = None,
     watch: Annotated[
         bool, options.flag(options.LEARNING, "--watch", "See it learn, not only the result.")
@@ -37,38 +42,61 @@ def play(
     entropy: options.Entropy = None,
     seed: options.Seed = None,
     ui: options.Ui = "terminal",
+    record: options.Record = None,
+    force: options.Force = False,
 ) -> int:
-    """Play a game, or watch an agent learn or play it."""
-    from lookaround_play.lab.policy_request import algorithm_of, concerns_policies
+    """Play a game, or watch an agent learn or play it. With no options, pick from a menu."""
+    from lookaround_play.cli.recording import check_destination, save_recording
     from lookaround_play.lab.request import Request
     from lookaround_play.learning.learner import Learner
     from lookaround_play.play.launch import open_match
+    from lookaround_play.play.replay import Recorded
 
     request = Request.among(context.params)
-    policies = (agent is not None or watch) and concerns_policies(request)
+    check_destination(record, force=force)
     if not can_show(ui):
-        if agent is None and not watch:
-            request.arena(small=False)  # a mistake in the options is the more useful news
-            raise InputError(
-                "Playing needs a terminal, and this is a pipe or a file. "
-                "Run it in a terminal, or let an agent play with --agent."
-            )
-        from lookaround_play.cli.train import evaluate_request, train_request
-
-        learns = algorithm_of(request) if policies else request.learns
-        (train_request if learns else evaluate_request)(request)
+        _run_unseen(request, watch=watch, points=points, record=record, force=force)
         return 0
+    if request == Request() and not (watch or record) and points is None:
+        return show_home(ui)
+
+    from lookaround_play.cli.policy import train_policy
 
     def train(learner: Learner) -> None:
         from lookaround_play.cli.reports import print_training, run_training
 
         print_training(learner, run_training(learner, episodes))
 
-    if policies:
-        from lookaround_play.cli.policy import train_policy
-        from lookaround_play.play.policy_watch import open_policy_match
+    match = open_match(request, watch=watch, points=points, train=train, train_policy=train_policy)
+    if not record:
+        return show_match(match, ui)
+    recorded = Recorded(match)
+    try:
+        return show_match(recorded, ui)
+    finally:
+        save_recording(recorded.camera.recording(), record, force=force)
 
-        match = open_policy_match(request, watch=watch, train=train_policy)
+
+def _run_unseen(
+    request: "Request", *, watch: bool, points: int | None, record: Path | None, force: bool
+) -> None:
+    """With no screen an agent is trained or scored, and a person cannot play."""
+    from lookaround_play.cli.train import evaluate_request, train_request
+    from lookaround_play.lab.policy_request import algorithm_of, concerns_policies
+    from lookaround_play.play.launch import needs_person, open_match
+
+    if needs_person(request, watch=watch) or points is not None:
+        open_match(request, watch=watch, points=points)  # a mistake there is the more useful news
+        raise InputError(
+            "Playing needs a terminal, and this is a pipe or a file. "
+            "Run it in a terminal, or let an agent play with --agent."
+        )
+    if not (algorithm_of(request) if concerns_policies(request) else request.learns):
+        evaluate_request(request, record=record, force=force)
+    elif record:
+        raise InputError(
+            "With no screen a learner has no play to record. "
+            "Run `train --out FILE`, then `evaluate --agent FILE --record ...`."
+        )
     else:
-        match = open_match(request, watch=watch, train=train)
-    return show_match(match, ui)
+        train_request(request)

@@ -37,3 +37,16 @@ def show_match(match: "Match", ui: str) -> int:
     if summary := match.summary():
         print(summary)
     return status
+
+
+def show_home(ui: str) -> int:
+    """Returns the exit status."""
+    if ui == "window":
+        from lookaround_play.window.app import run_page
+        from lookaround_play.window.pages import HomePage
+
+        return run_page(HomePage())
+    from lookaround_play.terminal.app import run_screen
+    from lookaround_play.terminal.home_screen import HomeScreen
+
+    return run_screen(HomeScreen())

@@ -58,6 +58,8 @@ def evaluate(
     gamma: options.Gamma = None,
     episodes: options.Episodes = None,
     seed: options.Seed = None,
+    record: options.Record = None,
+    force: options.Force = False,
     json: options.Json = False,
 ) -> None:
     """Score a saved or scripted agent. A saved one brings its own board, noise and seed."""
@@ -65,7 +67,7 @@ def evaluate(
 
     if agent is None:
         raise InputError("Say who is to play: --agent optimal, --agent random or --agent FILE.")
-    evaluate_request(Request.among(context.params), json=json)
+    evaluate_request(Request.among(context.params), record=record, force=force, json=json)
 
 
 def train_request(
@@ -95,7 +97,19 @@ def train_request(
         print(f"Saved to {printable(str(out))}")
 
 
-def evaluate_request(request: "Request", *, json: bool = False) -> None:
+def evaluate_request(
+    request: "Request", *, record: Path | None = None, force: bool = False, json: bool = False
+) -> None:
+    from lookaround_play.cli.recording import check_destination, save_recording
+    from lookaround_play.play.filming import film_evaluation
+
+    check_destination(record, force=force)
+    _evaluate(request, json=json)
+    if record:
+        save_recording(film_evaluation(request), record, force=force)
+
+
+def _evaluate(request: "Request", *, json: bool) -> None:
     from lookaround_play.cli.output import print_json
     from lookaround_play.cli.policy import evaluate_policy
     from lookaround_play.cli.reports import print_evaluation, run_evaluation

@@ -1,7 +1,7 @@
 """Train one agent, or score one, with no display."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from lookaround_play.jit import compiled
 from lookaround_play.learning.agents import Agent, GreedyGame, RandomAgent, TableAgent
 from lookaround_play.learning.learner import Learner
 from lookaround_play.learning.tabular import Episodes, play_greedily
-from lookaround_play.mdp.arena import Arena
+from lookaround_play.mdp.arena import Arena, Turn
 from lookaround_play.mdp.table import TooBigError
 
 DEFAULT_EPISODES = 1_000
@@ -75,6 +75,16 @@ def evaluate(agent: Agent, arena: Arena, episodes: int, progress: Progress = no_
         progress(played)
     _, wins, losses = (outcomes / episodes).tolist()
     return Report(episodes, steps, time.perf_counter() - began, total / episodes, wins, losses)
+
+
+def tested_turns(agent: Agent, arena: Arena, episodes: int) -> Iterator[list[Turn]]:
+    """The first episodes that `evaluate` scores, turn by turn."""
+    rng, in_table = generator(arena.seed, Stream.TESTING), _table_of(agent, arena) is not None
+    for _ in range(episodes):
+        game, turns = GreedyGame(agent, arena.game.start, rng), []
+        while not game.over:
+            turns.append(game.move(arena, in_table=in_table))
+        yield turns
 
 
 def _table_of(agent: Agent, arena: Arena) -> np.ndarray | None:

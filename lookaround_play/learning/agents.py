@@ -65,9 +65,10 @@ class GreedyGame:
     def over(self) -> bool:
         return self.outcome != Outcome.PLAYING or self.steps == STEP_LIMIT
 
-    def move(self, arena: Arena) -> Turn:
+    def move(self, arena: Arena, *, in_table: bool = False) -> Turn:
         choice = greedy(self.agent.values(self.state), self._rng)
-        turn = arena.step(self.state, arena.game.actions(self.state)[choice], self._rng)
+        step = arena.step_in_table if in_table else arena.step
+        turn = step(self.state, arena.game.actions(self.state)[choice], self._rng)
         self.state, self.outcome = turn.next_state, turn.outcome
         self.score += turn.reward
         self.steps += 1

@@ -66,6 +66,9 @@ class Arena:
         if not self.noise:
             next_state, reward = self.game.step(state, action, Dice(rng))
             return Turn(state, action, next_state, reward, self.game.outcome(next_state))
+        return self.step_in_table(state, action, rng)
+
+    def step_in_table(self, state: Any, action: Direction, rng: np.random.Generator) -> Turn:
         number = self.table.numbers[state]
         pair = self.table.pair(number, action)
         return self.turn(number, pair, sample_step(self.world, number, pair, rng))

@@ -11,7 +11,7 @@ from lookaround_play.picture.marks import EVERY_NUMBER, paint_mark
 from lookaround_play.picture.walls import walls
 from lookaround_play.scene import Cell, Mark, Scene, Sprite
 
-_ROUNDNESS = {"paddle": 0.5, "rival": 0.5, "brick": 0.18, "exit": 0.08}
+_ROUNDNESS = {"chalk": 0.0, "paddle": 0.5, "rival": 0.5, "brick": 0.18, "exit": 0.08}
 _SHARES = {"dot": 0.22, "capsule": 0.75}  # of a cell
 
 
@@ -57,7 +57,7 @@ class BoardPainter:
         if sprite.role not in _ROUNDNESS:
             picture = figure(sprite, max(round(self._share(sprite) * pitch), 2), clock)
             return rimmed(picture) if self.geometry.marked else picture
-        gap = max(pitch // 14, 1)
+        gap = 0 if sprite.role == "chalk" else max(pitch // 14, 1)
         width, height = (max(round(side * pitch) - gap, 1) for side in sprite[3:5])
         colour = palette.sprite_colour(sprite, clock)
         if sprite.role == "exit" and not sprite.label:

@@ -1,56 +1,98 @@
-"""A person plays a grid game."""
+"""A person plays a grid game, by the same rules as an agent."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from lookaround_play.chance import Stream, generator
-from lookaround_play.games.grid import Outcome
+from lookaround_play.games.grid import GridGame, Outcome
+from lookaround_play.games.pacman import GHOST_REWARD
 from lookaround_play.mdp.arena import Arena, Turn
-from lookaround_play.play.dial import turned
-from lookaround_play.play.match import (
-    ARROW_KEYS,
-    WASD_KEYS,
-    Control,
-    Match,
-    speed_control,
-    steering,
-)
+from lookaround_play.play.contest import Contest
+from lookaround_play.play.match import ARROW_KEYS, WASD_KEYS, Control, steering
+from lookaround_play.play.review import Review
+from lookaround_play.play.scores import ScoreTable
 from lookaround_play.play.stage import Stage
-from lookaround_play.play.words import ENDINGS, counted, number
-from lookaround_play.scene import Direction, Scene, Span
+from lookaround_play.play.steering import hero, steering_for
+from lookaround_play.scene import Direction, Scene, Sound, Sprite
 
-SPEEDS = (1.5, 2, 3, 4, 5, 6, 7, 8, 10, 12)  # turns a second
-_SMALL_BOARD = 50  # cells; there is less room to react on one
+_SMALL_TABLE = 30_000  # states that can be listed and solved while a person waits
 _JUMP_PAUSE = 0.8  # seconds to find yourself again
-
-
-class HumanMatch(Match):
-    """PacMan keeps going. The last key pressed is remembered until that turn can be taken."""
-
-    about = (
+_SPEEDS = {"pacman": 3, "pong": 4, "breakout": 2, "gridworld": 6}  # turns a second
+_ABOUT = {
+    "pacman": (
         "Eat every dot (+10 each, +500 for the last) and keep away from the ghosts (−500). Each "
         "turn costs a point. After a capsule the ghosts are blue and slow, and worth 200 each."
-    )
+    ),
+    "pong": (
+        "Yours is the right paddle. Get the ball past the other one (+500) before it gets past "
+        "you (−500). Each turn costs a point. The ball leaves at a slant from a paddle's end."
+    ),
+    "breakout": (
+        "Break every brick (+10 each, +500 for the last) and do not miss the ball (−500). Each "
+        "turn costs a point. The ball leaves at a slant from an end of the paddle."
+    ),
+    "gridworld": "Walk to the exit that pays best. On a slippery board a move may go sideways.",
+}
+
+
+def is_small(game: GridGame[object]) -> bool:
+    return not game.has_far_more_states_than(_SMALL_TABLE)
+
+
+class GridContest(Contest):
+    """Turns on a grid, as a person steers them."""
+
+    stage: Stage
+
+    def __init__(self, arena: Arena, scores: ScoreTable, speed: float) -> None:
+        self.arena, self.title, self.board = arena, arena.title, arena.game.board
+        self.stage = Stage(arena.game)
+        self._rng = generator(arena.seed, Stream.PLAY)
+        super().__init__(scores, speed)
+
+    def place(self, state: object) -> None:
+        self.stage.place(state)
+        self._steering = steering_for(hero(self.stage.goal))
+
+    def playing_controls(self) -> list[Control]:
+        keys = steering(self._steer, ARROW_KEYS | WASD_KEYS)
+        return [Control(self._steering.shown, "move", keys, self._steering.help)]
+
+    def point(self, x: float, y: float) -> None:
+        self._steering.point(x, y)
+
+    def take_turn(self, turns_a_second: float) -> Turn | None:
+        state, before = self.stage.state, self.stage.goal
+        action = self._steering.action(self.arena.game.actions(state), hero(before))
+        if action is None:
+            return None
+        turn = self.arena.step(state, action, self._rng)
+        self.stage.show(turn, 1 / turns_a_second, elapsed=-self.until_step)
+        self.until_step += 1 / turns_a_second
+        if not turn.jumped:
+            for sound in _sounds(turn, before, self.stage.goal):
+                self.sound(sound)
+        return turn
+
+    def _steer(self, direction: Direction) -> None:
+        self._steering.press(direction)
+        self.wake()
+
+
+class HumanMatch(GridContest):
+    """One episode, scored as an agent's would be."""
 
     def __init__(self, arena: Arena) -> None:
-        self.arena = arena
-        self.stage = Stage(arena.game)
-        board = arena.game.board
-        self.speed: float = 3 if board.width * board.height <= _SMALL_BOARD else 6
-        self.best: float | None = None
-        self._rng = generator(arena.seed, Stream.PLAY)
-        self._clock = 0.0
         if arena.noise:
             _ = arena.world  # a board that is too big is refused now, not in mid-game
-        self.restart()
+        self.about = _ABOUT[arena.spec.game]
+        self._can_review = bool(arena.noise) or is_small(arena.game)
+        scores = ScoreTable(arena.full_title, arena.spec.drawing)
+        super().__init__(arena, scores, _SPEEDS[arena.spec.game])
 
-    def restart(self) -> None:
-        self.stage.place(self.arena.game.start)
+    def new_game(self) -> None:
+        self.place(self.arena.game.start)
         self.turns: list[Turn] = []
-        self.score = 0.0
-        self.paused = False
-        self._heading: Direction | None = None
-        self._wanted: Direction | None = None
-        self._until_turn = 0.0
+        self.review: Review | None = None
 
     @property
     def outcome(self) -> Outcome:
@@ -58,81 +100,42 @@ class HumanMatch(Match):
 
     @property
     def controls(self) -> Sequence[Control]:
-        return (
-            Control(
-                "←↑↓→",
-                "move",
-                steering(self._steer, ARROW_KEYS | WASD_KEYS),
-                "Or W, A, S, D. Press early: the turn is taken as soon as there is room.",
-            ),
-            Control("space", "pause", {"space": self._toggle_pause, "p": self._toggle_pause}),
-            Control("r", "restart", {"r": self.restart}),
-            speed_control(f"speed {self.speed:g}", self._change_speed),
-        )
+        if not (self.over and self._can_review):
+            return super().controls
+        label = "back to the scores" if self.review else "review your moves"
+        more = "See the moves that cost you most, against perfect play."
+        toggle = Control("v", label, {"v": self._toggle_review}, more)
+        return [*(self.review.controls if self.review else ()), toggle, *super().controls]
 
-    def advance(self, seconds: float) -> None:
-        if self.paused:
+    def step(self) -> None:
+        if (turn := self.take_turn(self.speed)) is None:
             return
-        self._clock += seconds
-        self.stage.advance(seconds)
-        self._until_turn -= seconds
-        while self._until_turn <= 0:
-            action = self._next_action()
-            if action is None:
-                self._until_turn = 0.0
-                return
-            self._play(action)
-
-    def scene(self) -> Scene:
-        status: list[Span] = [("score ", "dim"), (number(self.score), "strong")]
-        if self.best is not None:
-            status += [("   best ", "dim"), (number(self.best), "plain")]
-        return Scene(
-            self.arena.title,
-            status,
-            self.arena.game.board,
-            self.stage.sprites(),
-            banner=self._banner(),
-            clock=self._clock,
-        )
-
-    def summary(self) -> str:
-        best = "" if self.best is None else f" Best finished game: {number(self.best)}."
-        return f"Score {number(self.score)} after {counted(len(self.turns), 'turn')}.{best}"
-
-    def _next_action(self) -> Direction | None:
-        """None while the game waits: for the first key, or at a wall where staying is illegal."""
-        if self.outcome != Outcome.PLAYING or self._wanted is None:
-            return None
-        legal = self.arena.game.actions(self.stage.state)
-        wishes = (self._wanted, self._heading, Direction.STAY)
-        return next((action for action in wishes if action in legal), None)
-
-    def _play(self, action: Direction) -> None:
-        turn = self.arena.step(self.stage.state, action, self._rng)
         self.turns.append(turn)
         self.score += turn.reward
-        self._heading = action
-        self.stage.show(turn, 1 / self.speed, elapsed=-self._until_turn)
-        self._until_turn += 1 / self.speed + _JUMP_PAUSE * turn.jumped
-        if turn.outcome != Outcome.PLAYING and (self.best is None or self.score > self.best):
-            self.best = self.score
+        jump = "Noise jump! " if turn.jumped else ""
+        if turn.outcome != Outcome.PLAYING:
+            won = turn.outcome == Outcome.WON
+            self.finish(f"{jump}{'Won!' if won else 'Lost.'}", won=won)
+        elif jump:
+            self.interlude(jump.strip(), _JUMP_PAUSE)
 
-    def _banner(self) -> str:
-        jump = "Noise jump! " if self.turns and self.turns[-1].jumped else ""
-        if self.outcome != Outcome.PLAYING:
-            return "" if self._until_turn > 0 else f"{jump}{ENDINGS[self.outcome]}  r plays again"
-        if self.paused:
-            return "Paused"
-        if not self.turns:
-            return "Press an arrow key"
-        return jump.strip() if self._until_turn > 0 else ""
+    def close(self) -> None:
+        """An episode that is left unfinished has no score."""
 
-    def _steer(self, direction: Direction) -> None:
-        self._wanted, self.paused = direction, False
+    def scene(self) -> Scene:
+        return self.review.scene() if self.review else super().scene()
 
-    def _toggle_pause(self) -> None:
-        self.paused = not self.paused
+    def _toggle_review(self) -> None:
+        self.review = None if self.review else Review(self.arena, self.turns)
 
-    def _change_speed(self, way: int) -> None:
-        self.speed = turned(self.speed, SPEEDS, way)
+
+def _sounds(turn: Turn, before: Sequence[Sprite], after: Sequence[Sprite]) -> Iterator[Sound]:
+    for sprite in set(before) - set(after):
+        if sprite.role in ("dot", "capsule", "brick"):
+            yield sprite.role
+    if hero(after).role == "pacman" and turn.reward > GHOST_REWARD / 2 and not turn.outcome:
+        yield "ghost"
+    for ball in (sprite for sprite in after if sprite.role == "ball"):
+        for bat in (sprite for sprite in after if sprite.role in ("paddle", "rival")):
+            if 2 * abs(ball.x - bat.x) < bat.width and 2 * abs(ball.y - bat.y) < bat.height:
+                yield "paddle"

@@ -1,7 +1,7 @@
 """What a front end needs from anything that runs on screen."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -22,7 +22,9 @@ class Control(NamedTuple):
 
     shown: str  # the keys as they are listed: "+ -"
     label: str
-    actions: dict[str, Callable[[], None]]  # by the character typed, or "up", "space", "enter"...
+    actions: Mapping[
+        str, Callable[[], None]
+    ]  # by the character typed, or "up", "space", "enter"...
     help: str = ""  # a sentence for the help screen
 
     @property
@@ -66,6 +68,10 @@ class Match(ABC):
     @abstractmethod
     def scene(self) -> Scene: ...
 
+    def still(self) -> Scene:
+        """The game as the rules have it, with nothing in mid-glide: what a recording keeps."""
+        return self.scene()
+
     def summary(self) -> str:
         """A line to leave in the terminal when the match is closed."""
         return ""
@@ -92,3 +98,44 @@ class Match(ABC):
 
     def close(self) -> None:  # noqa: B027
         """Stop any work in the background."""
+
+
+class Relay(Match):
+    """Hands everything on to another match. A subclass overrides what it adds."""
+
+    inner: Match
+
+    @property
+    def about(self) -> str:  # type: ignore[override]
+        return self.inner.about
+
+    @property
+    def controls(self) -> Sequence[Control]:
+        return self.inner.controls
+
+    def advance(self, seconds: float) -> None:
+        self.inner.advance(seconds)
+
+    def scene(self) -> Scene:
+        return self.inner.scene()
+
+    def still(self) -> Scene:
+        return self.inner.still()
+
+    def summary(self) -> str:
+        return self.inner.summary()
+
+    def sounds(self) -> Sequence[Sound]:
+        return self.inner.sounds()
+
+    def press(self, key: str) -> bool:
+        return self.inner.press(key)
+
+    def release(self, key: str) -> None:
+        self.inner.release(key)
+
+    def point(self, x: float, y: float) -> None:
+        self.inner.point(x, y)
+
+    def close(self) -> None:
+        self.inner.close()

@@ -39,15 +39,13 @@ _LONGEST_TICK = 0.25
 _WATCHED_SECONDS, _LONGEST_REST = 150, 0.7
 
 
-def open_policy_match(
-    request: Request, *, watch: bool, train: Callable[[Request], Session]
-) -> Match:
-    """`train` is called if the agent has to learn before it can be seen to play."""
+def open_policy_match(request: Request, train: Callable[[Request], Session] | None) -> Match:
+    """A learner is trained by `train` before it is seen to play. Without that it is watched."""
     seed = request.seed or 0
     if not algorithm_of(request):
         request.refuse("episodes", because="this agent plays until you quit")
         return Showcase(ready_performer(request), seed)
-    if watch:
+    if train is None:
         return PolicyWatch(open_session(request))
     venue, arenas, learner, _ = train(request)
     agent = learner.agent

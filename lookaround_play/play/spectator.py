@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from concurrent.futures import Future
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -17,7 +18,7 @@ from lookaround_play.play.match import Control, Match, speed_control
 from lookaround_play.play.overlays import Viewpoint, Visits
 from lookaround_play.play.stage import Stage
 from lookaround_play.play.words import ENDINGS, number
-from lookaround_play.scene import Overlay
+from lookaround_play.scene import Overlay, Scene
 
 WATCHABLE = (0.5, 1, 2, 4, 8, 15)  # moves a second that the eye can follow
 _LONGEST_GLIDE = 0.25
@@ -83,6 +84,9 @@ class Spectator(Match):
         while self.until_move <= 0 and self.speed in WATCHABLE:
             self.until_move += 1 / self.speed
             self._proceed()
+
+    def still(self) -> Scene:
+        return replace(self.scene(), sprites=self.stage.goal)
 
     def show(self, turn: Turn, *, last: bool) -> None:
         self.stage.show(turn, min(1 / self.speed, _LONGEST_GLIDE))

@@ -13,7 +13,7 @@ from lookaround_play.terminal.figures import figure
 from lookaround_play.terminal.geometry import Geometry
 from lookaround_play.terminal.marks import colour_mark, draw_arrow, label_mark, label_sprite
 
-_BLOCKS = ("paddle", "rival", "brick")
+_BLOCKS = ("paddle", "rival", "brick", "chalk")
 
 
 def paint_board(canvas: Canvas, scene: Scene, geometry: Geometry) -> None:
@@ -96,7 +96,14 @@ def _draw_block(
 ) -> None:
     def span(middle: float, size: float, limit: int) -> slice:
         start = min(max(geometry.line(middle + 0.5 - size / 2) + 1, 1), limit - 2)
-        end = geometry.line(middle + 0.5 + size / 2)
+        if sprite.role == "brick":
+            end = geometry.line(middle + 0.5 + size / 2)
+        elif sprite.role == "chalk":  # its blocks join up
+            end = geometry.line(middle + 0.5 + size / 2) + 1
+        else:  # a paddle keeps its size in pixels as it moves
+            length = max(round(size * geometry.pitch) - 1, 2)
+            start = min(start, limit - 1 - length)
+            end = start + length
         return slice(start, min(max(end, start + 1), limit - 1))
 
     rows, columns = pixels.shape

@@ -46,6 +46,15 @@ def arrow(direction: Direction, colour: int) -> Picture:
 
 
 @cache
+def logo() -> Colours:
+    art = np.array([list(row) for row in _sheet()["logo"]["7"].split()])
+    inks = [palette.YELLOW, palette.WHITE, palette.WALL_EDGE]
+    return np.select([art == "#", art == "o", art == "@"], inks, palette.BACKGROUND).astype(
+        np.uint32
+    )
+
+
+@cache
 def _sheet() -> dict[str, dict[str, str]]:
     return tomllib.loads((shipped("assets") / "sprites.toml").read_text(encoding="utf-8"))
 

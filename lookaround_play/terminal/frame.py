@@ -14,16 +14,22 @@ from lookaround_play.terminal.panels import paint_column, wrap
 MIN_WIDTH, MIN_HEIGHT = 36, 12
 
 
-def paint_frame(canvas: Canvas, scene: Scene, controls: Sequence[Control]) -> Layout:
+def paint_keys(canvas: Canvas, controls: Sequence[Control]) -> int:
+    """Along the bottom. Returns the rows that they take."""
     key_rows = _key_rows(controls, canvas.width)[: max(canvas.height // 8, 2)]
     keys = canvas.part(0, canvas.height - len(key_rows), canvas.width, len(key_rows))
     keys.fill(palette.BAR)
     for y, row in enumerate(key_rows):
         keys.write_line(1, y, row)
+    return len(key_rows)
+
+
+def paint_frame(canvas: Canvas, scene: Scene, controls: Sequence[Control]) -> Layout:
+    key_rows = paint_keys(canvas, controls)
     _title_bar(canvas.part(0, 0, canvas.width, 1), scene)
 
     padding = int(canvas.height >= 30)
-    space = Box(0, 1 + padding, canvas.width, canvas.height - 1 - keys.height - padding)
+    space = Box(0, 1 + padding, canvas.width, canvas.height - 1 - key_rows - padding)
     marked = scene.overlay is not None
     layout = lay_out(scene.board, space, marked=marked, panels=marked or bool(scene.panels))
     board = canvas.part(*layout.board)

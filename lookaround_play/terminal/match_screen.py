@@ -16,15 +16,20 @@ from lookaround_play.play.match import Control, Match
 from lookaround_play.terminal.views import MatchView
 
 
+def screen_keys(leave: str) -> list[Control]:
+    return [Control("?", "help", {}), Control("q", leave, {})]
+
+
 class MatchScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("question_mark", "help"),
         Binding("q,Q,escape", "dismiss"),
     ]
 
-    def __init__(self, match: Match) -> None:
+    def __init__(self, match: Match, *, leave: str = "quit", view: MatchView | None = None) -> None:
+        """`leave` is what the list of keys says that q does."""
         super().__init__()
-        self.view = MatchView(match, (Control("?", "help", {}), Control("q", "quit", {})))
+        self.view = MatchView(match, screen_keys(leave)) if view is None else view
 
     def compose(self) -> ComposeResult:
         yield self.view

@@ -60,6 +60,7 @@ class MatchView(CanvasView, can_focus=True):
         super().__init__()
         self.match, self._listed = match, listed
         self._layout: Layout | None = None
+        self._fits = False
         self._last_tick = time.monotonic()
 
     @property
@@ -67,17 +68,17 @@ class MatchView(CanvasView, can_focus=True):
         return [*self.match.controls, *self._listed]
 
     def on_mount(self) -> None:
-        self.set_interval(1 / FRAMES_A_SECOND, self._tick)
+        self.set_interval(1 / FRAMES_A_SECOND, self.tick)
 
     def on_unmount(self) -> None:
         self.match.close()
 
     def draw(self, canvas: Canvas) -> None:
-        if canvas.width < MIN_WIDTH or canvas.height < MIN_HEIGHT:
-            self._layout = None
-            paint_too_small(canvas)
-        else:
-            self._layout = paint_frame(canvas, self.match.scene(), self.controls)
+        self._fits = canvas.width >= MIN_WIDTH and canvas.height >= MIN_HEIGHT
+        (self.paint if self._fits else paint_too_small)(canvas)
+
+    def paint(self, canvas: Canvas) -> None:
+        self._layout = paint_frame(canvas, self.match.scene(), self.controls)
 
     def on_key(self, event: events.Key) -> None:
         typed = event.character if event.is_printable and event.key != "space" else event.key
@@ -91,8 +92,8 @@ class MatchView(CanvasView, can_focus=True):
             x, y = event.x - board.x, 2 * (event.y - board.y) + 0.5
             self.match.point(geometry.position(x), geometry.position(y))
 
-    def _tick(self) -> None:
+    def tick(self) -> None:
         before, self._last_tick = self._last_tick, time.monotonic()
-        if self._layout and self.screen.is_active:
+        if self._fits and self.screen.is_active:
             self.match.advance(min(self._last_tick - before, LONGEST_FRAME))
             self.redraw()

@@ -7,6 +7,7 @@ from pygame import Surface
 
 from lookaround_play.picture.frame import Painter
 from lookaround_play.picture.help_page import paint_help
+from lookaround_play.play.home import Home
 from lookaround_play.play.match import Control, Match
 from lookaround_play.scene import Sound
 
@@ -71,6 +72,19 @@ class MatchPage(Page):
 
     def close(self) -> None:
         self.match.close()
+
+
+class HomePage(MatchPage):
+    match: Home
+
+    def __init__(self) -> None:
+        super().__init__(Home())
+
+    def advance(self, seconds: float) -> Sequence[Sound]:
+        self.match.advance(seconds)
+        if game := self.match.take_opened():
+            self.opened = MatchPage(game)
+        return ()
 
 
 class HelpPage(Page):

@@ -12,7 +12,7 @@ from lookaround_play.learning.policy.network import Array, Network, policy, samp
 Actor = Callable[[Array, Array, Array | None, np.random.Generator], Array]
 """Chooses a batch of actions, given the states, their observations and what is legal."""
 
-_GAMES_AT_ONCE = 2000
+GAMES_AT_ONCE = 2000
 
 
 def sampling(network: Network) -> Actor:
@@ -109,13 +109,13 @@ def evaluate(
 ) -> Score:
     """Play without keeping the episodes, so any number of them fits in memory."""
     steps, reward, wins, ended = 0, 0.0, 0, 0
-    for first in range(0, games, _GAMES_AT_ONCE):
-        for turn in turns(arena, actor, min(_GAMES_AT_ONCE, games - first), rng):
+    for first in range(0, games, GAMES_AT_ONCE):
+        for turn in turns(arena, actor, min(GAMES_AT_ONCE, games - first), rng):
             steps += len(turn.episodes)
             reward += float(turn.rewards.sum())
             wins += int(np.count_nonzero(turn.outcomes == WON))
             ended += int(np.count_nonzero(turn.outcomes))
-        progress(min(first + _GAMES_AT_ONCE, games))
+        progress(min(first + GAMES_AT_ONCE, games))
     episodes = games * arena.seats
     shares = wins / episodes, (ended - wins) / episodes, (episodes - ended) / episodes
     return Score(episodes, steps, reward / episodes, *shares)

@@ -1,0 +1,88 @@
+"""Recordings of the first episodes of an evaluation, played again from the same random stream."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from lookaround_play.chance import Stream, generator
+from lookaround_play.games.arcade.physics import LOST, WON
+from lookaround_play.games.grid import Outcome
+from lookaround_play.lab.policy_request import Performer, concerns_policies, ready_performer
+from lookaround_play.lab.request import Request
+from lookaround_play.lab.runs import DEFAULT_EPISODES, tested_turns
+from lookaround_play.learning.agents import Agent
+from lookaround_play.learning.policy.network import Array
+from lookaround_play.learning.policy.rollouts import GAMES_AT_ONCE, turns
+from lookaround_play.mdp.arena import Arena
+from lookaround_play.play.recording import Camera, Recording
+from lookaround_play.play.stage import Stage
+from lookaround_play.play.words import ENDINGS, number
+from lookaround_play.scene import Board, Line, Scene, Sprite
+
+EPISODES = 10
+_GRID_TURN, _ARCADE_STEP, _ENDING = 1 / 5, 1 / 36, 1.0  # seconds
+
+
+class _Moment(NamedTuple):
+    sprites: Sequence[Sprite]
+    reward: float = 0.0
+    outcome: Outcome = Outcome.PLAYING
+
+
+def film_evaluation(request: Request) -> Recording:
+    count = request.episodes or DEFAULT_EPISODES
+    if not concerns_policies(request):
+        agent, arena = request.ready_agent()
+        episodes = _grid_episodes(agent, arena, min(count, EPISODES))
+        return _film(f"{agent.name} plays {arena.title}", arena.game.board, episodes, _GRID_TURN)
+    player = ready_performer(request)
+    pace = _ARCADE_STEP if player.venue.kind in ("pong", "breakout") else _GRID_TURN
+    episodes = _batch_episodes(player, count, request.seed or 0)
+    return _film(f"{player.name} plays {player.venue.title}", player.arena.board, episodes, pace)
+
+
+def _film(title: str, board: Board, episodes: Iterable[list[_Moment]], pace: float) -> Recording:
+    camera = Camera()
+    for episode, moments in enumerate(episodes, 1):
+        score = 0.0
+        for step, (sprites, reward, outcome) in enumerate(moments):
+            score += reward
+            status: Line = [(f"episode {episode}  score ", "dim"), (number(score), "strong")]
+            banner = ENDINGS[outcome] if step == len(moments) - 1 else ""
+            scene = Scene(title, status, board, sprites, banner=banner)
+            camera.shoot(scene, pace if step else _ENDING)
+    return camera.recording()
+
+
+def _grid_episodes(agent: Agent, arena: Arena, count: int) -> Iterator[list[_Moment]]:
+    stage = Stage(arena.game)
+    for episode in tested_turns(agent, arena, count):
+        stage.place(arena.game.start)
+        moments = [_Moment(stage.goal)]
+        for turn in episode:
+            stage.show(turn, 0.0)
+            moments.append(_Moment(stage.goal, turn.reward, turn.outcome))
+        yield moments
+
+
+def _batch_episodes(player: Performer, count: int, seed: int) -> Iterator[list[_Moment]]:
+    """Episodes in a batch share their dice, so the whole first batch has to be played."""
+    arena, episodes = player.arena, list[list[_Moment]]()
+    going = np.empty(0)
+
+    def act(states: Array, seen: Array, legal: Array | None, rng: np.random.Generator) -> Array:
+        nonlocal going
+        going = states  # the step changes these in place
+        if not episodes:
+            episodes.extend([_Moment(arena.sprites(state))] for state in states[:EPISODES])
+        return player.actor(states, seen, legal, rng)
+
+    for turn in turns(arena, act, min(count, GAMES_AT_ONCE), generator(seed, Stream.TESTING)):
+        if turn.episodes[0] >= EPISODES:
+            break
+        for row in np.flatnonzero(turn.episodes < EPISODES).tolist():
+            ending = {WON: Outcome.WON, LOST: Outcome.LOST}.get(turn.outcomes[row], Outcome.PLAYING)
+            moment = _Moment(arena.sprites(going[row]), float(turn.rewards[row]), ending)
+            episodes[turn.episodes[row]].append(moment)
+    return iter(episodes)

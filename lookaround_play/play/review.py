@@ -1,0 +1,121 @@
+"""After a game: the moves that cost most, against the exact optimum.
+
+A move's cost is max Q*(s, ·) − Q*(s, a): the points that it gave away, however luck then fell.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from lookaround_play.errors import InputError
+from lookaround_play.learning.agents import optimal_agent
+from lookaround_play.learning.settings import LearnerSpec
+from lookaround_play.mdp.arena import Arena, Turn
+from lookaround_play.play.background import in_background
+from lookaround_play.play.match import Control
+from lookaround_play.play.steering import hero
+from lookaround_play.play.words import counted, number
+from lookaround_play.scene import Cell, Direction, Line, Mark, Overlay, Reading, Scene, TextPanel
+
+_SHOWN = 5
+_TITLE = "Your costliest moves"
+_NEGLIGIBLE = 1e-5  # of what is at stake
+
+
+class Mistake(NamedTuple):
+    move: int  # counted from 1
+    turn: Turn
+    values: dict[Direction, float]
+
+    @property
+    def best(self) -> Direction:
+        return max(self.values, key=self.values.__getitem__)
+
+    @property
+    def cost(self) -> float:
+        return self.values[self.best] - self.values[self.turn.action]
+
+
+def mistakes(arena: Arena, turns: Sequence[Turn]) -> list[Mistake]:
+    """Costliest first. Values are plain points, unless only a discount makes time count."""
+    game = arena.game
+    optimum = optimal_agent(arena, 1.0 if game.scoring.turn else LearnerSpec().gamma)
+    moves = []
+    for move, turn in enumerate(turns, 1):
+        values = zip(game.actions(turn.state), optimum.values(turn.state).tolist(), strict=True)
+        moves.append(Mistake(move, turn, dict(values)))
+    costly = [move for move in moves if move.cost > _NEGLIGIBLE * game.stakes]
+    return sorted(costly, key=lambda move: -move.cost)
+
+
+class Review:
+    def __init__(self, arena: Arena, turns: Sequence[Turn]) -> None:
+        self._arena, self._turns = arena, turns
+        self.finding = in_background(partial(mistakes, arena, turns))
+        self._place = 0
+
+    @property
+    def controls(self) -> list[Control]:
+        back, on = partial(self._turn_page, -1), partial(self._turn_page, 1)
+        return [Control("↑↓", "pick a move", {"up": back, "left": back, "down": on, "right": on})]
+
+    def scene(self) -> Scene:
+        game, title = self._arena.game, f"{self._arena.title}: review"
+        ending = Scene(title, [], game.board, game.sprites(self._turns[-1].next_state))
+        if not self.finding.done():
+            return replace(ending, banner="Working out perfect play…")
+        try:
+            found = self.finding.result()
+        except InputError:
+            return replace(ending, banner="This board is too big to solve")
+        if not found:
+            return replace(ending, banner="Perfect play: no move was better")
+        shown = found[self._place]
+        tally = f"{len(found)} of {counted(len(self._turns), 'move')} could have been better"
+        return Scene(
+            title,
+            [(tally, "plain")],
+            game.board,
+            game.sprites(shown.turn.state),
+            self._overlay(shown),
+            [TextPanel(_TITLE, [self._line(move, move is shown) for move in found[:_SHOWN]])],
+        )
+
+    def _line(self, mistake: Mistake, picked: bool) -> Line:
+        return [
+            (f"{'▶' if picked else ' '} move {mistake.move:<3} ", "strong" if picked else "dim"),
+            (mistake.turn.action.arrow, "bad"),
+            (" cost ", "dim"),
+            (number(mistake.cost), "strong" if picked else "plain"),
+        ]
+
+    def _overlay(self, mistake: Mistake) -> Overlay:
+        yours, best = mistake.turn.action, mistake.best
+        ends = Reading("yours", -1.0), Reading("best", 1.0)
+        marks = {
+            self._toward(mistake.turn.state, action): Mark(reading, arrows=(action,))
+            for action, reading in zip((yours, best), ends, strict=True)
+        }
+        caption = (
+            f"You chose {_named(yours)}, after which perfect play expects "
+            f"{number(mistake.values[yours])} more points. The best was {_named(best)}, "
+            f"with {number(mistake.values[best])}."
+        )
+        return Overlay(f"Move {mistake.move}", caption, marks, ends)
+
+    def _toward(self, state: object, action: Direction) -> Cell:
+        """The cell just beyond the player's piece that way, or its own where there is none."""
+        game = self._arena.game
+        piece, (dx, dy) = hero(game.sprites(state)), action.offset
+        x = round(piece.x + dx * (piece.width + 1) / 2)
+        y = round(piece.y + dy * (piece.height + 1) / 2)
+        return (x, y) if game.board.is_open(x, y) else (round(piece.x), round(piece.y))
+
+    def _turn_page(self, way: int) -> None:
+        if self.finding.done() and not self.finding.exception():
+            self._place = (self._place + way) % (len(self.finding.result()[:_SHOWN]) or 1)
+
+
+def _named(action: Direction) -> str:
+    return "to stay" if action == Direction.STAY else f"{action.name.lower()} {action.arrow}"

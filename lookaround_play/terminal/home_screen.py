@@ -1,0 +1,121 @@
+"""The home screen: the menu on the left, and a game that plays itself on the right."""
+
+from collections.abc import Callable
+from functools import partial
+
+from textual import events
+from textual.screen import Screen
+
+from lookaround_play import palette
+from lookaround_play.play.home import Home
+from lookaround_play.play.menu import Door, Row
+from lookaround_play.terminal.board import paint_board
+from lookaround_play.terminal.canvas import Canvas
+from lookaround_play.terminal.figures import logo
+from lookaround_play.terminal.frame import paint_keys
+from lookaround_play.terminal.layout import Box, lay_out
+from lookaround_play.terminal.match_screen import MatchScreen, screen_keys
+from lookaround_play.terminal.panels import paint_column, wrap
+from lookaround_play.terminal.views import MatchView
+
+DOORS: list[tuple[str, str, Callable[[], Screen[None]]]] = []
+"""The entries under Play: a label, a sentence, and what makes the screen."""
+
+_MOTTO = "Play a game, or watch a machine learn it."
+_NARROW_MENU, _WIDE_MENU = 22, 30
+
+
+class HomeView(MatchView):
+    match: Home
+
+    def __init__(self, home: Home) -> None:
+        super().__init__(home, screen_keys("quit"))
+        self._menu = Box(0, 0, 0, 0)
+        self._entry_rows: dict[int, int] = {}
+
+    def paint(self, canvas: Canvas) -> None:
+        home, roomy = self.match, canvas.width >= 110 and canvas.height >= 36
+        bottom = canvas.height - paint_keys(canvas, self.controls)
+        note = wrap([[home.note]], canvas.width - 2)
+        bottom -= max(len(note), 1 if canvas.width >= 80 else 2)
+        for y, line in enumerate(note, bottom):
+            canvas.write_line(1, y, line)
+        top, margin = _heading(canvas, roomy), 4 if roomy else 0
+        width = _WIDE_MENU if roomy else _NARROW_MENU
+        self._menu = Box(margin, top, width, bottom - top)
+        self._paint_menu(canvas.part(*self._menu))
+
+        if scene := home.preview_scene():
+            left = margin + width + 1
+            space = Box(left, top, canvas.width - left - margin, bottom - top - 1)
+            layout = lay_out(scene.board, space, marked=False, panels=False)
+            paint_board(canvas.part(*layout.board), scene, layout.geometry)
+
+    def on_click(self, event: events.Click) -> None:
+        x, y = event.x - self._menu.x, event.y - self._menu.y
+        if 0 <= x < self._menu.width and y in self._entry_rows:
+            self.match.cursor = self._entry_rows[y]
+            if isinstance(self.match.entries[self.match.cursor], Door):
+                self.match.enter()
+            else:
+                self.match.change(-1 if x < self._menu.width // 4 else 1)
+
+    def tick(self) -> None:
+        super().tick()
+        if match := self.match.take_opened():
+            self.app.push_screen(MatchScreen(match, leave="menu"))
+
+    def _paint_menu(self, canvas: Canvas) -> None:
+        home, entries = self.match, self.match.entries
+        rows = sum(isinstance(entry, Row) for entry in entries)
+        # Where rows are short the gaps go first, and then the names.
+        lines = min(max((canvas.height - len(entries) + rows) // rows, 1), 3)
+        y, self._entry_rows = 0, {}
+        for index, entry in enumerate(entries):
+            current = index == home.cursor
+            if isinstance(entry, Row) and lines > 1:
+                canvas.write(3, y, entry.name.upper(), palette.TONES["dim"])
+                y += 1
+            self._entry_rows[y] = index
+            _paint_entry(canvas.part(1, y, canvas.width - 1, 1), entry, current)
+            y += 1 + (isinstance(entry, Row) and lines > 2)
+        if home.high_scores and (room := canvas.height - y - 1) > 1:
+            scores = home.high_scores._replace(lines=home.high_scores.lines[: room - 1])
+            paint_column(canvas.part(1, y + 1, canvas.width - 1, room), [scores])
+
+
+class HomeScreen(MatchScreen):
+    def __init__(self) -> None:
+        doors = [Door(label, blurb, partial(self._open, make)) for label, blurb, make in DOORS]
+        self.home = Home(doors)
+        super().__init__(self.home, view=HomeView(self.home))
+
+    def _open(self, make: Callable[[], Screen[None]]) -> None:
+        self.app.push_screen(make())
+
+
+def _heading(canvas: Canvas, roomy: bool) -> int:
+    """Returns the first row below it."""
+    if roomy:
+        pixels = logo()
+        canvas.part(5, 1, canvas.width - 5, len(pixels)).paint(pixels)
+        canvas.write(pixels.shape[1] + 8, len(pixels) // 2, _MOTTO, palette.TONES["dim"])
+        return len(pixels) // 2 + 3
+    bar = canvas.part(0, 0, canvas.width, 1)
+    bar.fill(palette.BAR)
+    end = bar.write(1, 0, "lookaround-play", palette.YELLOW, bold=True)
+    if end + len(_MOTTO) + 3 <= bar.width:
+        bar.write(bar.width - len(_MOTTO) - 1, 0, _MOTTO, palette.TONES["dim"])
+    return 2
+
+
+def _paint_entry(line: Canvas, entry: Row | Door, current: bool) -> None:
+    ink = palette.BACKGROUND if current else palette.WHITE
+    line.fill(palette.YELLOW if current else palette.BAR)
+    if isinstance(entry, Door):
+        line.write(0, 0, f"{'▶' if current else ' '} {entry.label} …", ink, bold=True)
+        return
+    line.write(2, 0, entry.picked.label, ink, bold=current)
+    if current:
+        line.write(0, 0, "◀", ink)
+        line.write(line.width - 2, 0, "▶", ink)
