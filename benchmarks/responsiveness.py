@@ -19,15 +19,15 @@ WATCH = ("--agent", "sarsa", "--watch")
 
 
 @contextmanager
-def on_terminal(*args, rows=24, columns=80):
-    """Yield the child and our end of its terminal. Its cache of compiled code starts empty."""
+def on_terminal(*args, command=COMMAND, rows=24, columns=80, cold=True):
+    """Yield the child and our end of its terminal. If `cold`, it has no compiled code."""
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (rows, columns))
     with tempfile.TemporaryDirectory() as cache:
         env = os.environ | {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
-        env["XDG_CACHE_HOME"] = cache
+        env |= {"XDG_CACHE_HOME": cache} if cold else {}
         ends = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
-        child = subprocess.Popen([*COMMAND, *args], env=env, **ends)
+        child = subprocess.Popen([*command, *args], env=env, **ends)
         try:
             yield child, ours
         finally:
