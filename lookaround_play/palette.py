@@ -48,6 +48,7 @@ _ROLES = {
     "chalk": RULE,
     "rival": GHOSTS[0],
 }
+INKS = (*TONES.values(), *GHOSTS, *BRICKS, *_ROLES.values())
 _HEAT_STOPS = (
     0xFFA238,
     0xD9662B,

@@ -25,10 +25,11 @@ def can_show(ui: str) -> bool:
 def show_match(match: "Match", ui: str) -> int:
     """Returns the exit status."""
     if ui == "window":
-        from lookaround_play.window.app import run_page
+        from lookaround_play.window.app import App
         from lookaround_play.window.pages import MatchPage
 
-        status = run_page(MatchPage(match))
+        App(MatchPage(match)).run()
+        status = 0
     else:
         from lookaround_play.terminal.app import run_screen
         from lookaround_play.terminal.match_screen import MatchScreen
@@ -42,10 +43,11 @@ def show_match(match: "Match", ui: str) -> int:
 def show_home(ui: str) -> int:
     """Returns the exit status."""
     if ui == "window":
-        from lookaround_play.window.app import run_page
-        from lookaround_play.window.pages import HomePage
+        from lookaround_play.window.app import App
+        from lookaround_play.window.home import HomePage
 
-        return run_page(HomePage())
+        App(HomePage()).run()
+        return 0
     from lookaround_play.terminal.app import run_screen
     from lookaround_play.terminal.home_screen import HomeScreen
 

@@ -1,9 +1,11 @@
 """Paint a scene's board: walls, then the overlay, then sprites."""
 
+import math
+
 from pygame import Surface
 
 from lookaround_play import palette
-from lookaround_play.picture.brush import stamp
+from lookaround_play.picture.brush import blank, stamp
 from lookaround_play.picture.figures import block, figure, outline, rimmed
 from lookaround_play.picture.geometry import Geometry
 from lookaround_play.picture.lettering import Type
@@ -11,7 +13,7 @@ from lookaround_play.picture.marks import EVERY_NUMBER, paint_mark
 from lookaround_play.picture.walls import walls
 from lookaround_play.scene import Cell, Mark, Scene, Sprite
 
-_ROUNDNESS = {"chalk": 0.0, "paddle": 0.5, "rival": 0.5, "brick": 0.18, "exit": 0.08}
+_ROUNDNESS = {"paddle": 0.5, "rival": 0.5, "brick": 0.18, "exit": 0.08}
 _SHARES = {"dot": 0.22, "capsule": 0.75}  # of a cell
 
 
@@ -54,10 +56,13 @@ class BoardPainter:
 
     def _picture(self, sprite: Sprite, clock: float) -> Surface:
         pitch = self.geometry.pitch
+        if sprite.role == "chalk":  # its blocks join up
+            size = math.ceil(sprite.width * pitch), math.ceil(sprite.height * pitch)
+            return blank(size, palette.sprite_colour(sprite, clock))
         if sprite.role not in _ROUNDNESS:
             picture = figure(sprite, max(round(self._share(sprite) * pitch), 2), clock)
             return rimmed(picture) if self.geometry.marked else picture
-        gap = 0 if sprite.role == "chalk" else max(pitch // 14, 1)
+        gap = max(pitch // 14, 1)
         width, height = (max(round(side * pitch) - gap, 1) for side in sprite[3:5])
         colour = palette.sprite_colour(sprite, clock)
         if sprite.role == "exit" and not sprite.label:

@@ -58,4 +58,4 @@ def card(size: Size, radius: float) -> Surface:
 
 def stamp(surface: Surface, picture: Surface, x: float, y: float) -> None:
     """Put a picture's middle here."""
-    surface.blit(picture, (round(x - picture.width / 2), round(y - picture.height / 2)))
+    surface.blit(picture, ((2 * x - picture.width + 1) // 2, (2 * y - picture.height + 1) // 2))

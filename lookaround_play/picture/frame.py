@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 import pygame
 from numpy.typing import NDArray
-from pygame import Rect, Surface
+from pygame import Surface
 
 from lookaround_play import drafting, palette
 from lookaround_play.palette import css
@@ -22,18 +22,19 @@ from lookaround_play.scene import Line, Scene, Span
 class Painter:
     """Paints scenes on a surface of its own, and keeps what has not changed for the next one."""
 
-    def __init__(self, size: Size, *, bars: bool = True) -> None:
-        """Without `bars` there is no title and no list of keys."""
+    def __init__(self, size: Size, *, bars: bool = True, em: int | None = None) -> None:
+        """Without `bars` there is no title and no list of keys. `em` is the text's size."""
         self.surface = blank(size)
-        self._bars, self._em = bars, text_size(size)
+        self._bars, self.em = bars, em or text_size(size)
         self._layout: Layout | None = None
 
     def paint(self, scene: Scene, controls: Sequence[Control] = ()) -> Surface:
-        surface, em = self.surface, self._em
+        surface, em = self.surface, self.em
         surface.fill(css(palette.BACKGROUND))
         space = surface.get_rect()
         if self._bars:
-            space = paint_bars(surface, scene.title, scene.status, controls)
+            space.y = surface.blit(_title_bar(space.w, em, scene.title, tuple(scene.status))).bottom
+            space.height -= space.y + paint_keys(surface, em, controls)
         items = [scene.overlay, *scene.panels] if scene.overlay else list(scene.panels)
         layout = lay_out(scene.board, space, em, marked=bool(scene.overlay), panels=len(items))
         if layout != self._layout:
@@ -63,25 +64,22 @@ class Painter:
     def _banner(self, scene: Scene, layout: Layout) -> None:
         geometry, board = layout.geometry, layout.board
         line: Line = [(f"  {scene.banner}  ", "strong")]
-        face = Type(round(1.5 * self._em), bold=True).within(line, 0.95 * board.width)
+        face = Type(round(1.5 * self.em), bold=True).within(line, 0.95 * board.width)
         size = face.width(line), round(1.5 * face.leading)
         players = [geometry.pixel(sprite.y) for sprite in drafting.players(scene)]
         y = board.y + drafting.clear_of(players, board.height, (size[1] + geometry.pitch) / 2)
-        rim = max(self._em // 5, 1)
+        rim = max(self.em // 5, 1)
         for grown, colour in ((rim, palette.BACKGROUND), (0, palette.YELLOW)):
             backing = plate((size[0] + 2 * grown, size[1] + 2 * grown), colour, size[1] / 4 + grown)
             stamp(self.surface, backing, board.centerx, y)
         stamp(self.surface, face.text(scene.banner, palette.BACKGROUND), board.centerx, y)
 
 
-def paint_bars(surface: Surface, title: str, status: Line, controls: Sequence[Control]) -> Rect:
-    """The title above and the keys below. Returns the space between them."""
-    em = text_size(surface.size)
-    top = _title_bar(surface.width, em, title, tuple(status))
-    keys = _key_bar(surface.width, em, tuple((key.shown, key.label) for key in controls))
-    surface.blit(top)
-    surface.blit(keys, (0, surface.height - keys.height))
-    return Rect(0, top.height, surface.width, surface.height - top.height - keys.height)
+def paint_keys(surface: Surface, em: int, controls: Sequence[Control]) -> int:
+    """Along the bottom. Returns the height that they take."""
+    bar = _key_bar(surface.width, em, tuple((key.shown, key.label) for key in controls))
+    surface.blit(bar, (0, surface.height - bar.height))
+    return bar.height
 
 
 @lru_cache(maxsize=2)

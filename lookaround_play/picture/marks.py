@@ -17,7 +17,6 @@ from lookaround_play.scene import Direction, Mark, Reading
 EVERY_NUMBER = 84  # the pitch from which a cell has room for each action's value,
 _ONE_NUMBER = 34  # for its best one,
 _ARROWS = 9  # and for an arrow
-_FINENESS = 3  # wedges are worked out this much larger, and shrunk to smooth their edges
 _SIDES_FOR_STAYING = (Direction.LEFT, Direction.DOWN, Direction.RIGHT, Direction.UP)
 
 Place = tuple[float, float]
@@ -129,16 +128,18 @@ def _stencils(
     pitch: int, actions: tuple[Direction, ...]
 ) -> dict[Direction, tuple[Surface, pygame.Rect]]:
     """Black shapes with a fine gap between them, each cropped, with its place in the cell."""
-    owners = sides(_FINENESS * pitch, actions).astype(np.int8)
-    gap = max(_FINENESS * pitch // 200, 1)
+    # They are worked out at twice the size, and shrunk to smooth their edges.
+    owners = sides(2 * pitch, actions).astype(np.int8)
+    gap = max(pitch // 100, 1)
     padded = np.pad(owners, gap, mode="edge")
     ends = (slice(None, -2 * gap), slice(2 * gap, None))
     inland = np.all([padded[rows, columns] == owners for rows in ends for columns in ends], axis=0)
     stencils = {}
     for index, action in enumerate(actions):
-        fine = Surface(owners.shape, pygame.SRCALPHA, 32)
-        pygame.surfarray.pixels_alpha(fine)[:] = ((owners == index) & inland).T * np.uint8(255)
-        stencil = pygame.transform.smoothscale(fine, (pitch, pitch))
+        fine = ((owners == index) & inland) * np.uint16(255)
+        quarters = (fine[y::2, x::2] for y in (0, 1) for x in (0, 1))
+        stencil = Surface((pitch, pitch), pygame.SRCALPHA, 32)
+        pygame.surfarray.pixels_alpha(stencil)[:] = np.transpose(sum(quarters) // 4)
         place = stencil.get_bounding_rect()
         stencils[action] = stencil.subsurface(place), place
     return stencils

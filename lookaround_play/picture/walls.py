@@ -28,8 +28,21 @@ def walls(geometry: Geometry) -> Surface:
     path = "".join(_path(outline, geometry) for outline in outlines(geometry.board))
     floor = f'<path d="{path}" fill-rule="evenodd" fill="{css(palette.BACKGROUND)}" {edge}/>'
     surface = blank(size)
+    if geometry.marked and geometry.board.style == "court":  # its marks are few and far between
+        floor += _ruling(geometry)
     surface.blit(shapes(size, rim + floor))
     return surface
+
+
+def _ruling(geometry: Geometry) -> str:
+    board, pixel = geometry.board, geometry.pixel
+    return "".join(
+        f'<circle cx="{pixel(x)}" cy="{pixel(y)}" r="{geometry.pitch / 40}" '
+        f'fill="{css(palette.RULE)}"/>'
+        for x in range(board.width)
+        for y in range(board.height)
+        if board.is_open(x, y)
+    )
 
 
 def outlines(board: Board) -> Iterator[list[Corner]]:

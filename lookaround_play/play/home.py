@@ -15,6 +15,7 @@ from lookaround_play.play.menu import Door, Menu, Row
 from lookaround_play.play.preview import preview
 from lookaround_play.scene import Board, Line, Panel, Scene, Span, TextPanel
 
+MOTTO = "Play a game, or watch a machine learn it."
 _NOTHING_YET = Scene("", [], Board(30, 20, style="court"), [])
 _SETTLE = 0.08  # seconds; a held key races through the choices without opening each
 

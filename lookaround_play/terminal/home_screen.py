@@ -7,7 +7,7 @@ from textual import events
 from textual.screen import Screen
 
 from lookaround_play import palette
-from lookaround_play.play.home import Home
+from lookaround_play.play.home import MOTTO, Home
 from lookaround_play.play.menu import Door, Row
 from lookaround_play.terminal.board import paint_board
 from lookaround_play.terminal.canvas import Canvas
@@ -21,7 +21,6 @@ from lookaround_play.terminal.views import MatchView
 DOORS: list[tuple[str, str, Callable[[], Screen[None]]]] = []
 """The entries under Play: a label, a sentence, and what makes the screen."""
 
-_MOTTO = "Play a game, or watch a machine learn it."
 _NARROW_MENU, _WIDE_MENU = 22, 30
 
 
@@ -99,13 +98,13 @@ def _heading(canvas: Canvas, roomy: bool) -> int:
     if roomy:
         pixels = logo()
         canvas.part(5, 1, canvas.width - 5, len(pixels)).paint(pixels)
-        canvas.write(pixels.shape[1] + 8, len(pixels) // 2, _MOTTO, palette.TONES["dim"])
+        canvas.write(pixels.shape[1] + 8, len(pixels) // 2, MOTTO, palette.TONES["dim"])
         return len(pixels) // 2 + 3
     bar = canvas.part(0, 0, canvas.width, 1)
     bar.fill(palette.BAR)
     end = bar.write(1, 0, "lookaround-play", palette.YELLOW, bold=True)
-    if end + len(_MOTTO) + 3 <= bar.width:
-        bar.write(bar.width - len(_MOTTO) - 1, 0, _MOTTO, palette.TONES["dim"])
+    if end + len(MOTTO) + 3 <= bar.width:
+        bar.write(bar.width - len(MOTTO) - 1, 0, MOTTO, palette.TONES["dim"])
     return 2
 
 

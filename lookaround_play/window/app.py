@@ -29,11 +29,18 @@ class App:
     def controls(self) -> list[Control]:
         mute, full = self.speaker.toggle_mute, self.display.toggle_full_screen
         size = "window" if self.display.full_screen else "full screen"
-        keys = [Control("f", size, {"f": full, "f11": full}, "Full screen, or back. So does F11.")]
+        shown = "F11" if self.pages[-1].uses("f") else "f"
+        keys = [Control(shown, size, {"f": full, "f11": full}, "Full screen, or back.")]
         if self.speaker.sounds:
             sound = "sound on" if self.speaker.muted else "mute"
             keys.append(Control("m", sound, {"m": mute}, "Turn the sound off or on."))
         return keys
+
+    def run(self) -> None:
+        with closing(self):
+            clock = pygame.Clock()
+            while self.pages:
+                self.frame(clock.tick(FRAMES_A_SECOND) / 1000)
 
     def frame(self, seconds: float) -> None:
         for event in pygame.event.get():
@@ -92,12 +99,3 @@ class App:
         if self.pages and (opened := self.pages[-1].opened):
             self.pages[-1].opened = None
             self.pages.append(opened)
-
-
-def run_page(page: Page) -> int:
-    """Returns the exit status."""
-    with closing(App(page)) as app:
-        clock = pygame.Clock()
-        while app.pages:
-            app.frame(clock.tick(FRAMES_A_SECOND) / 1000)
-    return 0

@@ -9,26 +9,37 @@ from lookaround_play import palette
 from lookaround_play.errors import InputError
 from lookaround_play.picture.brush import Size
 from lookaround_play.picture.figures import drawing
+from lookaround_play.window.quiet import quietly
 
 SMALLEST = (480, 320)
 _INVISIBLE_DRIVERS = ("offscreen", "dummy", "evdev")
+_FORWARDED_DRIVERS = ("x11", "wayland")
 _KEY_REPEAT = (400, 60)  # milliseconds until the first, and between the rest
 
 
 def require_display() -> None:
-    """With no screen, SDL quietly draws to memory. That is accepted only if it was asked for."""
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
     try:
-        pygame.display.init()
+        with quietly():
+            pygame.display.init()
         driver = pygame.display.get_driver()
     except pygame.error:
         driver = None
-    if not driver or (driver in _INVISIBLE_DRIVERS and driver != os.getenv("SDL_VIDEODRIVER")):
+    if not driver or not _is_seen(driver):
         pygame.display.quit()
         raise InputError(
             "There is no display to open a window on, as happens over SSH. "
             "Leave out --ui window to use the terminal."
         )
+
+
+def _is_seen(driver: str) -> bool:
+    """With no screen SDL draws to memory, and over SSH it may draw on the far machine's own."""
+    if driver == os.getenv("SDL_VIDEODRIVER"):  # asked for by name
+        return True
+    if os.getenv("SSH_CONNECTION"):
+        return driver in _FORWARDED_DRIVERS
+    return driver not in _INVISIBLE_DRIVERS
 
 
 class Display:

@@ -7,7 +7,6 @@ from pygame import Surface
 
 from lookaround_play.picture.frame import Painter
 from lookaround_play.picture.help_page import paint_help
-from lookaround_play.play.home import Home
 from lookaround_play.play.match import Control, Match
 from lookaround_play.scene import Sound
 
@@ -27,6 +26,9 @@ class Page(ABC):
     def press(self, key: str) -> bool:
         """Returns whether the key meant anything here."""
 
+    def uses(self, key: str) -> bool:
+        return False
+
     def advance(self, seconds: float) -> Sequence[Sound]:
         return ()
 
@@ -44,12 +46,16 @@ class Page(ABC):
 
 
 class MatchPage(Page):
-    def __init__(self, match: Match) -> None:
+    def __init__(self, match: Match, leave: str = "quit") -> None:
         self.match = match
+        self._own_keys = Control("?", "help", {}), Control("q", leave, {})
+        match.release("")  # so that it knows, before the first key, that releases will come
+
+    def listed(self, window_keys: Sequence[Control]) -> list[Control]:
+        return [*self.match.controls, *window_keys, *self._own_keys]
 
     def paint(self, painter: Painter, window_keys: Sequence[Control]) -> Surface:
-        own = Control("?", "help", {}), Control("q", "quit", {})
-        return painter.paint(self.match.scene(), [*self.match.controls, *window_keys, *own])
+        return painter.paint(self.match.scene(), self.listed(window_keys))
 
     def press(self, key: str) -> bool:
         if self.match.press(key):
@@ -58,6 +64,9 @@ class MatchPage(Page):
         if key in ("?", "f1"):
             self.opened = HelpPage(self)
         return self.done or self.opened is not None
+
+    def uses(self, key: str) -> bool:
+        return any(key in control.actions for control in self.match.controls)
 
     def advance(self, seconds: float) -> Sequence[Sound]:
         self.match.advance(seconds)
@@ -72,19 +81,6 @@ class MatchPage(Page):
 
     def close(self) -> None:
         self.match.close()
-
-
-class HomePage(MatchPage):
-    match: Home
-
-    def __init__(self) -> None:
-        super().__init__(Home())
-
-    def advance(self, seconds: float) -> Sequence[Sound]:
-        self.match.advance(seconds)
-        if game := self.match.take_opened():
-            self.opened = MatchPage(game)
-        return ()
 
 
 class HelpPage(Page):
@@ -103,6 +99,9 @@ class HelpPage(Page):
     def press(self, key: str) -> bool:
         self.done = key in ("?", "f1", "q", "Q", "escape", "enter", "space")
         return self.done
+
+    def uses(self, key: str) -> bool:
+        return self._under.uses(key)
 
     def click(self, pixel: Pixel) -> None:
         self.done = True

@@ -1,14 +1,13 @@
 """The sounds in `assets/sounds`."""
 
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import get_args
 
 import pygame
 
 from lookaround_play.resources import shipped
 from lookaround_play.scene import Sound
+from lookaround_play.window.quiet import quietly
 
 
 class Speaker:
@@ -17,7 +16,7 @@ class Speaker:
     def __init__(self) -> None:
         self.muted = False
         self.sounds: dict[Sound, pygame.Sound] = {}
-        with suppress(pygame.error), _no_complaints():
+        with suppress(pygame.error), quietly():
             pygame.mixer.init()
         if pygame.mixer.get_init():
             folder = shipped("assets") / "sounds"
@@ -35,16 +34,3 @@ class Speaker:
 
     def close(self) -> None:
         pygame.mixer.quit()
-
-
-@contextmanager
-def _no_complaints() -> Iterator[None]:
-    """ALSA reports each missing device straight to standard error's descriptor."""
-    saved, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
-    try:
-        os.dup2(nowhere, 2)
-        yield
-    finally:
-        os.dup2(saved, 2)
-        os.close(saved)
-        os.close(nowhere)

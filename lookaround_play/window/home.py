@@ -1,0 +1,106 @@
+"""The home page: the menu on the left, and a game that plays itself on the right."""
+
+from collections.abc import Sequence
+
+from pygame import Rect, Surface
+
+from lookaround_play import palette
+from lookaround_play.picture.brush import plate, stamp
+from lookaround_play.picture.figures import figure
+from lookaround_play.picture.frame import Painter, paint_keys
+from lookaround_play.picture.lettering import Type
+from lookaround_play.picture.panels import Column
+from lookaround_play.play.home import MOTTO, Home
+from lookaround_play.play.match import Control
+from lookaround_play.play.menu import Door, Row
+from lookaround_play.scene import Direction, Line, Sound, Sprite
+from lookaround_play.window.pages import MatchPage, Pixel
+
+_MENU = 21  # its width, in `em`
+
+
+class HomePage(MatchPage):
+    match: Home
+
+    def __init__(self) -> None:
+        super().__init__(Home())
+        self._clock = 0.0
+        self.buttons: list[Rect] = []
+        self._preview: Painter | None = None
+
+    def advance(self, seconds: float) -> Sequence[Sound]:
+        self._clock += seconds
+        self.match.advance(seconds)
+        if match := self.match.take_opened():
+            self.opened = MatchPage(match, leave="menu")
+        return ()
+
+    def click(self, pixel: Pixel) -> None:
+        for index, button in enumerate(self.buttons):
+            if button.collidepoint(pixel):
+                self.match.cursor = index
+                if isinstance(self.match.entries[index], Door):
+                    self.match.enter()
+                else:
+                    self.match.change(-1 if pixel[0] < button.x + button.width / 4 else 1)
+
+    def paint(self, painter: Painter, window_keys: Sequence[Control]) -> Surface:
+        surface, em, home = painter.surface, painter.em, self.match
+        surface.fill(palette.css(palette.BACKGROUND))
+        bottom = surface.height - paint_keys(surface, em, self.listed(window_keys)) - 3 * em
+        left, top, width = 2 * em, 6 * em, surface.width - 4 * em
+        self._heading(surface, em)
+        face = Type(em).scaled(1.1)
+        face.write_lines(surface, left, bottom + em // 2, face.wrap([[home.note]], width))
+
+        menu = Rect(left, top, _MENU * em, bottom - top)
+        below = self._paint_menu(surface, menu, em)
+        if home.high_scores and menu.bottom - below > 4 * em:
+            area = surface.subsurface(menu.move_to(y=below, height=menu.bottom - below))
+            rows = area.height // face.leading - 2
+            scores = home.high_scores._replace(lines=home.high_scores.lines[:rows], height=0)
+            Column(em).paint(area, [scores])
+        if scene := home.preview_scene():
+            size = width - menu.width - em, menu.height
+            if not self._preview or self._preview.surface.size != size:
+                self._preview = Painter(size, bars=False)
+            surface.blit(self._preview.paint(scene), (menu.right + em, top))
+        return surface
+
+    def _heading(self, surface: Surface, em: int) -> None:
+        pacman = figure(Sprite("pacman", 0, 0, facing=Direction.RIGHT), 3 * em, self._clock / 3)
+        stamp(surface, pacman, 3.5 * em, 3 * em)
+        Type(2 * em, bold=True).write(surface, 6 * em, em, [("lookaround-play", "reward")])
+        Type(em).write(surface, 6 * em, round(3.6 * em), [(MOTTO, "dim")])
+
+    def _paint_menu(self, surface: Surface, area: Rect, em: int) -> int:
+        """Returns where it ends."""
+        entries, face = self.match.entries, Type(em).scaled(1.1)
+        step = min(3 * em, area.height // len(entries))
+        self.buttons = []
+        for index, entry in enumerate(entries):
+            button = area.move_to(y=area.y + index * step, height=step - em // 2)
+            if isinstance(entry, Row):
+                y = button.centery - Type(em).leading // 2
+                Type(em).write(surface, area.x, y, [(entry.name, "dim")])
+                button = button.move_to(x=area.x + 6 * em, width=area.width - 6 * em)
+            _paint_button(surface, button, entry, face, current=index == self.match.cursor)
+            self.buttons.append(button)
+        return area.y + len(entries) * step + em // 2
+
+
+def _paint_button(
+    surface: Surface, place: Rect, entry: Row | Door, face: Type, *, current: bool
+) -> None:
+    is_row = isinstance(entry, Row)
+    paper = palette.YELLOW if current else palette.BAR if is_row else palette.WALL_EDGE
+    ink = palette.ink_on(paper)
+    surface.blit(plate(place.size, paper, face.size / 2), place)
+    label = entry.picked.label if isinstance(entry, Row) else entry.label
+    line: Line = [(label, "plain")]
+    fitted = face._replace(bold=current or not is_row).within(line, place.width - 4 * face.size)
+    stamp(surface, fitted.text(label, ink), *place.center)
+    if isinstance(entry, Row) and len(entry.choices) > 1:
+        for arrow, x in (("◀", place.left + face.size), ("▶", place.right - face.size)):
+            picture = face.scaled(0.8).text(arrow, ink if current else palette.TONES["dim"])
+            stamp(surface, picture, x, place.centery)
