@@ -62,7 +62,12 @@ Alpha = Annotated[
 ]
 Gamma = Annotated[float | None, option(LEARNING, "NUMBER", "The discount. Default 0.9.")]
 Epsilon = Annotated[
-    float | None, option(LEARNING, "NUMBER", "Epsilon-greedy's share of random moves. Default 0.1.")
+    float | None,
+    option(
+        LEARNING,
+        "NUMBER",
+        "The share of random moves. Default 0.1; approximate-q 0.05.",
+    ),
 ]
 Temperature = Annotated[
     float | None, option(LEARNING, "NUMBER", "Boltzmann's temperature. Default 1.5.")

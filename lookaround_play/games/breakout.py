@@ -11,9 +11,17 @@ walls. When it enters a brick, the brick breaks and the ball turns back vertical
 from typing import NamedTuple
 
 from lookaround_play.chance import Chance
-from lookaround_play.games.court import PADDLE_LENGTH, Ball, covers, paddle_centre, rolled
+from lookaround_play.games.court import (
+    OVERLAY_NOTE,
+    PADDLE_LENGTH,
+    Ball,
+    BallGame,
+    covers,
+    paddle_centre,
+    rolled,
+)
 from lookaround_play.games.drawing import WALL, Drawing, parse_drawing
-from lookaround_play.games.grid import GridGame, Landing, Outcome
+from lookaround_play.games.grid import Landing, Outcome
 from lookaround_play.scene import Board, Cell, Direction, Sprite
 
 PADDLE, BRICK = "=", "#"
@@ -57,9 +65,8 @@ class BreakoutState(NamedTuple):
     bricks: int  # one bit for each of the wall's bricks that is left
 
 
-class Breakout(GridGame[BreakoutState]):
-    piece = "the ball"
-    setting = "the paddle and bricks"
+class Breakout(BallGame[BreakoutState]):
+    overlay_note = f"{OVERLAY_NOTE} The bricks are as like those on the board as can happen."
 
     def __init__(self, wall: Wall) -> None:
         self.board = wall.board
@@ -114,5 +121,5 @@ class Breakout(GridGame[BreakoutState]):
             state.ball.sprite,
         ]
 
-    def place(self, state: BreakoutState, cell: Cell) -> BreakoutState:
-        return state._replace(ball=state.ball._replace(x=cell[0], y=cell[1]))
+    def changes(self, state: BreakoutState, other: BreakoutState) -> int:
+        return (state.bricks ^ other.bricks).bit_count()

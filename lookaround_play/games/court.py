@@ -1,11 +1,18 @@
 """What grid Pong and grid Breakout share: a ball that moves a cell a turn, and 3-cell paddles."""
 
-from typing import NamedTuple
+from abc import abstractmethod
+from collections.abc import Hashable
+from typing import NamedTuple, Protocol, Self, TypeVar
 
 from lookaround_play.games.drawing import Drawing
+from lookaround_play.games.grid import GridGame
 from lookaround_play.scene import Board, Cell, Sprite
 
 PADDLE_LENGTH = 3
+OVERLAY_NOTE = (
+    "Arrows are the paddle's moves. The ball never crosses a starred cell flying as it is now, "
+    "so that cell shows the nearest heading on which it does."
+)
 
 
 class Ball(NamedTuple):
@@ -25,6 +32,43 @@ class Ball(NamedTuple):
     @property
     def sprite(self) -> Sprite:
         return Sprite("ball", self.x, self.y, 0.5, 0.5)
+
+
+class _Rally(Hashable, Protocol):
+    @property
+    def ball(self) -> Ball: ...
+
+    @property
+    def paddle(self) -> int: ...
+
+    def _replace(self, *, ball: Ball) -> Self: ...
+
+
+Rally = TypeVar("Rally", bound=_Rally)
+
+
+class BallGame(GridGame[Rally]):
+    """Values are laid out by the ball's cell, since that is what the paddle has to answer."""
+
+    piece = "the ball"
+    footnote = "flying another way"
+
+    @abstractmethod
+    def changes(self, state: Rally, other: Rally) -> int:
+        """How much two states differ, apart from the ball and the agent's paddle."""
+
+    def place(self, state: Rally, cell: Cell) -> Rally:
+        return state._replace(ball=Ball(*cell, state.ball.dx, state.ball.dy))
+
+    def gist(self, state: Rally) -> Hashable:
+        return state.ball.cell, state.paddle
+
+    def unlikeness(self, state: Rally, other: Rally) -> tuple[int, int]:
+        turned = abs(state.ball.dx - other.ball.dx) + abs(state.ball.dy - other.ball.dy)
+        return turned, self.changes(state, other)
+
+    def premise(self, state: Rally, when: str) -> str:
+        return f"For the ball there, flying {state.ball.heading}, and the paddle {when}."
 
 
 def rolled(ball: Ball, board: Board) -> Ball:

@@ -45,7 +45,8 @@ class GridGame(ABC, Generic[State]):
     start: State
     scoring = Scoring()
     piece: str  # what `place` moves, as a sentence names it: "PacMan"
-    setting: str  # and everything else in a state: "the ghost and dots"
+    footnote = "one move off"  # how a starred cell's state differs from the placed one
+    overlay_note = ""  # for the help screen: how to read values that are laid out by `place`
 
     @abstractmethod
     def actions(self, state: State) -> tuple[Direction, ...]:
@@ -68,6 +69,18 @@ class GridGame(ABC, Generic[State]):
     @abstractmethod
     def place(self, state: State, cell: Cell) -> State:
         """The same situation with the piece on `cell`: how values are laid out on the board."""
+
+    @abstractmethod
+    def premise(self, state: State, when: str) -> str:
+        """A caption that says what the values laid out around this state take for granted."""
+
+    def gist(self, state: State) -> Hashable:
+        """What another state must share to stand in for a placed one that cannot occur."""
+        return state
+
+    def unlikeness(self, state: State, other: State) -> tuple[int, int]:
+        """How far apart two states with one gist are: in what earns a footnote, and in the rest."""
+        return 0, 0
 
     @property
     def stakes(self) -> float:

@@ -91,7 +91,6 @@ class WalkerState(NamedTuple):
 
 class Gridworld(GridGame[WalkerState]):
     piece = "the walker"
-    setting = ""
 
     def __init__(self, field: Field, slip: float) -> None:
         self.board, self.exits, self._slip = field.board, field.exits, slip
@@ -133,6 +132,9 @@ class Gridworld(GridGame[WalkerState]):
 
     def place(self, state: WalkerState, cell: Cell) -> WalkerState:
         return WalkerState(cell)
+
+    def premise(self, state: WalkerState, when: str) -> str:
+        return "A framed cell is an exit."
 
     def action_name(self, action: Direction) -> str:
         return "exit" if action == EXIT else action.arrow

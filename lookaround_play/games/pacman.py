@@ -34,6 +34,10 @@ class PacManState(NamedTuple):
 
 class PacMan(GridGame[PacManState]):
     piece = "PacMan"
+    overlay_note = (
+        "A starred cell is one that he cannot be in just now, so its values are for a moment one "
+        "move earlier or later."
+    )
 
     def __init__(self, maze: Maze, rules: str, opponent: Opponent) -> None:
         self.maze = maze
@@ -117,6 +121,9 @@ class PacMan(GridGame[PacManState]):
 
     def place(self, state: PacManState, cell: Cell) -> PacManState:
         return state._replace(pacman=cell, dots=state.dots & ~self._dot_bits.get(cell, 0))
+
+    def premise(self, state: PacManState, when: str) -> str:
+        return f"For {self.setting} {when}."
 
     def has_far_more_states_than(self, limit: int) -> bool:
         """Multiply the ways that PacMan alone can graze by the places that each ghost can be."""

@@ -11,11 +11,19 @@ agent's paddle instead leaves the ball's vertical direction as it was.
 from typing import NamedTuple
 
 from lookaround_play.chance import Chance, Odds
-from lookaround_play.games.court import PADDLE_LENGTH, Ball, covers, paddle_centre, rolled
+from lookaround_play.games.court import (
+    OVERLAY_NOTE,
+    PADDLE_LENGTH,
+    Ball,
+    BallGame,
+    covers,
+    paddle_centre,
+    rolled,
+)
 from lookaround_play.games.drawing import WALL, Drawing, parse_drawing
-from lookaround_play.games.grid import GridGame, Landing, Outcome
+from lookaround_play.games.grid import Landing, Outcome
 from lookaround_play.games.opponents import Opponent
-from lookaround_play.scene import Board, Cell, Direction, Sprite
+from lookaround_play.scene import Board, Direction, Sprite
 
 KINDS = ("random", "following")
 PADDLE = "|"
@@ -54,9 +62,8 @@ class PongState(NamedTuple):
     rival: int
 
 
-class Pong(GridGame[PongState]):
-    piece = "the ball"
-    setting = "the paddles"
+class Pong(BallGame[PongState]):
+    overlay_note = f"{OVERLAY_NOTE} The computer's paddle is as near to its place as can happen."
 
     def __init__(self, court: Court, opponent: Opponent) -> None:
         self.board = court.board
@@ -102,11 +109,14 @@ class Pong(GridGame[PongState]):
             state.ball.sprite,
         ]
 
-    def place(self, state: PongState, cell: Cell) -> PongState:
-        return state._replace(ball=state.ball._replace(x=cell[0], y=cell[1]))
+    def changes(self, state: PongState, other: PongState) -> int:
+        return abs(state.rival - other.rival)
 
     def has_far_more_states_than(self, limit: int) -> bool:
-        return self.board.width * self.board.height * len(self._moves) ** 2 > limit
+        """On an open court, each paddle can stray a row for every column that the ball crosses."""
+        width, height, walls, _ = self.board
+        strays = min(len(self._moves), width)
+        return not walls and self._following < 1 and width * height * strays**2 > limit
 
     def _rival_odds(self, state: PongState) -> Odds[int]:
         rows = self._moves[state.rival].values()

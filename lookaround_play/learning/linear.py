@@ -21,6 +21,7 @@ from lookaround_play.learning.settings import LearnerSpec
 from lookaround_play.learning.tabular import Episodes
 from lookaround_play.learning.updates import move_toward, td_target
 from lookaround_play.mdp.arena import Arena, Turn
+from lookaround_play.mdp.table import TooBigError
 from lookaround_play.mdp.world import Floats
 from lookaround_play.scene import Direction
 
@@ -46,7 +47,13 @@ def senses_for(arena: Arena) -> Senses:
             "Choose a maze, or --agent q-learning."
         )
     if arena.noise:
-        _ = arena.world  # noise needs a table, so a maze that is too big is refused at once
+        try:
+            _ = arena.world
+        except TooBigError:
+            raise InputError(
+                f"Noise needs a table of every state, and {arena.spec.title} is too big for one. "
+                "Give --noise 0, or a smaller maze."
+            ) from None
     return Senses(arena.game)
 
 

@@ -63,3 +63,4 @@ class LinearSpec(LearnerSpec, frozen=True):
 
     agent: str = LINEAR
     alpha: float = 0.002
+    epsilon: float = 0.05

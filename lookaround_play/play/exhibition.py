@@ -6,27 +6,23 @@ import numpy as np
 
 from lookaround_play.chance import Stream, generator
 from lookaround_play.learning.agents import Agent, GreedyGame, RandomAgent, TableAgent
+from lookaround_play.learning.linear import LinearAgent
 from lookaround_play.learning.tabular import Episodes
 from lookaround_play.mdp.arena import Arena
-from lookaround_play.play.explain import greedy_panel
+from lookaround_play.play.explain import about, greedy_panel, weights_panel
 from lookaround_play.play.history import History
 from lookaround_play.play.match import Control
 from lookaround_play.play.overlays import Visits
 from lookaround_play.play.spectator import Spectator
 from lookaround_play.play.words import counted, number
-from lookaround_play.scene import Scene
+from lookaround_play.scene import Panel, Scene
 
 
 class Exhibition(Spectator):
-    about = (
-        "The agent always takes the move with the highest Q-value: the one from which it expects "
-        "the most points. Each cell shows the values that would apply there: teal is good and "
-        "orange bad."
-    )
-
     def __init__(self, agent: Agent, arena: Arena, gamma: float) -> None:
         self._agent, self._gamma = agent, gamma
         super().__init__(arena, speed=4)
+        self.about = about(arena.game, agent, learning=False)
         self.history = History()
         self._rng = generator(arena.seed, Stream.PLAY)
         self.begin_episode()
@@ -63,13 +59,18 @@ class Exhibition(Spectator):
 
     def scene(self) -> Scene:
         overlay = self.overlay()
+        panels: list[Panel] = [greedy_panel(self.game, self.arena.game), self.history.panel()]
+        if isinstance(self._agent, LinearAgent):
+            panels.insert(1, weights_panel(self._agent))
+        elif not overlay:
+            panels = []
         return Scene(
             f"{self._agent.name} plays {self.arena.title}",
             [*self.history.status(self.game.score), (f"  {self.pace()}", "dim")],
             self.arena.game.board,
             self.stage.sprites(),
             overlay,
-            [greedy_panel(self.game, self.arena.game), self.history.panel()] if overlay else [],
+            panels,
             self.banner(),
             self.clock,
         )
@@ -80,5 +81,5 @@ class Exhibition(Spectator):
         scores = self.history.recent.scores
         return (
             f"{self._agent.name} won {self.history.win_rate:.0%} of its last "
-            f"{counted(len(scores), 'game')}, with a mean score of {number(scores.mean(), 0)}."
+            f"{counted(len(scores), 'game')}, with a mean score of {number(float(scores.mean()))}."
         )

@@ -3,21 +3,70 @@
 from typing import Any
 
 from lookaround_play.games.grid import GridGame, Outcome
-from lookaround_play.learning.agents import GreedyGame
+from lookaround_play.learning.agents import Agent, GreedyGame
+from lookaround_play.learning.features import FEATURES
 from lookaround_play.learning.learner import Experience
-from lookaround_play.play.words import number
-from lookaround_play.scene import Line, Span, TextPanel
+from lookaround_play.learning.linear import LinearAgent
+from lookaround_play.play.words import brief, number
+from lookaround_play.scene import BarsPanel, Line, Reading, Span, TextPanel
 
 TITLE = "Latest update"
+_ON = "•"
 
 
-def update_panel(latest: Experience | None, *, steered: bool = False) -> TextPanel:
+def about(game: GridGame[Any], agent: Agent, *, learning: bool) -> str:
+    """What is going on, for the help screen."""
+    if isinstance(agent, LinearAgent):
+        listed = "; ".join(f"{name}, {meaning}" for name, meaning in FEATURES.items())
+        return (
+            "This agent keeps no table. A move's Q-value, the points that it expects from then on, "
+            "is the sum of the weights of the features that are on for that move. "
+            + "After every move it nudges those weights toward what really followed. " * learning
+            + f"The features: {listed}."
+        )
+    agent_does = (
+        "The agent starts out knowing nothing. For each move in each situation it keeps a "
+        "Q-value: the points that it expects from then on. After every move it nudges that number "
+        "toward what really followed."
+        if learning
+        else "The agent always takes the move with the highest Q-value: the one from which it "
+        "expects the most points."
+    )
+    return (
+        f"{agent_does} Each cell shows the Q-values that would apply with {game.piece} there: "
+        f"teal is good and orange bad. {game.overlay_note}"
+    ).strip()
+
+
+def update_panel(
+    latest: Experience | None, game: GridGame[Any], agent: Agent, *, steered: bool = False
+) -> TextPanel:
     if latest is None:
-        blank = "It knows nothing yet: every Q-value is 0. Each move will correct one of them."
+        blank = (
+            "It knows nothing yet: every weight is 0. Each move will correct those that it used."
+            if isinstance(agent, LinearAgent)
+            else "It knows nothing yet: every Q-value is 0. Each move will correct one of them."
+        )
         return TextPanel(TITLE, [[(blank, "plain")]], height=5)
     title = f"{TITLE}: NOISE JUMP" if latest.turn.jumped else TITLE
-    lines = [_choice(latest, steered), *_target(latest), *_nudge(latest)]
+    correction = _weight_nudge(latest) if latest.features else _nudge(latest)
+    lines = [_choice(latest, game, steered), *_target(latest, game), *correction]
     return TextPanel(title, lines, _commentary(latest), height=5, alert=latest.turn.jumped)
+
+
+def weights_panel(
+    agent: LinearAgent, latest: Experience | None = None, *, diverged: bool = False
+) -> BarsPanel:
+    longest = max(*map(abs, agent.weights), 1.0)
+    bars = {}
+    for name, weight in zip(FEATURES, agent.weights, strict=True):
+        marker = _ON if latest and latest.features[name] else " "
+        bars[f"{marker} {name}"] = Reading(
+            number(weight) if abs(weight) < 1_000 else brief(weight), weight / longest
+        )
+    if diverged:
+        return BarsPanel("Weights ran away: lower α, press r", bars)
+    return BarsPanel(f"Weights ({_ON} on for that move)" if latest else "Weights", bars)
 
 
 def greedy_panel(play: GreedyGame, game: GridGame[Any]) -> TextPanel:
@@ -26,7 +75,7 @@ def greedy_panel(play: GreedyGame, game: GridGame[Any]) -> TextPanel:
         values = play.agent.values(play.state).tolist()
         choices: Line = [
             (
-                f"{action.arrow}\N{NBSP}{number(value)}  ",
+                f"{game.action_name(action)}\N{NBSP}{number(value)}  ",
                 "strong" if value == max(values) else "dim",
             )
             for action, value in zip(game.actions(play.state), values, strict=True)
@@ -35,7 +84,7 @@ def greedy_panel(play: GreedyGame, game: GridGame[Any]) -> TextPanel:
     return TextPanel("The greedy policy", lines, height=5)
 
 
-def _choice(latest: Experience, steered: bool) -> Line:
+def _choice(latest: Experience, game: GridGame[Any], steered: bool) -> Line:
     best = latest.choices.max()
     how: Span
     if steered:
@@ -48,10 +97,10 @@ def _choice(latest: Experience, steered: bool) -> Line:
         how, why = ("explored", "alert"), "(a tie, so a guess)"
     else:
         how, why = ("exploited", "good"), "(its best move)"
-    return [(f"{latest.turn.action.arrow} ", "strong"), how, (f" {why}", "plain")]
+    return [(f"{game.action_name(latest.turn.action)} ", "strong"), how, (f" {why}", "plain")]
 
 
-def _target(latest: Experience) -> list[Line]:
+def _target(latest: Experience, game: GridGame[Any]) -> list[Line]:
     names: list[Span] = [("target", "plain"), (" = ", "dim"), ("reward", "reward")]
     values: list[Span] = [
         (f"{number(latest.target):>6}", "plain"),
@@ -60,7 +109,9 @@ def _target(latest: Experience) -> list[Line]:
     ]
     if latest.turn.outcome != Outcome.PLAYING:
         return [[*names, (" (the game is over)", "dim")], values]
-    ahead = "best next Q" if latest.next_action is None else f"next Q ({latest.next_action.arrow})"
+    ahead = "best next Q"
+    if latest.next_action is not None:
+        ahead = f"next Q ({game.action_name(latest.next_action)})"
     return [
         [*names, (" + γ·", "dim"), (ahead, "ahead")],
         [*values, (f" + {latest.spec.gamma:g}·", "dim"), (_term(latest.value_ahead), "ahead")],
@@ -88,6 +139,31 @@ def _nudge(latest: Experience) -> list[Line]:
     ]
 
 
+def _weight_nudge(latest: Experience) -> list[Line]:
+    """The features are 1 or 0, so every weight that is on changes by the same amount."""
+    old, alpha = latest.old_value, latest.spec.alpha
+    change = (latest.new_value - old) / sum(latest.features.values())
+    signed = ("+" if change > 0 else "") + number(change, 3 if abs(change) < 1 else 1)
+    return [
+        [
+            (f"each {_ON}", "strong"),
+            (" += α·(", "dim"),
+            ("target", "plain"),
+            (" − ", "dim"),
+            ("Q", "old"),
+            (")", "dim"),
+        ],
+        [
+            (f"{signed:>6}", "strong"),
+            (f" = {alpha:g}·(", "dim"),
+            (number(latest.target), "plain"),
+            ("+" if old < 0 else "−", "dim"),
+            (number(abs(old)), "old"),
+            (")", "dim"),
+        ],
+    ]
+
+
 def _term(value: float) -> str:
     return f"({number(value)})" if value < 0 else number(value)
 
@@ -101,5 +177,7 @@ def _commentary(latest: Experience) -> list[Line]:
         news = "The move went worse than it expected, so its Q-value falls."
     else:
         news = "The move went just as it expected, so its Q-value stays."
+    if latest.features:
+        news += f" That is the sum of the weights marked {_ON}."
     key = "α is the size of each correction; γ discounts points that come later."
     return [[(news, "plain")], [(key, "dim")]]

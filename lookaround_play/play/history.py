@@ -59,5 +59,6 @@ class History:
             np.convolve(values, window)[:used]
             for values in (self._sums[:used], np.diff(ends, prepend=0))
         )
-        latest = number(float(sums[-1] / counts[-1]), 0)
+        mean = float(sums[-1] / counts[-1])
+        latest = number(mean, 0 if abs(mean) >= 10 else 2)
         return CurvePanel(f"{title}: {latest}", [Series("", ends, sums / counts)], "episodes")

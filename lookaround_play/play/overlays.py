@@ -1,19 +1,25 @@
 """Values laid out on the board: each cell shows the state that has the piece moved to it."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lookaround_play.games.grid import GridGame
 from lookaround_play.learning.agents import Agent, TableAgent
 from lookaround_play.mdp.arena import Arena
 from lookaround_play.mdp.world import pairs_of
 from lookaround_play.play.words import brief
-from lookaround_play.scene import Cell, Mark, Overlay, Reading
+from lookaround_play.scene import Cell, Direction, Mark, Overlay, Reading
 
 Visits = NDArray[np.int64] | None
+
+_MOST_CELLS = 1_000  # beyond this, values are worked out only near the piece
+_NEAR = 12
+_by_gist: WeakKeyDictionary[GridGame[Any], dict[Hashable, list[Any]]] = WeakKeyDictionary()
 
 
 class Viewpoint:
@@ -26,7 +32,7 @@ class Viewpoint:
     def __init__(self, arena: Arena, situations: Sequence[Any], when: str) -> None:
         self.arena, self._game = arena, arena.game
         self._situations = situations
-        self._setting = f"For {self._game.setting} {when}."
+        self._setting = self._game.premise(situations[0], when)
 
     def q_values(self, agent: Agent, visits: Visits) -> Overlay:
         def mark(state: Any) -> Mark:
@@ -73,34 +79,60 @@ class Viewpoint:
     def _overlay(
         self, title: str, meaning: str, agent: Agent, mark: Callable[[Any], Mark]
     ) -> Overlay:
-        marks = {
-            cell: mark(state)._replace(footnote=borrowed)
-            for cell, state, borrowed in self._cells(isinstance(agent, TableAgent))
-        }
-        size = self._game.scoring.win
+        marks = {}
+        for cell, state, borrowed in self._cells(isinstance(agent, TableAgent)):
+            marks[cell] = mark(state)._replace(footnote=borrowed)
+            if self._game.actions(state) == (Direction.STAY,):  # no choice, so only the number
+                marks[cell] = Mark(marks[cell].whole)
+        size = self._game.stakes
         starred = any(mark.footnote for mark in marks.values())
         return Overlay(
             title,
             f"{meaning} {self._setting}",
             marks,
             (self._reading(-size), self._reading(size)),
-            "one move off" if starred else "",
+            self._game.footnote if starred else "",
         )
 
     def _cells(self, in_table: bool) -> Iterator[tuple[Cell, Any, bool]]:
-        board = self._game.board
-        for cell in ((x, y) for y in range(board.height) for x in range(board.width)):
-            if cell in board.walls:
-                continue
-            for borrowed, situation in enumerate(self._situations):
-                state = self._game.place(situation, cell)
-                if in_table and state not in self.arena.table.numbers:
+        """Each cell that has a state to show, that state, and whether it is starred."""
+        game, now = self._game, self._situations[0]
+        # A game that has stand-ins for its states has no need of other moments.
+        situations = self._situations if game.gist(now) is now else [now]
+        for cell in self._in_view(in_table):
+            for borrowed, situation in enumerate(situations):
+                placed = game.place(situation, cell)
+                state = self._occurring(placed) if in_table else placed
+                if state is None:
                     continue
-                ended = self._game.outcome(state)
+                ended = game.outcome(state)
                 if not ended:
-                    yield cell, state, bool(borrowed)
+                    yield cell, state, bool(borrowed or game.unlikeness(placed, state)[0])
                 if not ended or not borrowed:
                     break
+
+    def _in_view(self, in_table: bool) -> list[Cell]:
+        board = self._game.board
+        columns, rows = range(board.width), range(board.height)
+        if not in_table and board.width * board.height > _MOST_CELLS:
+            x, y = self._game.landing(self._situations[0]).spot
+            columns, rows = range(x - _NEAR, x + _NEAR + 1), range(y - _NEAR, y + _NEAR + 1)
+        return [(x, y) for y in rows for x in columns if board.is_open(x, y)]
+
+    def _occurring(self, state: Any) -> Any:
+        """The state if it can occur, or else the nearest with its gist that can, or else None."""
+        game, table = self._game, self.arena.table
+        if state in table.numbers:
+            return state
+        if game.gist(state) is state:
+            return None
+        if game not in _by_gist:
+            _by_gist[game] = {}
+            for known in table.states:
+                if not game.outcome(known):
+                    _by_gist[game].setdefault(game.gist(known), []).append(known)
+        alike = _by_gist[game].get(game.gist(state), [])
+        return min(alike, key=lambda other: game.unlikeness(state, other), default=None)
 
     def _counts(self, visits: Visits, state: Any) -> NDArray[np.int64]:
         if visits is None:  # the agent has a value for everything
@@ -115,5 +147,5 @@ class Viewpoint:
 
     def _reading(self, value: float) -> Reading:
         # A root spreads the colours, so that the first faint values show beside a win's 500.
-        strength = min(abs(value) / self._game.scoring.win, 1.0) ** 0.4
+        strength = min(abs(value) / self._game.stakes, 1.0) ** 0.4
         return Reading(brief(value), math.copysign(strength, value))

@@ -11,6 +11,7 @@ from typing import Any
 from lookaround_play.chance import every_branch
 from lookaround_play.games.grid import Outcome
 from lookaround_play.learning.agents import Agent, TableAgent, optimal_agent
+from lookaround_play.learning.linear import LinearAgent
 from lookaround_play.mdp.arena import Arena, Turn
 from lookaround_play.play.background import in_background
 from lookaround_play.play.dial import turned
@@ -35,6 +36,7 @@ class Spectator(Match):
         self.view = self.views[0]
         self.ending = ""  # how the episode on stage ended, while that is shown
         self.until_move = 1.0
+        self._laid_out: tuple[object, Overlay | None] = None, None
         self._optima: dict[tuple[float, float], Future[TableAgent]] = {}
 
     @property
@@ -49,6 +51,11 @@ class Spectator(Match):
     @abstractmethod
     def gamma(self) -> float: ...
 
+    @property
+    def updates(self) -> int:
+        """Changes whenever the agent's values do."""
+        return 0
+
     @abstractmethod
     def move(self) -> None:
         """Make one move, and `show` it."""
@@ -59,6 +66,8 @@ class Spectator(Match):
 
     @property
     def views(self) -> list[str]:
+        if isinstance(self.agent, LinearAgent):  # its weights say more, and a big maze needs room
+            return ["board", "Q-values", "state values"]
         return [
             "Q-values",
             "state values",
@@ -116,9 +125,17 @@ class Spectator(Match):
         turn = self.stage.turn
         return f"{'Noise jump! ' if turn and turn.jumped else ''}{self.ending}".strip()
 
-    def overlay(self, when: str = "as they are now") -> Overlay | None:
+    def overlay(self, when: str = "as now") -> Overlay | None:
         if self.view == "board":
             return None
+        solved = self.view == "optimum" and self._optimum().done()
+        shown = (self.stage.state, self.stage.turn, self.view, when, solved)
+        key = (*shown, self.updates, self.arena.noise)
+        if key != self._laid_out[0]:  # most frames fall between two moves
+            self._laid_out = key, self._lay_out(when)
+        return self._laid_out[1]
+
+    def _lay_out(self, when: str) -> Overlay:
         viewpoint = Viewpoint(self.arena, self._situations(), when)
         if self.view == "optimum":
             solving = self._optimum()

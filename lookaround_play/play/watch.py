@@ -5,50 +5,38 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from functools import partial
 
-import msgspec
-
 from lookaround_play.chance import Stream, generator
 from lookaround_play.learning.agents import Agent, GreedyGame
 from lookaround_play.learning.learner import Learner
-from lookaround_play.learning.settings import EXPLORATIONS, LearnerSpec
+from lookaround_play.learning.linear import LinearLearner
+from lookaround_play.learning.settings import LearnerSpec
 from lookaround_play.mdp.arena import Arena
 from lookaround_play.play.background import in_background
-from lookaround_play.play.dial import turned
-from lookaround_play.play.explain import greedy_panel, update_panel
+from lookaround_play.play.explain import about, greedy_panel, update_panel, weights_panel
 from lookaround_play.play.history import History
 from lookaround_play.play.match import ARROW_KEYS, Control, steering
 from lookaround_play.play.overlays import Visits
 from lookaround_play.play.spectator import WATCHABLE, Spectator
+from lookaround_play.play.tuning import tuning_controls
 from lookaround_play.play.words import counted, number
 from lookaround_play.scene import Direction, GridPanel, Overlay, Panel, Scene
 
 FAST = (100, 500, 4_000, 20_000, 200_000, 2_000_000)  # moves a second
 TOUR = ((2, 6), (8, 36), (100, 250), (500, 1_500), (4_000, 12_000), (20_000, 80_000))
 """Left alone, it goes at each of these speeds until it has made this many moves in all."""
+LINEAR_TOUR = ((2, 6), (8, 60), (100, 400), (500, 2_000), (4_000, 10_000))
 
-NOTCHES = {
-    "epsilon": (0, 0.01, 0.05, 0.1, 0.2, 0.3, 0.5, 0.75, 1),
-    "temperature": (0.01, 0.1, 0.5, 1.5, 5, 15, 50, 150, 500),
-    "alpha": (0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1),
-    "noise": (0, 0.05, 0.1, 0.2, 0.5, 1),
-}
 _UNCOMPILED_SPEED = 20_000  # plain Python can keep this up and leave time to draw
+_CELLS_A_SECOND = 2_500_000  # a learner that looks over the whole board is slower on a big one
+_LONGEST_FRAME = 0.1  # seconds; time lost beyond this is not made up, or a stall would feed itself
 _READABLE = 0.2  # seconds that numbers stay up while fast-forwarding
 _DEMO_SPEED = 8
 
 
 class Watch(Spectator):
-    about = (
-        "The agent starts out knowing nothing. For each move in each situation it keeps a "
-        "Q-value: the points that it expects from then on. After every move it nudges that number "
-        "toward what really followed. Each cell shows the Q-values that would apply there: teal "
-        "is good and orange bad. A starred cell is one that it cannot be in just now, so its "
-        "values are for a moment one move earlier or later."
-    )
-
     @property
     def speeds(self) -> Sequence[float]:
-        return WATCHABLE if self.demo else WATCHABLE + FAST
+        return WATCHABLE if self.demo else WATCHABLE + self._fast
 
     def __init__(
         self,
@@ -60,6 +48,15 @@ class Watch(Spectator):
         self._new_learner, self._episodes = new_learner, episodes or sys.maxsize
         self.learner = new_learner(arena, spec)
         super().__init__(arena, TOUR[0][0])
+        tabular = self.visits is not None
+        self.about = about(arena.game, self.agent, learning=True)
+        self._allows_noise = tabular or arena.noise > 0  # it needs a table
+        self._tour = TOUR if tabular else LINEAR_TOUR
+        self._fast: tuple[int, ...] = FAST
+        if not self.learner.compiles:
+            cells = arena.game.board.width * arena.game.board.height
+            limit = min(max(_CELLS_A_SECOND // cells, FAST[0]), _UNCOMPILED_SPEED)
+            self._fast = tuple(speed for speed in FAST if speed <= limit)
         self._demo_rng = generator(arena.seed, Stream.PLAY)
         self._compiling: Future[object] | None = None
         self._owed = self._readings_expire = 0.0
@@ -78,25 +75,22 @@ class Watch(Spectator):
         return self.learner.spec.gamma
 
     @property
+    def updates(self) -> int:
+        return self.learner.steps
+
+    @property
     def rushing(self) -> bool:
         return self.speed in FAST and not self.paused
 
     @property
     def controls(self) -> Sequence[Control]:
-        spec = self.learner.spec
-        boldness, symbol = ("temperature", "T") if spec.rule.softmax else ("epsilon", "ε")
         steer_keys = steering(self.steer, ARROW_KEYS | {".": Direction.STAY})
         return [
             *self.watching_controls(),
             Control("g", "learn" if self.demo else "greedy", {"g": self.toggle_demo}, _HELP["g"]),
             Control("←↑↓→", "steer", steer_keys, _HELP["steer"]),
             Control("r", "start over", {"r": self._reset}, "Forget everything and begin again."),
-            self._dial("e", f"explore {symbol}={getattr(spec, boldness):g}", boldness),
-            self._dial("a", f"α={spec.alpha:g}", "alpha"),
-            self._dial("n", f"noise={self.arena.noise:g}", "noise"),
-            Control(
-                "x", EXPLORATIONS[spec.exploration], {"x": self._switch_exploration}, _HELP["x"]
-            ),
+            *tuning_controls(self.learner, self._set_noise if self._allows_noise else None),
         ]
 
     def advance(self, seconds: float) -> None:
@@ -133,7 +127,10 @@ class Watch(Spectator):
         self._touring, self.paused = False, True
         self._leave_demo()
         self._rejoin_learner()
-        if action in self.arena.game.actions(self.learner.state):
+        legal = self.arena.game.actions(self.learner.state)
+        if legal == (Direction.STAY,):  # any key takes an exit
+            action = Direction.STAY
+        if action in legal:
             self.learner.steer(action)
             self.move()
             self._steered = True
@@ -206,23 +203,26 @@ class Watch(Spectator):
         panels: list[Panel] = [
             greedy_panel(self.demo, self.arena.game)
             if self.demo
-            else update_panel(latest, steered=self._steered),
+            else update_panel(latest, self.arena.game, self.agent, steered=self._steered),
             self.history.panel(),
         ]
+        if isinstance(learner := self.learner, LinearLearner):
+            used = None if self.demo or self.rushing else latest
+            panels.insert(1, weights_panel(learner.agent, used, diverged=learner.diverged))
         if self.visits is not None:
             tried = self.visits > 0
             title = f"Moves tried {int(tried.sum()):,}/{len(tried):,}"
             panels.append(GridPanel(title, tried, [("not yet", "dim"), ("tried", "good")]))
-        return self.overlay("as at the start" if self.rushing else "as they are now"), panels
+        return self.overlay("as at the start" if self.rushing else "as now"), panels
 
     def _rush(self, seconds: float) -> None:
         """Too fast to follow, so the board waits at the start while its values grow."""
         if self.stage.turn or self.stage.state != self.arena.game.start:
             super().begin_episode()
-        self._owed += self._steps_a_second() * seconds
+        self._owed += self._steps_a_second() * min(seconds, _LONGEST_FRAME)
         steps, self._owed = int(self._owed), self._owed % 1
         if self._touring:
-            steps = min(steps, TOUR[-1][1] - self.learner.steps)
+            steps = min(steps, self._tour[-1][1] - self.learner.steps)
         if steps > 0 and not self._finished:
             episodes_left = self._episodes - self.learner.episodes
             self.history.add(self.learner.run(steps, episodes_left, fast=self._compiled()))
@@ -249,12 +249,12 @@ class Watch(Spectator):
     def _guide_tour(self) -> None:
         if not self._touring or self.demo:
             return
-        speed = next((speed for speed, steps in TOUR if self.learner.steps < steps), None)
+        speed = next((speed for speed, steps in self._tour if self.learner.steps < steps), None)
         if speed is None:
             self.speed = 4
             self.toggle_demo()
         else:
-            self.speed = speed
+            self.speed = min(speed, self.speeds[-1])
 
     def _start_demo(self) -> None:
         if not self.demo:
@@ -277,36 +277,11 @@ class Watch(Spectator):
         self.learner = self._new_learner(self.arena, self.learner.spec)
         self._begin_tour()
 
-    def _dial(self, key: str, label: str, setting: str) -> Control:
-        actions = {
-            key: partial(self._turn_dial, setting, -1),
-            key.upper(): partial(self._turn_dial, setting, 1),
-        }
-        return Control(f"{key}/{key.upper()}", label, dict(actions), _HELP[setting])
-
-    def _turn_dial(self, setting: str, way: int) -> None:
-        if setting == "noise":
-            noise = turned(self.arena.noise, NOTCHES[setting], way)
-            self.arena = self.learner.arena = self.arena.with_noise(noise)
-        else:
-            self._change(
-                setting, turned(getattr(self.learner.spec, setting), NOTCHES[setting], way)
-            )
-
-    def _switch_exploration(self) -> None:
-        other = next(name for name in EXPLORATIONS if name != self.learner.spec.exploration)
-        self._change("exploration", other)
-
-    def _change(self, setting: str, value: object) -> None:
-        self.learner.spec = msgspec.structs.replace(self.learner.spec, **{setting: value})
+    def _set_noise(self, noise: float) -> None:
+        self.arena = self.learner.arena = self.arena.with_noise(noise)
 
 
 _HELP = {
     "g": "See the greedy policy now: one game of its best moves, with no learning.",
     "steer": "Choose its moves; it learns from them. A full stop stays put.",
-    "epsilon": "Lower or raise ε, the share of moves that it picks at random.",
-    "temperature": "Lower or raise the temperature: the higher, the more it explores.",
-    "alpha": "Lower or raise α, the size of each correction.",
-    "noise": "Lower or raise σ. Noise throws the game to random states.",
-    "x": "Switch between ε-greedy and Boltzmann exploration.",
 }

@@ -39,8 +39,8 @@ def paint_board(canvas: Canvas, scene: Scene, geometry: Geometry) -> None:
         label_mark(whole, taken, geometry, cell, mark)
 
     for sprite in scene.sprites:
-        if sprite.label and (sprite.x, sprite.y) not in marks:
-            label_sprite(whole, taken, geometry, sprite)
+        if sprite.label:
+            label_sprite(whole, taken, geometry, sprite, marked=(sprite.x, sprite.y) in marks)
 
     hero = next((sprite for sprite in scene.sprites if sprite.role in ("pacman", "walker")), None)
     x = _scroll(geometry.centre(hero.x if hero else 0), canvas.width, whole.width)
@@ -117,6 +117,8 @@ def _draw_figure(
     room = geometry.room
     if sprite.role == "ball":
         room = max(round(min(sprite.width, 0.7) * geometry.pitch), 2)
+    elif sprite.role == "walker":  # it must leave its cell's colours showing
+        room = min(max(int(geometry.pitch) - 3, 3), 7)
     picture, solid = figure(sprite, room, clock)
     size = len(picture)
     top, left = (

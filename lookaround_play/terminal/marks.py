@@ -1,6 +1,6 @@
 """Draw what an overlay says about one cell: a colour on each side, an arrow and numbers."""
 
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from lookaround_play import palette
 from lookaround_play.drafting import UNVISITED_GLYPH, sides
 from lookaround_play.palette import Colours
-from lookaround_play.scene import Cell, Direction, Mark, Reading, Sprite
+from lookaround_play.scene import Cell, Direction, Mark, Sprite
 from lookaround_play.terminal.canvas import Canvas
 from lookaround_play.terminal.figures import arrow
 from lookaround_play.terminal.geometry import Geometry
@@ -50,11 +50,39 @@ def draw_arrow(
 
 
 def label_sprite(
-    canvas: Canvas, taken: NDArray[np.bool_], geometry: Geometry, sprite: Sprite
+    canvas: Canvas, taken: NDArray[np.bool_], geometry: Geometry, sprite: Sprite, *, marked: bool
 ) -> None:
-    if len(sprite.label) < geometry.pitch:
-        cell = round(sprite.x), round(sprite.y)
-        label_mark(canvas, taken, geometry, cell, Mark(Reading(sprite.label, 0.0)))
+    """In the middle of its cell, or above what an overlay has written there."""
+    if len(sprite.label) < geometry.pitch and (not marked or geometry.pitch >= _ONE_NUMBER):
+        rise = max((int(geometry.pitch) - 6) // 4, 1) if marked else 0
+        _put(canvas, taken, geometry, (round(sprite.x), round(sprite.y)), 0, -rise, sprite.label)
+
+
+def _put(
+    canvas: Canvas,
+    taken: NDArray[np.bool_],
+    geometry: Geometry,
+    cell: Cell,
+    dx: int,
+    dy: int,
+    text: str,
+    *,
+    faint: bool = False,
+) -> bool:
+    """Write this far from a cell's middle, unless a sprite is in the way."""
+    middle = geometry.centre(cell[1])
+    start, row = geometry.centre(cell[0]) + dx - len(text) // 2, middle // 2 + dy
+    if taken[row, start : start + len(text)].any():
+        return False
+    for column, char in enumerate(text, start):
+        if char == " ":
+            continue
+        # A character has one background, so it keeps the pixel nearer the cell's middle.
+        halves = (int(canvas.ink[row, column]), int(canvas.paper[row, column]))
+        canvas.paper[row, column] = paper = halves[2 * row < middle]
+        ink = palette.TONES["dim"] if faint else palette.ink_on(paper)
+        canvas.write(column, row, char, ink, bold=not faint)
+    return True
 
 
 def label_mark(
@@ -64,22 +92,7 @@ def label_mark(
     pitch = int(geometry.pitch)
     if pitch < 4:
         return
-    x, y = geometry.centre(cell[0]), geometry.centre(cell[1]) // 2
-
-    def put(dx: int, dy: int, text: str, *, faint: bool = False) -> bool:
-        start, row = x + dx - len(text) // 2, y + dy
-        if taken[row, start : start + len(text)].any():
-            return False
-        for column, char in enumerate(text, start):
-            if char == " ":
-                continue
-            # A character has one background, so it keeps the pixel nearer the cell's middle.
-            halves = (int(canvas.ink[row, column]), int(canvas.paper[row, column]))
-            canvas.paper[row, column] = paper = halves[2 * row < geometry.centre(cell[1])]
-            ink = palette.TONES["dim"] if faint else palette.ink_on(paper)
-            canvas.write(column, row, char, ink, bold=not faint)
-        return True
-
+    put = partial(_put, canvas, taken, geometry, cell)
     if mark.whole is None:
         put(0, 0, UNVISITED_GLYPH, faint=True)
         return
