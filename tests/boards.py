@@ -17,11 +17,14 @@ def arena(layout="v3", opponent=None, noise=0.0):
     return _clean_arena(layout, opponent).with_noise(noise)
 
 
+def walled(*rows):
+    edge = "%" * (len(rows[0]) + 2)
+    return "\n".join([edge, *(f"%{row}%" for row in rows), edge])
+
+
 def maze_spec(*rows, rules="paper", opponent="random"):
     """PacMan on these rows, with the outer wall added."""
-    edge = "%" * (len(rows[0]) + 2)
-    drawing = "\n".join([edge, *(f"%{row}%" for row in rows), edge])
-    return GameSpec("pacman", "test", drawing, rules, opponent)
+    return GameSpec("pacman", "test", walled(*rows), rules, opponent)
 
 
 def maze(*rows, **options):

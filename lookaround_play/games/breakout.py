@@ -8,6 +8,7 @@ The ball leaves the paddle's centre straight and its ends diagonally outward. It
 walls. When it enters a brick, the brick breaks and the ball turns back vertically.
 """
 
+from itertools import product
 from typing import NamedTuple
 
 from lookaround_play.chance import Chance
@@ -56,7 +57,23 @@ def parse_wall(text: str, source: str) -> Wall:
         if cells[first : first + BRICK_WIDTH] != [(x + part, y) for part in range(BRICK_WIDTH)]:
             raise drawing.error(f"this brick is short. Each is {BRICK * BRICK_WIDTH}.", (x, y))
     board = Board(drawing.width, drawing.height, frozenset(drawing.find(WALL)), "court")
-    return Wall(drawing, board, tuple(cells[BRICK_WIDTH // 2 :: BRICK_WIDTH]), paddle)
+    centres = tuple(cells[BRICK_WIDTH // 2 :: BRICK_WIDTH])
+    in_reach = _reachable(board, (paddle, bottom))
+    for centre in centres:
+        if centre not in in_reach:
+            raise drawing.error("this brick is walled in. Open a way to it.", centre)
+    return Wall(drawing, board, centres, paddle)
+
+
+def _reachable(board: Board, start: Cell) -> set[Cell]:
+    """Diagonal gaps count, since the ball can slip through one."""
+    found, queue = {start}, [start]
+    for x, y in queue:
+        for cell in product((x - 1, x, x + 1), (y - 1, y, y + 1)):
+            if cell not in found and board.is_open(*cell):
+                found.add(cell)
+                queue.append(cell)
+    return found
 
 
 class BreakoutState(NamedTuple):

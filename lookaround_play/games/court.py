@@ -68,7 +68,7 @@ class BallGame(GridGame[Rally]):
         return turned, self.changes(state, other)
 
     def premise(self, state: Rally, when: str) -> str:
-        return f"For the ball there, flying {state.ball.heading}, and the paddle {when}."
+        return f"For the ball there, its heading {state.ball.heading} and the paddle {when}."
 
 
 def rolled(ball: Ball, board: Board) -> Ball:

@@ -61,8 +61,8 @@ def parse_field(text: str, source: str) -> Field:
             rows[-1].append(word)
         if len(rows[-1]) != width:
             raise InputError(
-                f"{source}, line {number}: this row has {len(rows[-1])} cells, and the first "
-                f"has {width}. Write {OPEN} for each open cell."
+                f"{source}, line {number}: this row is {len(rows[-1])} wide, and the first "
+                f"is {width}. Write {OPEN} for each open cell."
             )
     if not starts:
         raise InputError(f"{source}: there is no start. Put one {START} on the board.")

@@ -12,8 +12,8 @@ FEATURES = {
     "eats dot": "the move eats a dot, safely",
     "toward dot": "it heads safely for the nearest dot",
     "toward prey": "it heads safely for a scared ghost nearby",
-    "ghost near": "it is unsafe: on a ghost, or one move from one",
-    "cornered": "the ghosts could close every way on from there",
+    "ghost near": "unsafe: on a ghost, or one move from one",
+    "cornered": "unsafe: the ghosts could close every way on",
 }
 Features = tuple[float, ...]
 """1 or 0 for each of `FEATURES`, in that order."""
@@ -49,13 +49,14 @@ class Senses:
         for cell, onward in options:
             # No ghost can cut him off from a cell that he can reach before any of them.
             cornered = 1.0 if onward & threatened == onward else 0.0
-            if cell & danger:
-                features.append((1.0, 0.0, 0.0, 0.0, 1.0, cornered))
+            near = 1.0 if cell & danger else 0.0
+            if near or cornered:  # else dots would take the blame when he is caught
+                features.append((1.0, 0.0, 0.0, 0.0, near, cornered))
             else:
                 eats = 1.0 if cell & dots else 0.0
                 seeks = 1.0 if cell & to_dot else 0.0
                 hunts = 1.0 if cell & to_prey else 0.0
-                features.append((1.0, eats, seeks, hunts, 0.0, cornered))
+                features.append((1.0, eats, seeks, hunts, 0.0, 0.0))
         return features
 
     def _options_at(self, here: Cell) -> tuple[list[tuple[Region, Region]], Region, Region]:

@@ -125,7 +125,7 @@ class Spectator(Match):
         turn = self.stage.turn
         return f"{'Noise jump! ' if turn and turn.jumped else ''}{self.ending}".strip()
 
-    def overlay(self, when: str = "as now") -> Overlay | None:
+    def overlay(self, when: str = "as they are now") -> Overlay | None:
         if self.view == "board":
             return None
         solved = self.view == "optimum" and self._optimum().done()

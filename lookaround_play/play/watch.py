@@ -213,7 +213,7 @@ class Watch(Spectator):
             tried = self.visits > 0
             title = f"Moves tried {int(tried.sum()):,}/{len(tried):,}"
             panels.append(GridPanel(title, tried, [("not yet", "dim"), ("tried", "good")]))
-        return self.overlay("as at the start" if self.rushing else "as now"), panels
+        return self.overlay("as at the start" if self.rushing else "as they are now"), panels
 
     def _rush(self, seconds: float) -> None:
         """Too fast to follow, so the board waits at the start while its values grow."""

@@ -1,0 +1,144 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from boards import arena, maze, maze_spec
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lookaround_play.games.catalog import choose_game
+from lookaround_play.games.regions import Regions
+from lookaround_play.lab.runs import evaluate
+from lookaround_play.learning.features import FEATURES, Senses
+from lookaround_play.learning.linear import LinearLearner
+from lookaround_play.learning.saved import load_agent, save_agent
+from lookaround_play.learning.settings import LinearSpec
+from lookaround_play.mdp.arena import Arena
+from lookaround_play.scene import Direction
+
+SAMPLE = Path(__file__).parents[1] / "samples" / "linear-agent-1.agent"
+LEFT, RIGHT = Direction.LEFT, Direction.RIGHT
+MEDIUM = choose_game(layout="medium").build()
+
+
+def features_on(game, state=None):
+    """For each action, the names of the features that are on, apart from the bias."""
+    state = state or game.start
+    return {
+        action: {name for name, value in zip(FEATURES, values, strict=True) if value} - {"bias"}
+        for action, values in zip(game.actions(state), Senses(game).features(state), strict=True)
+    }
+
+
+def learner_on(layout, seed=0, **settings):
+    return LinearLearner(Arena(choose_game(layout=layout), seed=seed), LinearSpec(**settings))
+
+
+def test_the_way_to_a_dot_goes_around_walls():
+    assert features_on(maze(".%P .", " %%% ", "     ")) == {RIGHT: {"toward dot"}}
+    assert features_on(maze(".% P   .", " %%%%%% ", "        ")) == {
+        LEFT: set(),
+        RIGHT: {"toward dot"},
+    }
+
+
+def test_a_dot_beside_a_ghost_is_no_meal():
+    on = features_on(maze(" " * 9 + ".P.G"))
+    assert on == {LEFT: {"eats dot", "toward dot"}, RIGHT: {"ghost near", "cornered"}}
+
+
+def test_a_dead_end_with_a_ghost_behind_is_a_corner():
+    assert features_on(maze(". P   G"))[LEFT] == {"cornered"}
+    assert features_on(maze(". P" + " " * 20 + "G"))[LEFT] == {"toward dot"}
+
+
+@pytest.mark.parametrize(("fright", "feature"), [(20, "toward prey"), (1, "ghost near")])
+def test_a_scared_ghost_is_prey_until_it_is_about_to_wake(fright, feature):
+    game = maze(".P G" + " " * 9)
+    state = game.start._replace(ghosts=(game.start.ghosts[0]._replace(fright=fright),))
+    assert features_on(game, state)[RIGHT] - {"cornered"} == {feature}
+
+
+@given(st.sampled_from(list(MEDIUM.maze.exits)), st.integers(0, 12))
+def test_regions_spread_as_a_plain_search_does(cell, moves):
+    regions, distances = Regions(MEDIUM.board), MEDIUM.maze.distances_from(cell)
+    near = [other for other, distance in distances.items() if distance <= moves]
+    assert regions.within(moves, cell) == sum(map(regions.of, near))
+
+
+@given(st.lists(st.integers(1, MEDIUM.start.dots), min_size=2, max_size=4))
+def test_features_do_not_depend_on_what_was_seen_before(dot_sets):
+    senses = Senses(MEDIUM)
+    for dots in dot_sets:
+        state = MEDIUM.start._replace(dots=dots)
+        assert senses.features(state) == Senses(MEDIUM).features(state)
+
+
+def test_a_dot_out_of_reach_is_not_sought():
+    assert features_on(maze("P %.")) == {RIGHT: set()}
+
+
+def test_two_updates_by_hand():
+    learner = LinearLearner(Arena(maze_spec("P..")), LinearSpec(alpha=0.1, gamma=0.5))
+    learner.weights[:] = [1, 2, 3, 4, 5, 6]
+    learner.run(1, 1)  # Q = 1 + 2 + 3, and so is the best next Q; the target is 9 + 0.5 · 6
+    assert learner.latest[4:8] == pytest.approx((6, 6, 12, 7.8))
+    assert learner.weights == pytest.approx([1.6, 2.6, 3.6, 4, 5, 6])
+    learner.steer(RIGHT)
+    assert learner.run(1, 1).scores.tolist() == [518]
+    assert (learner.latest.target, learner.weights[0]) == pytest.approx((509, 1.6 + 50.12))
+
+
+def test_an_episode_cut_at_the_step_limit_still_looks_ahead():
+    learner = LinearLearner(Arena(maze_spec("P %.")), LinearSpec())
+    assert learner.run(5_000, 1).scores.tolist() == [-1_000]
+    assert learner.latest.target == pytest.approx(-1 + 0.9 * learner.latest.value_ahead)
+    assert learner.latest.value_ahead < -1
+
+
+@pytest.mark.parametrize("exploration", ["epsilon-greedy", "boltzmann"])
+def test_the_size_of_the_runs_changes_nothing(exploration):
+    whole, pieces = (learner_on("small", exploration=exploration) for _ in range(2))
+    whole.run(700, 700)
+    for _ in range(100):
+        pieces.run(7, 7)
+        pieces.agent.values(pieces.arena.game.start)
+    assert (pieces.weights, pieces.episodes) == (whole.weights, whole.episodes)
+
+
+def test_fifty_episodes_are_enough_to_win_on_the_medium_maze():
+    rates = []
+    for seed in range(4):
+        learner = learner_on("medium", seed)
+        learner.run(10**6, 50)
+        rates.append(evaluate(learner.agent, learner.arena, 25).win_rate)
+    assert np.mean(rates) >= 0.85
+
+
+def test_a_saved_agent_comes_back_whole(tmp_path):
+    learner = learner_on("small", alpha=0.003)
+    learner.run(500, 500)
+    save_agent(learner, tmp_path / "a.agent")
+    saved = load_agent(tmp_path / "a.agent")
+    assert saved.header.learner == learner.spec
+    assert saved.agent(arena("v3")).weights == learner.weights
+
+
+def test_the_stored_sample_wins_in_a_maze_that_it_never_saw(cli_json):
+    assert load_agent(SAMPLE).header.game.layout == "medium"
+    assert cli_json("evaluate --layout small --episodes 20 --agent", SAMPLE)["win_rate"] >= 0.9
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        (["train --agent sarsa --layout medium"], "--agent approximate-q"),
+        (["train --agent approximate-q --layout p1"], "PacMan only"),
+        (["evaluate --layout b1 --agent", SAMPLE], "PacMan only"),
+        (["evaluate --noise 0.1 --agent", SAMPLE], "--noise 0"),
+        (["compare --agent approximate-q"], "q-learning"),
+        (["train --agent approximate-q --alpha 1 --gamma 1 --episodes 30"], "Lower --alpha"),
+    ],
+)
+def test_refusals_say_what_to_do_instead(refusal, command, cause):
+    assert cause in refusal(*command)

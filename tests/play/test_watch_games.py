@@ -1,0 +1,86 @@
+"""Watching on the games other than PacMan, and with features."""
+
+import pytest
+
+from lookaround_play.lab.request import Request
+from lookaround_play.play.launch import open_match
+from lookaround_play.scene import BarsPanel, Direction
+from lookaround_play.terminal.canvas import Canvas
+from lookaround_play.terminal.frame import paint_frame
+
+
+def watch(**options):
+    return open_match(Request(**options), watch=True)
+
+
+def screen(match, width=80, height=24):
+    canvas = Canvas.blank(width, height)
+    paint_frame(canvas, match.scene(), match.controls)
+    return "\n".join(canvas.lines())
+
+
+def press(match, *keys):
+    for key in keys:
+        assert match.press(key)
+
+
+@pytest.mark.parametrize(
+    "options", [{"layout": "p1"}, {"layout": "b1"}, {"agent": "approximate-q"}]
+)
+def test_the_tour_ends_in_a_won_game(options):
+    match = watch(**options)
+    for _ in range(600):
+        match.advance(0.1)
+        if match.demo and match.ending:
+            break
+    assert (bool(match.demo), match.ending) == (True, "Won!")
+
+
+@pytest.mark.parametrize("layout", ["p1", "b2"])
+def test_the_balls_cell_shows_the_very_state_that_is_being_played(layout):
+    match = watch(layout=layout)
+    match.learner.run(3_000, 3_000)
+    checked = 0
+    for _ in range(40):
+        press(match, "s")
+        state, marks = match.stage.state, match.scene().overlay.marks
+        if not match.ending and (mark := marks[state.ball.cell]).whole:
+            values, actions = match.agent.values(state), match.arena.game.actions(state)
+            assert actions[values.argmax()] in mark.arrows
+            assert not mark.footnote
+            assert len(marks) > 10
+            checked += 1
+    assert checked > 20
+
+
+def test_exits_show_their_pay_and_any_key_takes_one():
+    match = watch(layout="cliff")
+    assert screen(match).count("−100") == 3
+    press(match, "right", "up")
+    assert match.learner.latest.turn.action == Direction.STAY
+    assert "exit steered" in screen(match)
+    assert match.ending == "Lost"
+
+
+def test_the_weights_that_a_move_used_are_marked_and_change():
+    match = watch(agent="approximate-q")
+    press(match, "left")
+    [weights] = [panel for panel in match.scene().panels if isinstance(panel, BarsPanel)]
+    changed = [name for name, reading in weights.bars.items() if reading.heat]
+    assert changed == ["• bias", "• eats dot", "• toward dot"]
+    assert "+0.018 = 0.002·(9−0)" in screen(match)
+
+
+def test_a_big_maze_has_no_noise_dial_and_a_top_speed_that_a_frame_can_hold():
+    match = watch(agent="approximate-q", layout="full")
+    assert not match.press("N")
+    press(match, *"+" * 20)
+    match.advance(5)  # even after a stall
+    assert 0 < match.learner.steps <= 400
+
+
+def test_weights_that_run_away_are_reported_and_the_screen_goes_on():
+    match = watch(agent="approximate-q", alpha=1.0, gamma=1.0)
+    match.learner.run(10_000, 30)
+    press(match, "s", "v")
+    assert "ran away" in screen(match, 120, 40)
