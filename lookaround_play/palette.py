@@ -3,6 +3,7 @@
 Good against bad is teal against orange, which stays apart under colour blindness.
 """
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -102,6 +103,11 @@ def heat_colours(heats: ArrayLike) -> Colours:
 
 def heat_colour(heat: float) -> int:
     return int(_HEAT[round((min(max(heat, -1), 1) + 1) * _HEAT_LEVELS)])
+
+
+@cache
+def shaded(colour: int) -> int:
+    return int(from_channels(0.55 * channels(colour)))
 
 
 def ink_on(colour: int) -> int:

@@ -114,6 +114,7 @@ class TextPanel(NamedTuple):
     more: Sequence[Line] = ()  # shown after the lines, where there is room
     height: int = 0  # lines to keep free, so that changing text does not shift other panels
     alert: bool = False
+    floats: bool = False  # it may lie over the board, under the banner, so that the board stays put
 
 
 class Series(NamedTuple):

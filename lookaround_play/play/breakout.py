@@ -6,15 +6,16 @@ from lookaround_play.games.arcade import breakout
 from lookaround_play.games.arcade.breakout import BRICKS_LEFT, PADDLE
 from lookaround_play.games.arcade.levels import Level
 from lookaround_play.games.arcade.physics import LOST, VX, VY, WON, Player, X, Y, move_paddle
-from lookaround_play.play.contest import LIVES, lives_and_level
+from lookaround_play.play.contest import lives_and_level
 from lookaround_play.play.match import Control
 from lookaround_play.play.paddle import Paddle
 from lookaround_play.play.rally import Rally, Seat
 from lookaround_play.play.scores import ScoreTable
 from lookaround_play.scene import Span, Sprite
 
+LIVES = 5
 BRICK_SCORE, LEVEL_SCORE = 10, 500
-_STEPS_A_SECOND = 4.5  # for each notch of speed
+_STEPS_A_SECOND = 3.5  # for each notch of speed
 _HURRY = 0.06  # for each level cleared
 _SERVE_PAUSE = 1.2
 _NEAR_PADDLE = -0.9

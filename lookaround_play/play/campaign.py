@@ -4,14 +4,14 @@ from functools import partial
 
 from lookaround_play.games.grid import Outcome
 from lookaround_play.mdp.arena import Arena
-from lookaround_play.play.contest import LIVES, USUAL_SPEED, lives_and_level
+from lookaround_play.play.contest import USUAL_SPEED, lives_and_level
 from lookaround_play.play.human import GridContest
 from lookaround_play.play.scores import ScoreTable
 from lookaround_play.play.steering import hero
 from lookaround_play.scene import Direction, Span
 
-HUNTERS = tuple(f"directional:{p}" for p in (0.5, 0.6, 0.7, 0.8, 0.9))  # level by level
-MOST_LIVES = 5
+HUNTERS = tuple(f"directional:{p}" for p in (0.3, 0.45, 0.6, 0.75, 0.9))  # level by level
+LIVES, MOST_LIVES = 3, 5
 _HURRY, _MOST_HURRY = 0.08, 1.6  # for each level cleared
 _SPIN = (Direction.UP, Direction.RIGHT, Direction.DOWN, Direction.LEFT) * 2
 _READY_PAUSE = 1.3

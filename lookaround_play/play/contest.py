@@ -13,14 +13,13 @@ from lookaround_play.scene import Board, Scene, Span
 
 SPEEDS = (1.5, 2, 3, 4, 5, 6, 7, 8, 10, 12)
 USUAL_SPEED = 6
-LIVES = 3
-_PROMPT = "Press an arrow key"
 
 
 class Contest(Match):
     title: str
     board: Board
     stage: Glide
+    prompt = "Press an arrow key"
     started: bool
     paused: bool
     over: bool
@@ -122,8 +121,8 @@ class Contest(Match):
         return replace(
             self.still(),
             sprites=self.stage.sprites(),
-            panels=[self.scores.panel()] if self.over and self.scores else [],
-            banner="Paused" if self.paused else self.news if self.started else _PROMPT,
+            panels=[self.scores.panel()._replace(floats=True)] if self.over and self.scores else [],
+            banner="Paused" if self.paused else self.news if self.started else self.prompt,
             clock=self.clock,
         )
 

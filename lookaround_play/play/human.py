@@ -52,6 +52,7 @@ class GridContest(Contest):
     def place(self, state: object) -> None:
         self.stage.place(state)
         self._steering = steering_for(hero(self.stage.goal))
+        self.prompt = self._steering.prompt
 
     def playing_controls(self) -> list[Control]:
         keys = steering(self._steer, ARROW_KEYS | WASD_KEYS)

@@ -141,6 +141,7 @@ def _is_whole(header: _Header, arrays: dict[str, NDArray[Any]]) -> bool:
         and np.all((frames >= 0) & (frames < (len(header.grounds), len(header.captions))))
         and np.all((spans[:, 2] >= 0) & (spans[:, 2] < len(header.looks)))
         and np.all(np.abs(places) <= MAX_SIDE)
+        and all(0 < side <= MAX_SIDE for look in header.looks for side in (look.width, look.height))
         and all(0 < side <= MAX_SIDE for side in sides)
     )
 

@@ -98,9 +98,9 @@ class Review:
             for action, reading in zip((yours, best), ends, strict=True)
         }
         caption = (
-            f"You chose {_named(yours)}, after which perfect play expects "
-            f"{number(mistake.values[yours])} more points. The best was {_named(best)}, "
-            f"with {number(mistake.values[best])}."
+            f"With perfect play from here on, your {_named(yours)} was worth "
+            f"{number(mistake.values[yours])} points, and a {_named(best)} "
+            f"{number(mistake.values[best])}."
         )
         return Overlay(f"Move {mistake.move}", caption, marks, ends)
 
@@ -118,4 +118,4 @@ class Review:
 
 
 def _named(action: Direction) -> str:
-    return "to stay" if action == Direction.STAY else f"{action.name.lower()} {action.arrow}"
+    return "wait" if action == Direction.STAY else f"move {action.name.lower()}"

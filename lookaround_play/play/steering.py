@@ -16,6 +16,7 @@ def hero(sprites: Sequence[Sprite]) -> Sprite:
 
 class Steering(ABC):
     shown = "←↑↓→"
+    prompt = "Press an arrow key"
     help: str
 
     @abstractmethod
@@ -72,6 +73,7 @@ class Sliding(Walking):
     """One press moves a paddle one cell, and the ball does not wait."""
 
     help = "Or W, A, S, D, or the mouse. One press moves the paddle one cell, on the next turn."
+    prompt = "Press space to serve"  # an arrow would be a move, and the first can lose the game
 
     def __init__(self, piece: Sprite) -> None:
         super().__init__()

@@ -102,13 +102,16 @@ def _draw_block(
             end = geometry.line(middle + 0.5 + size / 2) + 1
         else:  # a paddle keeps its size in pixels as it moves
             length = max(round(size * geometry.pitch) - 1, 2)
-            start = min(start, limit - 1 - length)
+            start = max(min(start, limit - 1 - length), 1)
             end = start + length
         return slice(start, min(max(end, start + 1), limit - 1))
 
     rows, columns = pixels.shape
     area = span(sprite.y, sprite.height, rows), span(sprite.x, sprite.width, columns)
-    pixels[area], covered[area] = palette.sprite_colour(sprite, clock), True
+    colour = palette.sprite_colour(sprite, clock)
+    pixels[area], covered[area] = colour, True
+    if sprite.role == "brick" and geometry.pitch < 3:  # a gap would be half of the brick
+        pixels[area[0].stop, area[1]] = palette.shaded(colour)
 
 
 def _draw_figure(

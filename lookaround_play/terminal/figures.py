@@ -30,6 +30,7 @@ def figure(sprite: Sprite, room: int, clock: float) -> Picture:
         case "scared" | "flashing":
             return _picture("scared", room, Direction.STAY, colour)
         case "walker":
+            colour = palette.shaded(colour) if room <= 3 else colour
             return _picture("walker", room, Direction.STAY, colour)
         case "dot":
             return _picture("disc", room // 5 | 1, Direction.STAY, colour)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from lookaround_play import palette
 from lookaround_play.drafting import Item, clear_of, flow, players
 from lookaround_play.play.match import Control
-from lookaround_play.scene import Line, Scene
+from lookaround_play.scene import Line, Scene, TextPanel
 from lookaround_play.terminal.board import paint_board
 from lookaround_play.terminal.canvas import Canvas, line_width
 from lookaround_play.terminal.layout import Box, Layout, lay_out
@@ -31,13 +31,16 @@ def paint_frame(canvas: Canvas, scene: Scene, controls: Sequence[Control]) -> La
     padding = int(canvas.height >= 30)
     space = Box(0, 1 + padding, canvas.width, canvas.height - 1 - key_rows - padding)
     marked = scene.overlay is not None
-    layout = lay_out(scene.board, space, marked=marked, panels=marked or bool(scene.panels))
+    cards = [panel for panel in scene.panels if isinstance(panel, TextPanel) and panel.floats]
+    items: list[Item] = [] if cards else list(scene.panels)
+    layout = lay_out(scene.board, space, marked=marked, panels=marked or bool(items))
     board = canvas.part(*layout.board)
     paint_board(board, scene, layout.geometry)
-    if scene.banner:
+    if cards:
+        _card(board, scene.banner, cards[0])
+    elif scene.banner:
         _banner(board, scene, layout)
 
-    items: list[Item] = list(scene.panels)
     if layout.below and items:
         paint_column(canvas.part(*layout.below), [items.pop(0)])
     if layout.side:
@@ -75,3 +78,14 @@ def _banner(board: Canvas, scene: Scene, layout: Layout) -> None:
     plate = board.part((board.width - width) // 2, y, width, 1)
     plate.fill(palette.YELLOW)
     plate.write(0, 0, text if width < board.width else scene.banner, palette.BACKGROUND, bold=True)
+
+
+def _card(board: Canvas, headline: str, panel: TextPanel) -> None:
+    length = line_width([(headline, "plain")])
+    width = min(max(length, *map(line_width, panel.lines), 20) + 4, board.width)
+    height = min(len(panel.lines) + 4, board.height)
+    card = board.part((board.width - width) // 2, (board.height - height) // 2, width, height)
+    card.fill(palette.BAR)
+    card.part(0, 0, width, 1).fill(palette.YELLOW)
+    card.write(max((width - length) // 2, 0), 0, headline, palette.BACKGROUND, bold=True)
+    paint_column(card.part(2, 2, width - 4, height - 2), [panel])

@@ -49,7 +49,8 @@ def geometries(board: Board, columns: int, rows: int, *, marked: bool) -> Iterat
     if board.style == "court" and not marked:  # nothing on it has to line up with a character
         for width in range(columns, 8, -1):
             if (geometry := Geometry(board, (width - 1) / board.width)).rows <= rows:
-                yield geometry
+                whole = int(geometry.pitch)  # which makes every brick the same size
+                yield Geometry(board, whole) if whole >= 0.8 * geometry.pitch else geometry
         return
     for pitch in range(_LARGEST_PITCH, 0, -2):  # even, so that a cell has a middle pixel
         deepest = 0 if marked else min(pitch // 3, 2)

@@ -46,7 +46,7 @@ class HomeView(MatchView):
 
         if scene := home.preview_scene():
             left = margin + width + 1
-            space = Box(left, top, canvas.width - left - margin, bottom - top - 1)
+            space = Box(left, top, canvas.width - left - margin, bottom - top)
             layout = lay_out(scene.board, space, marked=False, panels=False)
             paint_board(canvas.part(*layout.board), scene, layout.geometry)
 
@@ -112,7 +112,7 @@ def _paint_entry(line: Canvas, entry: Row | Door, current: bool) -> None:
     ink = palette.BACKGROUND if current else palette.WHITE
     line.fill(palette.YELLOW if current else palette.BAR)
     if isinstance(entry, Door):
-        line.write(0, 0, f"{'▶' if current else ' '} {entry.label} …", ink, bold=True)
+        line.write(0, 0, f"{'▶' if current else ' '} {entry.label}", ink, bold=True)
         return
     line.write(2, 0, entry.picked.label, ink, bold=current)
     if current:

@@ -1,0 +1,32 @@
+"""Shorthands for the tests of matches."""
+
+from lookaround_play.lab.request import Request
+from lookaround_play.play.launch import open_match
+
+FRAME = 0.025
+
+
+def match_of(points=None, **options):
+    return open_match(Request(**{"seed": 0} | options), points=points)
+
+
+def run(match, seconds):
+    for _ in range(round(seconds / FRAME)):
+        match.advance(FRAME)
+
+
+def run_until(match, done, each_frame=lambda: None, limit=120):
+    for _ in range(round(limit / FRAME)):
+        if done():
+            return
+        each_frame()
+        match.advance(FRAME)
+    raise AssertionError(f"Not so after {limit} s of play.")
+
+
+def find(scene, role):
+    return [sprite for sprite in scene.sprites if sprite.role == role]
+
+
+def words(line):
+    return "".join(text for text, _ in line)
