@@ -1,5 +1,6 @@
 """What a comparison of Learnability and Generalization agents found."""
 
+import enum
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -7,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lookaround_play.lab.experiment import Experiment
-from lookaround_play.lab.statistics import CONFIDENCE, Estimate, estimate
+from lookaround_play.lab.statistics import CONFIDENCE, Estimate, estimate, p_value, t_multiplier
+from lookaround_play.lab.worlds import Yardsticks
 from lookaround_play.mdp.world import Floats
 
 
@@ -18,10 +20,34 @@ class Side(NamedTuple):
     curve_stderr: Floats
     finals: Floats  # each agent's final reward
     explorers: NDArray[np.int64]  # by pair: how many agents took it in training
+    first_explored: NDArray[np.bool_]  # by pair: whether the first agent did
+
+    @property
+    def curve_margin(self) -> Floats:
+        """Half of the confidence interval at each test point."""
+        return self.curve_stderr * t_multiplier(len(self.finals))
 
     @property
     def final_reward(self) -> Estimate:
         return estimate(self.finals)
+
+
+class Explored(enum.IntEnum):
+    """Which of an L and a G took a state-action pair in training."""
+
+    NEITHER = 0
+    L_ONLY = 1
+    G_ONLY = 2
+    BOTH = 3
+
+    @property
+    def label(self) -> str:
+        return ("neither", "L only", "G only", "both")[self]
+
+
+def exploration_grid(by_l: NDArray[np.bool_], by_g: NDArray[np.bool_]) -> NDArray[np.int8]:
+    """Each pair's `Explored`."""
+    return (by_l + 2 * by_g).astype(np.int8)
 
 
 class Overlap(NamedTuple):
@@ -42,8 +68,23 @@ class Comparison:
     learnability: Side
     generalization: Side
     overlap: Overlap
+    yardsticks: Yardsticks
     steps: int
     seconds: float
+
+    @property
+    def sides(self) -> dict[str, Side]:
+        return {"generalization": self.generalization, "learnability": self.learnability}
+
+    @property
+    def exploration(self) -> NDArray[np.int8]:
+        """The exploration grid of the first L and the first G."""
+        return exploration_grid(
+            self.learnability.first_explored, self.generalization.first_explored
+        )
+
+    def shortfall(self, side: Side) -> float:
+        return self.yardsticks.optimum - side.final_reward.mean
 
     @property
     def agents(self) -> int:
@@ -54,6 +95,11 @@ class Comparison:
     def reward_gap(self) -> Estimate:
         """R_L - R_G. An L and a G of one index share a noisy world, so they count as a pair."""
         return estimate(self.learnability.finals - self.generalization.finals)
+
+    @property
+    def p_value(self) -> float:
+        """Of the paired t-test of the gap."""
+        return p_value(self.learnability.finals - self.generalization.finals)
 
     @property
     def winner(self) -> str | None:
@@ -81,22 +127,24 @@ class Comparison:
 
     def summary(self) -> dict[str, object]:
         """The headline numbers, as `compare --json` prints them."""
-        sides = {"generalization": self.generalization, "learnability": self.learnability}
         return {
             **{
                 name: {
                     "final_reward": side.final_reward.mean,
                     "stderr": side.final_reward.stderr,
                     "margin": side.final_reward.margin,
+                    "shortfall": self.shortfall(side),
                 }
-                for name, side in sides.items()
+                for name, side in self.sides.items()
             },
             "reward_gap": self.reward_gap.mean,
             "reward_gap_margin": self.reward_gap.margin,
+            "p_value": self.p_value,
             "winner": self.winner,
             "verdict": self.verdict,
             "d_lg": self.overlap.d_lg,
             **self.overlap._asdict(),
+            **self.yardsticks._asdict(),
             "agents": self.agents,
             "episodes": self.experiment.episodes,
             "steps": self.steps,

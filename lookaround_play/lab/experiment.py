@@ -8,6 +8,9 @@ from lookaround_play.games.catalog import GameSpec
 from lookaround_play.learning.settings import LearnerSpec
 from lookaround_play.mdp.world import require_noise
 
+REVISION = 1
+"""Raise this with any change to the numbers that a seed gives, so that sweeps never mix them."""
+
 MAX_AGENTS = 100_000
 MAX_EPISODES = 1_000_000
 
@@ -39,6 +42,12 @@ class Experiment(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         require_between("episodes", self.episodes, 1, MAX_EPISODES)
         for name in ("test_every", "test_episodes", "final_tests"):
             require_between(name, getattr(self, name), 1, 1_000)
+        # One spelling for each experiment, so that equal ones are run and stored once.
+        for name in ("noise", "train_noise"):
+            msgspec.structs.force_setattr(self, name, abs(float(getattr(self, name))))
+        opponent = self.train_game.opponent
+        shifted = opponent != self.game.opponent
+        msgspec.structs.force_setattr(self, "train_opponent", opponent if shifted else None)
 
     @property
     def train_game(self) -> GameSpec:
@@ -47,6 +56,27 @@ class Experiment(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def worlds_differ(self) -> bool:
         return (self.train_game, self.train_noise) != (self.game, self.noise)
+
+    @property
+    def title(self) -> str:
+        return f"{self.learner.title} on {self.game.full_title}, noise {self.noise:g}"
+
+    @property
+    def training_note(self) -> str:
+        """How G's training differs from the test, in words that follow "trained"."""
+        notes = [f"against {self.train_opponent}"] if self.train_opponent else []
+        if self.train_noise != self.noise:
+            notes.append(
+                f"with noise {self.train_noise:g}" if self.train_noise else "without noise"
+            )
+        return ", ".join(notes) or "in the test world too"
+
+    def settings(self) -> dict[str, object]:
+        """Every choice but the board's drawing, flat, under its option's name."""
+        asdict = msgspec.structs.asdict
+        flat = asdict(self.game) | asdict(self.learner) | asdict(self)
+        flat |= {"game": self.game.game, "train_opponent": self.train_game.opponent}
+        return {name: value for name, value in flat.items() if name not in ("drawing", "learner")}
 
     @property
     def test_points(self) -> list[int]:

@@ -1,9 +1,10 @@
 """Run an experiment: many pairs of agents, on the compiled loop, on every core."""
 
+import math
 import os
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from functools import partial
 from typing import NamedTuple
@@ -17,9 +18,9 @@ from lookaround_play.jit import compiled
 from lookaround_play.lab.comparison import Comparison, Overlap, Side
 from lookaround_play.lab.experiment import Experiment
 from lookaround_play.lab.runs import Progress, no_progress
+from lookaround_play.lab.worlds import experiment_tables, yardsticks
 from lookaround_play.learning.tabular import Episodes, Knowledge, learn_and_test
 from lookaround_play.mdp.noise import with_noise
-from lookaround_play.mdp.table import Table, tabulate_together
 from lookaround_play.mdp.world import Floats, World
 
 MAX_JOBS = 256
@@ -32,6 +33,7 @@ class _Batch(NamedTuple):
 
     curves: Floats  # [side, agent, test]
     explorers: NDArray[np.int64]  # [side, pair]
+    first_explored: NDArray[np.bool_]  # [side, pair], by the batch's first agents
     overlap: Floats  # summed over the agents
     steps: int
 
@@ -44,22 +46,20 @@ def compare(
     return comparison
 
 
-def experiment_tables(experiment: Experiment) -> tuple[Table, Table]:
-    """The clean tables behind G's training world and the test world, in that order."""
-    specs = dict.fromkeys([experiment.train_game, experiment.game])
-    tables = tabulate_together([spec.build() for spec in specs])
-    return tables[0], tables[-1]
+def require_jobs(jobs: int | None) -> None:
+    if jobs is not None:
+        require_between("jobs", jobs, 1, MAX_JOBS)
 
 
-def compare_gradually(experiment: Experiment, jobs: int | None = None) -> Iterator[Comparison]:
+def compare_gradually(experiment: Experiment, jobs: int | None = None) -> Generator[Comparison]:
     """Yield the comparison so far as agents finish. Closing the iterator stops the work.
 
     Batches are fixed and added up in order, so the number of jobs never changes the result.
     """
-    if jobs is not None:
-        require_between("jobs", jobs, 1, MAX_JOBS)
+    require_jobs(jobs)
     began = time.perf_counter()
     train_table, test_table = experiment_tables(experiment)
+    measures = yardsticks(experiment)
     stop = threading.Event()
     run_batch = partial(_run_batch, experiment, train_table.world, test_table.world, stop)
     agents = range(experiment.agents)
@@ -74,6 +74,8 @@ def compare_gradually(experiment: Experiment, jobs: int | None = None) -> Iterat
     try:
         for indices, batch in zip(batches, pool.map(run_batch, batches), strict=True):
             done = indices.stop
+            if indices.start == 0:
+                first_explored = batch.first_explored
             sums += batch.curves.sum(axis=1)
             squares += np.square(batch.curves).sum(axis=1)
             finals[:, indices.start : done] = batch.curves[..., -experiment.final_tests :].mean(2)
@@ -83,12 +85,38 @@ def compare_gradually(experiment: Experiment, jobs: int | None = None) -> Iterat
 
             means = sums / done
             stderrs = np.sqrt(np.maximum(squares / done - means**2, 0) / (done - 1))
-            learnability, generalization = map(Side, means, stderrs, finals[:, :done], explorers)
+            by_l, by_g = map(Side, means, stderrs, finals[:, :done], explorers, first_explored)
             shares, seconds = Overlap(*(overlap / done).tolist()), time.perf_counter() - began
-            yield Comparison(experiment, learnability, generalization, shares, steps, seconds)
+            yield Comparison(experiment, by_l, by_g, shares, measures, steps, seconds)
     finally:
         stop.set()
         pool.shutdown(cancel_futures=True)
+
+
+def first_agents_gradually(
+    experiment: Experiment, looks: int
+) -> Iterator[tuple[int, NDArray[np.bool_]]]:
+    """Stop the first L and G about this many times: their episodes, and the pairs explored."""
+    train_table, test_table = experiment_tables(experiment)
+    worlds = _worlds(experiment, train_table.world, test_table.world, 0)
+    points = experiment.test_points
+    rounds = min(math.ceil(len(points) / looks), _stretch_rounds(experiment))
+    tables = [Knowledge.blank(test_table.world) for _ in worlds]
+    runs = [
+        _run_agent(experiment, worlds[side], table, (0, side), np.zeros(len(points)), rounds)
+        for side, table in enumerate(tables)
+    ]
+    for (episodes, _), _ in zip(*runs, strict=True):
+        yield episodes, np.array([table.visits > 0 for table in tables])
+
+
+def _worlds(
+    experiment: Experiment, clean_train: World, clean_test: World, index: int
+) -> list[tuple[World, World]]:
+    """For the L and then the G of one index: where it trains, and where it is tested."""
+    test = with_noise(clean_test, experiment.noise, experiment.seed, index)
+    elsewhere = clean_train._replace(noise=experiment.train_noise, noise_seed=test.noise_seed)
+    return [(test, test), (elsewhere, test)]
 
 
 def _run_batch(
@@ -99,26 +127,21 @@ def _run_batch(
     indices: range,
 ) -> _Batch:
     curves = np.zeros((2, len(indices), len(experiment.test_points)))
-    explorers = np.zeros((2, clean_test.pair_count), np.int64)
+    explored = np.zeros((2, len(indices), clean_test.pair_count), np.bool_)
     overlap, steps = np.zeros(len(Overlap._fields)), 0
+    rounds = _stretch_rounds(experiment)
     for row, index in enumerate(indices):
-        test = with_noise(clean_test, experiment.noise, experiment.seed, index)
-        elsewhere = clean_train._replace(
-            noise=float(experiment.train_noise), noise_seed=test.noise_seed
-        )
-        explored = []
-        for side, train in enumerate((test, elsewhere)):
-            knowledge = Knowledge.blank(train)
-            for taken in _run_agent(
-                experiment, (train, test), knowledge, (index, side), curves[side, row]
+        for side, worlds in enumerate(_worlds(experiment, clean_train, clean_test, index)):
+            knowledge = Knowledge.blank(clean_test)
+            for _, taken in _run_agent(
+                experiment, worlds, knowledge, (index, side), curves[side, row], rounds
             ):
                 steps += taken
                 if stop.is_set():
                     raise CancelledError
-            explored.append(knowledge.visits > 0)
-            explorers[side] += explored[side]
-        overlap += explored_shares(*explored)
-    return _Batch(curves, explorers, overlap, steps)
+            explored[side, row] = knowledge.visits > 0
+        overlap += explored_shares(*explored[:, row])
+    return _Batch(curves, explored.sum(axis=1), explored[:, 0], overlap, steps)
 
 
 def explored_shares(by_l: NDArray[np.bool_], by_g: NDArray[np.bool_]) -> Overlap:
@@ -128,33 +151,39 @@ def explored_shares(by_l: NDArray[np.bool_], by_g: NDArray[np.bool_]) -> Overlap
     return Overlap(float(both / either), float(l_only / either), float(g_only / either))
 
 
+def _stretch_rounds(experiment: Experiment) -> int:
+    return _STRETCH_EPISODES // (experiment.test_every + experiment.test_episodes)
+
+
 def _run_agent(
     experiment: Experiment,
     worlds: tuple[World, World],
     knowledge: Knowledge,
     name: tuple[int, int],
     curve: Floats,
-) -> Iterator[int]:
-    """Fill one agent's curve, a stretch at a time. Yields the steps that each stretch took."""
+    rounds: int,
+) -> Iterator[tuple[int, int]]:
+    """Fill one agent's curve, some rounds at a time. Yields its episodes, and the new steps."""
     rngs = (
         generator(experiment.seed, Stream.TRAINING, *name),
         generator(experiment.seed, Stream.TESTING, *name),
     )
     whole_rounds, rest = divmod(experiment.episodes, experiment.test_every)
-    rounds = _STRETCH_EPISODES // (experiment.test_every + experiment.test_episodes)
     stretches = [
         (experiment.test_every, curve[first : min(first + rounds, whole_rounds)])
         for first in range(0, whole_rounds, rounds)
     ]
     if rest:
         stretches.append((rest, curve[whole_rounds:]))
+    trained = 0
     for episodes, points in stretches:
+        trained += episodes * len(points)
         results = (Episodes.blank(episodes), Episodes.blank(experiment.test_episodes))
-        yield compiled(learn_and_test)(
-            worlds, experiment.learner.rule, knowledge, rngs, results, points
-        )
+        rule = experiment.learner.rule
+        yield trained, compiled(learn_and_test)(worlds, rule, knowledge, rngs, results, points)
 
 
 def _compile(experiment: Experiment, world: World) -> None:
     """Compile on the calling thread, where Ctrl-C can break in, by running an empty curve."""
-    next(_run_agent(experiment, (world, world), Knowledge.blank(world), (0, 0), np.zeros(0)))
+    worlds, rounds = (world, world), _stretch_rounds(experiment)
+    next(_run_agent(experiment, worlds, Knowledge.blank(world), (0, 0), np.zeros(0), rounds))

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from scipy.special import stdtrit  # Student's t; `scipy.stats` takes a second to import
+from scipy.special import stdtr, stdtrit  # Student's t; `scipy.stats` takes a second to import
 
 from lookaround_play.mdp.world import Floats
 
@@ -23,6 +23,14 @@ class Estimate(NamedTuple):
 def estimate(samples: Floats) -> Estimate:
     stderr = float(samples.std(ddof=1)) / math.sqrt(len(samples))
     return Estimate(float(samples.mean()), stderr, stderr * t_multiplier(len(samples)))
+
+
+def p_value(samples: Floats) -> float:
+    """Student's two-sided test of whether their mean is 0. Equal samples leave no doubt."""
+    mean, stderr, _ = estimate(samples)
+    if stderr == 0:
+        return float(mean == 0)
+    return float(2 * stdtr(len(samples) - 1, -abs(mean) / stderr))
 
 
 def t_multiplier(count: int) -> float:

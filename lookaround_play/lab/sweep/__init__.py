@@ -1,0 +1,1 @@
+"""Many comparisons from one file: planning, running, resuming and reporting them."""

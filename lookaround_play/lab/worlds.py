@@ -1,0 +1,70 @@
+"""An experiment's two worlds: their tables, the distance between them, and the best score."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from lookaround_play.games.catalog import GameSpec
+from lookaround_play.lab.experiment import Experiment
+from lookaround_play.mdp.noise import jump_share
+from lookaround_play.mdp.solver import solve
+from lookaround_play.mdp.table import Table, tabulate_together
+from lookaround_play.mdp.world import START, World
+
+
+class Yardsticks(NamedTuple):
+    """Every pair of agents draws its own noise, so these are for the mean of those worlds."""
+
+    optimum: float  # the highest mean reward that any policy can get in the test world
+    distance: float  # between G's training world and the test world, from 0 to 1
+
+
+def experiment_tables(experiment: Experiment) -> tuple[Table, Table]:
+    """The clean tables behind G's training world and the test world, in that order."""
+    return _tables(experiment.train_game, experiment.game)
+
+
+def yardsticks(experiment: Experiment) -> Yardsticks:
+    train, test = experiment_tables(experiment)
+    return Yardsticks(
+        _optimum(experiment.train_game, experiment.game, experiment.noise),
+        mean_total_variation(
+            train.world._replace(noise=experiment.train_noise),
+            test.world._replace(noise=experiment.noise),
+        ),
+    )
+
+
+def mean_total_variation(one: World, other: World) -> float:
+    """½ Σ |P(s' | s, a) − P'(s' | s, a)| over s', averaged over the pairs (s, a).
+
+    A row of a mean world is a sparse part plus a constant, and so is a difference of two rows.
+    """
+    sparse = _without_jumps(one) - _without_jumps(other)
+    constant = (jump_share(one.noise) - jump_share(other.noise)) / one.state_count
+    unlisted = one.pair_count * one.state_count - sparse.nnz
+    total = np.abs(sparse.data + constant).sum() + unlisted * abs(constant)
+    return float(total / 2 / one.pair_count)
+
+
+def _without_jumps(world: World) -> csr_array:
+    odds = world.probability * (1 - jump_share(world.noise))
+    shape = (world.pair_count, world.state_count)
+    rows = csr_array((odds, world.next_state, world.first_branch), shape, copy=True)
+    rows.sum_duplicates()
+    return rows
+
+
+@lru_cache(maxsize=1)  # a sweep takes one board at a time, and tables can be large
+def _tables(train: GameSpec, test: GameSpec) -> tuple[Table, Table]:
+    tables = tabulate_together([spec.build() for spec in dict.fromkeys([train, test])])
+    return tables[0], tables[-1]
+
+
+@lru_cache(maxsize=256)
+def _optimum(train: GameSpec, test: GameSpec, noise: float) -> float:
+    # Scores are not discounted, whatever the learners' γ, so no curve can rise above this.
+    world = _tables(train, test)[1].world._replace(noise=noise)
+    return float(solve(world, gamma=1.0, mean=True).values[START])
