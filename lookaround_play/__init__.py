@@ -1,3 +1,25 @@
-"""PacMan, Pong and Breakout for playing, and for seeing reinforcement learning happen."""
+"""PacMan, Pong and Breakout for playing, and for seeing reinforcement learning happen.
 
-__version__ = "0.1.0"
+The names in `__all__` are the public API. Each is imported when it is first used, so that the
+command line starts at once.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from lookaround_play.errors import InputError
+from lookaround_play.version import __version__
+
+__all__ = ["InputError", "NoiseMap", "Result", "__version__", "compare"]
+
+if TYPE_CHECKING:
+    from lookaround_play.api import NoiseMap, Result, compare
+else:
+
+    def __getattr__(name):
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module("lookaround_play.api"), name)
+
+    def __dir__():
+        return sorted({*globals(), *__all__})

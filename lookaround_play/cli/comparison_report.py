@@ -1,14 +1,14 @@
 """A comparison as it is printed."""
 
-import numpy as np
 from rich.segment import Segment, Segments
+from rich.table import Table
 from rich.text import Text
 
 from lookaround_play.cli.output import console, print_facts
 from lookaround_play.lab.comparison import Comparison
-from lookaround_play.lab.statistics import CONFIDENCE, Estimate
-from lookaround_play.play.words import number
-from lookaround_play.scene import Series
+from lookaround_play.lab.noise_map import NoiseMap
+from lookaround_play.lab.statistics import CONFIDENCE, Estimate, points
+from lookaround_play.play.live_experiment import reward_curves
 from lookaround_play.terminal.canvas import Canvas
 from lookaround_play.terminal.plot import plot
 
@@ -18,37 +18,59 @@ _WIDEST_PLOT = 100
 
 def print_comparison(comparison: Comparison) -> None:
     experiment, out = comparison.experiment, console()
-    world = f"{experiment.game.full_title}, noise {experiment.noise:g}"
-    out.print(Text(f"{experiment.learner.title} on {world}", "bold"))
+    out.print(Text(experiment.title, "bold"))
 
-    x = np.array(experiment.test_points)
-    curves = [
-        Series("G", x, comparison.generalization.curve, "bad"),
-        Series("L", x, comparison.learnability.curve, "good"),
-    ]
     canvas = Canvas.blank(min(max(out.width, 30), _WIDEST_PLOT), _PLOT_ROWS)
-    plot(canvas, curves, "training episodes")
+    plot(canvas, reward_curves(comparison, experiment.episodes), "training episodes")
     for y in range(canvas.height):
         out.print(Segments([*canvas.segments(y), Segment.line()]))
 
-    overlap = comparison.overlap
-    print_facts(
-        f"Final reward, with {CONFIDENCE:.0%} intervals",
-        {
-            "G, Generalization": f"{_interval(comparison.generalization.final_reward)}  "
-            "trained without the noise",
-            "L, Learnability": f"{_interval(comparison.learnability.final_reward)}  "
-            "trained in the test world",
-            "Gap, L − G": _interval(comparison.reward_gap),
-            "D_LG": f"{overlap.d_lg:6.3f}         share of explored pairs that only one tried",
-            "Work": f"{comparison.agents:,} + {comparison.agents:,} agents, "
-            f"{comparison.steps:,} steps, {comparison.seconds:.1f} s",
-        },
+    g, l = comparison.sides.values()  # noqa: E741
+    optimum, distance = comparison.yardsticks
+    rows = {
+        "G, Generalization": (*_interval(g.final_reward), f"trained {experiment.training_note}"),
+        "L, Learnability": (*_interval(l.final_reward), "trained in the test world"),
+        "Gap, L − G": (*_interval(comparison.reward_gap), ""),
+        "Optimum": (
+            points(optimum),
+            "",
+            f"G is {points(comparison.shortfall(g))} short, L {points(comparison.shortfall(l))}",
+        ),
+        "Distance": (f"{distance:.3f}", "", "between the worlds: mean total variation"),
+        "D_LG": (
+            f"{comparison.overlap.d_lg:.3f}",
+            "",
+            "share of explored pairs that only one tried",
+        ),
+    }
+    facts = {name: f"{value:>6} {margin:<7} {note}" for name, (value, margin, note) in rows.items()}
+    facts["Work"] = (
+        f"{comparison.agents:,} + {comparison.agents:,} agents, "
+        f"{comparison.steps:,} steps, {comparison.seconds:.1f} s"
     )
+    print_facts(f"Final reward, with {CONFIDENCE:.0%} intervals", facts)
     out.print(Text(comparison.verdict, "bold"))
     if not experiment.worlds_differ:
         out.print("The two worlds are the same here. Try --noise 0.1.")
 
 
-def _interval(estimate: Estimate) -> str:
-    return f"{number(estimate.mean, 1):>6} ± {estimate.margin:<4.1f}"
+def print_noise_map(noise_map: NoiseMap) -> None:
+    table = Table(box=None, header_style="dim")
+    table.add_column("Trained with")
+    for noise in noise_map.test_noises:
+        table.add_column(f"Tested with {noise:g}", justify="right")
+    best = noise_map.rewards.argmax(axis=0)
+    for row, noise in enumerate(noise_map.train_noises):
+        cells = [
+            f"{'* ' * int(best[column] == row)}{points(reward)} ± {points(margin):<4}"
+            for column, (reward, margin) in enumerate(
+                zip(noise_map.rewards[row], noise_map.margins[row], strict=True)
+            )
+        ]
+        table.add_row(Text(f"{noise:g}", "dim"), *cells)
+    table.add_row(Text("Optimum", "dim"), *(f"{points(best)}{'':7}" for best in noise_map.optima))
+    console().print(Text("\nWhere should I train? Final reward by noise; * is best", "bold"), table)
+
+
+def _interval(estimate: Estimate) -> tuple[str, str]:
+    return points(estimate.mean), f"± {points(estimate.margin)}"

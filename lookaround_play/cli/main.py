@@ -8,7 +8,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from lookaround_play.cli import compare, inspect, play, replay, train
+from lookaround_play.cli import compare, inspect, play, replay, sweep, train
 from lookaround_play.errors import InputError, printable
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -46,6 +46,7 @@ for command in (
     inspect.inspect,
     inspect.layouts,
     compare.compare,
+    sweep.sweep,
 ):
     app.command()(command)
 

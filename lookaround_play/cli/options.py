@@ -43,6 +43,9 @@ Noise = Annotated[
     float | None,
     option(WORLD, "SIGMA", "Jumps to random states: 0.1 is low, 0.5 high. Default 0."),
 ]
+TrainNoise = Annotated[
+    float | None, option(WORLD, "SIGMA", "Train with this noise, and test with --noise. Default 0.")
+]
 
 Agent = Annotated[
     str | None,
@@ -76,6 +79,7 @@ Episodes = Annotated[
     int | None,
     option(LEARNING, "COUNT", "Episodes to play. Default 1000; approximate-q trains for 100."),
 ]
+Agents = Annotated[int | None, option(LEARNING, "COUNT", "Agents on each side. Default 500.")]
 
 POLICY = "Policy gradient and success learning"
 TrainOpponent = Annotated[

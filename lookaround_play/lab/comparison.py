@@ -8,7 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lookaround_play.lab.experiment import Experiment
-from lookaround_play.lab.statistics import CONFIDENCE, Estimate, estimate, p_value, t_multiplier
+from lookaround_play.lab.statistics import (
+    CONFIDENCE,
+    Estimate,
+    estimate,
+    p_value,
+    points,
+    t_multiplier,
+)
 from lookaround_play.lab.worlds import Yardsticks
 from lookaround_play.mdp.world import Floats
 
@@ -111,19 +118,17 @@ class Comparison:
     @property
     def verdict(self) -> str:
         gap = self.reward_gap
-        points = f"{abs(gap.mean):.1f} ± {gap.margin:.1f} points"
+        size = f"{points(abs(gap.mean))} ± {points(gap.margin)} points"
         if not gap.differs_from_zero:
-            return (
-                f"Neither wins: a gap of {points} could be chance, at {CONFIDENCE:.0%} confidence."
-            )
+            return f"Neither wins: a gap of {size} could be chance, at {CONFIDENCE:.0%} confidence."
         if not self.experiment.worlds_differ:
             return (
-                f"Neither wins: both trained in the same world, so the gap of {points} is the "
+                f"Neither wins: both trained in the same world, so the gap of {size} is the "
                 f"fluke that {1 - CONFIDENCE:.0%} of runs show."
             )
         if self.winner == "learnability":
-            return f"Learnability wins: training in the test world gained {points}."
-        return f"Generalization wins: training outside the test world gained {points}."
+            return f"Learnability wins: training in the test world gained {size}."
+        return f"Generalization wins: training outside the test world gained {size}."
 
     def summary(self) -> dict[str, object]:
         """The headline numbers, as `compare --json` prints them."""

@@ -5,10 +5,10 @@ from typing import TypeVar
 
 import msgspec
 
-from lookaround_play import __version__
 from lookaround_play.errors import InputError
 from lookaround_play.lab.experiment import REVISION
 from lookaround_play.storage import atomic_write
+from lookaround_play.version import __version__
 
 Content = TypeVar("Content")
 

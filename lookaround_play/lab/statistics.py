@@ -36,3 +36,9 @@ def p_value(samples: Floats) -> float:
 def t_multiplier(count: int) -> float:
     """The standard errors on each side of a confidence interval from this many samples."""
     return float(stdtrit(count - 1, (1 + CONFIDENCE) / 2))
+
+
+def points(reward: float) -> str:
+    """A reward, to about the precision that an experiment gives. Gridworld's are below 1."""
+    decimals = 0 if abs(reward) >= 9.95 else 1 if abs(reward) >= 0.995 else 2
+    return f"{reward:z,.{decimals}f}".replace("-", "−")

@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from lookaround_play.games.catalog import GameSpec
@@ -12,6 +13,8 @@ from lookaround_play.mdp.noise import jump_share
 from lookaround_play.mdp.solver import solve
 from lookaround_play.mdp.table import Table, tabulate_together
 from lookaround_play.mdp.world import START, World
+
+_PIECES = ("pacman", "ball", "walker")
 
 
 class Yardsticks(NamedTuple):
@@ -24,6 +27,15 @@ class Yardsticks(NamedTuple):
 def experiment_tables(experiment: Experiment) -> tuple[Table, Table]:
     """The clean tables behind G's training world and the test world, in that order."""
     return _tables(experiment.train_game, experiment.game)
+
+
+def pair_cells(table: Table) -> NDArray[np.int64]:
+    """For each pair, the column and row of the game's piece: PacMan, the ball or the walker."""
+    cells = [
+        next((sprite.x, sprite.y) for sprite in table.game.sprites(state) if sprite.role in _PIECES)
+        for state in table.states
+    ]
+    return np.array(cells, np.int64)[table.world.pair_states()]
 
 
 def yardsticks(experiment: Experiment) -> Yardsticks:

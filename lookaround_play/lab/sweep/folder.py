@@ -20,6 +20,7 @@ from lookaround_play.storage import require_writable
 
 CELL = Format("sweep cell", 1)
 REPORT, RESULTS, CURVES = "report.html", "results.csv", "curves.csv"
+OVERVIEW = "overview.png"
 
 
 class _Header(msgspec.Struct):
@@ -42,7 +43,7 @@ class SweepFolder:
                 f"{self.path} holds another sweep ({change}). Choose another folder, or add "
                 "--force to replace its report; its finished cells are kept."
             )
-        for name in (FILE_NAME, REPORT, RESULTS, CURVES):
+        for name in (FILE_NAME, REPORT, RESULTS, CURVES, OVERVIEW):
             require_writable(self.path / name, overwrite=force or resuming)
 
     def begin(self) -> None:

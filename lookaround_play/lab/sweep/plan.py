@@ -38,6 +38,7 @@ class Study(msgspec.Struct, frozen=True):
 
     name: str
     experiments: tuple[Experiment, ...]
+    note: str = ""
 
     @property
     def is_noise_map(self) -> bool:
@@ -83,8 +84,9 @@ def _sweep(document: dict[str, Any], path: Path, forced: Choices) -> Sweep:
     shared, studies, cells = _choices(top), [], 0
     for number, table in enumerate(tables, 1):
         try:
-            own = _spelled_out(table, "name")
+            own = _spelled_out(table, "name", "note")
             name = _label("name", own.pop("name", f"Study {number}"))
+            note = _label("note", own.pop("note", ""))
             choices = shared | _choices(own) | forced
             cells += math.prod(map(len, choices.values()))
             if cells > MAX_CELLS:
@@ -92,7 +94,8 @@ def _sweep(document: dict[str, Any], path: Path, forced: Choices) -> Sweep:
                     f"That makes {cells:,} comparisons, and the limit is {MAX_CELLS:,}. "
                     "Split the sweep."
                 )
-            studies.append(Study(name, tuple(dict.fromkeys(_experiments(choices, path.parent)))))
+            experiments = tuple(dict.fromkeys(_experiments(choices, path.parent)))
+            studies.append(Study(name, experiments, note))
         except InputError as error:
             raise InputError(f"Study {number}: {error}" if table else str(error)) from None
     return Sweep(title, tuple(studies))
@@ -112,7 +115,7 @@ def _spelled_out(table: dict[str, Any], *extra: str) -> dict[str, Any]:
 def _label(key: str, value: object) -> str:
     if not isinstance(value, str):
         raise InputError(f"{key} must be {_WANTED[str]}.")
-    return printable(value)
+    return printable(" ".join(value.split()))
 
 
 def _choices(table: dict[str, Any]) -> Choices:

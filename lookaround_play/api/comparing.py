@@ -1,0 +1,80 @@
+"""Learnability against Generalization, from Python."""
+
+from pathlib import Path
+
+import numpy as np
+from matplotlib.figure import Figure
+from numpy.typing import NDArray
+
+from lookaround_play.lab import export, figures, noise_map, protocol
+from lookaround_play.lab.choices import choose_experiment
+from lookaround_play.lab.comparison import Comparison
+from lookaround_play.lab.exploration_figures import board_figure, exploration_figure
+
+
+class NoiseMap(noise_map.NoiseMap):
+    """`rewards[i, j]` is the final reward after `train_noises[i]`, tested at `test_noises[j]`."""
+
+    def plot(self) -> Figure:
+        return figures.noise_map_figure(self)
+
+
+class Result(Comparison):
+    """A comparison's arrays and figures. docs/python.md lists its attributes."""
+
+    @property
+    def episodes(self) -> NDArray[np.int64]:
+        """The x axis of the curves: training episodes at each test."""
+        return np.array(self.experiment.test_points)
+
+    def plot_curves(self) -> Figure:
+        """Both reward curves, with their confidence bands and the optimum."""
+        return figures.curves_figure(self)
+
+    def plot_exploration(self) -> Figure:
+        """One square for each state-action pair, coloured by who took it."""
+        return exploration_figure(self)
+
+    def plot_board(self) -> Figure:
+        """Where on the board the two kinds of agent explored differently."""
+        return board_figure(self)
+
+    def noise_map(self, jobs: int | None = None) -> NoiseMap:
+        """Where should I train? Repeats the comparison at 15 or more pairings of noises."""
+        return NoiseMap.of(noise_map.run_around(self, jobs))
+
+    def save(self, out: str | Path, *, force: bool = False) -> None:
+        """Write what `compare --out` writes."""
+        export.write_comparison(self, None, Path(out).expanduser(), overwrite=force)
+
+    def __repr__(self) -> str:
+        return f"<{self.experiment.title}. {self.verdict}>"
+
+
+def compare(
+    *,
+    game: str | None = None,
+    layout: str | Path | None = None,
+    rules: str | None = None,
+    opponent: str | None = None,
+    train_opponent: str | None = None,
+    slip: float | None = None,
+    noise: float | None = None,
+    train_noise: float | None = None,
+    agent: str | None = None,
+    exploration: str | None = None,
+    alpha: float | None = None,
+    gamma: float | None = None,
+    epsilon: float | None = None,
+    temperature: float | None = None,
+    episodes: int | None = None,
+    agents: int | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+) -> Result:
+    """Is it better to train in the test world (L), or in another one (G)?
+
+    Gives the same numbers as `lookaround-play compare` with these options, and has its defaults.
+    A bad value raises `InputError`.
+    """
+    return Result(**vars(protocol.compare(choose_experiment(locals()), jobs)))

@@ -1,0 +1,63 @@
+"""The `sweep` command."""
+
+import sys
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lookaround_play.cli import options
+from lookaround_play.errors import printable
+
+
+def sweep(
+    spec: Annotated[
+        str, typer.Argument(metavar="SPEC", help="paper, or a TOML file of your own settings.")
+    ],
+    out: Annotated[
+        Path, options.option(options.RUNNING, "DIR", "For the results. Run again to resume.")
+    ],
+    agents: options.Agents = None,
+    episodes: options.Episodes = None,
+    seed: options.Seed = None,
+    jobs: options.Jobs = None,
+    scheduler: Annotated[
+        str | None, options.option(options.RUNNING, "ADDRESS", "Run on this Dask scheduler.")
+    ] = None,
+    force: options.Force = False,
+    json: options.Json = False,
+) -> None:
+    """Run many comparisons, or the whole "Look Around!" paper, and write a report."""
+    from lookaround_play.cli.output import print_facts, print_json, progress_bar
+    from lookaround_play.lab.sweep.folder import REPORT, SweepFolder
+    from lookaround_play.lab.sweep.plan import read_sweep
+    from lookaround_play.lab.sweep.runner import run_sweep
+
+    began = time.perf_counter()
+    plan = read_sweep(spec, {"agents": agents, "episodes": episodes, "seed": seed})
+    folder, cells = SweepFolder(out.expanduser(), plan), len(plan.cells)
+    try:
+        with progress_bar("Comparisons", cells) as progress:
+            ran = run_sweep(folder, jobs=jobs, scheduler=scheduler, force=force, progress=progress)
+    except KeyboardInterrupt:
+        saved = cells - len(folder.unfinished())
+        print(f"{saved:,} of {cells:,} are saved. The same command resumes.", file=sys.stderr)
+        raise
+
+    from lookaround_play.lab.sweep.findings import Findings
+    from lookaround_play.lab.sweep.report import write_report
+
+    reporting = time.perf_counter()
+    findings = Findings(folder)
+    with progress_bar("Report", len(plan.studies)) as progress:
+        write_report(findings, progress)
+    ended, report = time.perf_counter(), str(folder.path / REPORT)
+    if json:
+        times = {"seconds": ended - began, "report_seconds": ended - reporting}
+        print_json({"cells": cells, "ran": ran, "report": report, **times, **findings.summary()})
+        return
+    facts = {study.name: study.outcome for study in findings.studies}
+    work = f"{ran:,} comparisons run, {cells - ran:,} already done, {ended - began:.0f} s"
+    print_facts(plan.title, facts | {"Work": work})
+    print(f"The report is {printable(report)}")

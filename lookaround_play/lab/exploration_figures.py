@@ -1,0 +1,135 @@
+"""Figures of what L and G explored: pair by pair, and laid out on the board."""
+
+import math
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, ListedColormap
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch, Rectangle
+
+from lookaround_play.lab.comparison import Comparison, Explored
+from lookaround_play.lab.figure_style import INK, ORANGE, PALE, TEAL, styled_figure
+from lookaround_play.lab.worlds import experiment_tables, pair_cells
+from lookaround_play.mdp.table import Table
+from lookaround_play.mdp.world import Floats
+
+_COLOURS = {
+    Explored.NEITHER: PALE,
+    Explored.L_ONLY: TEAL,
+    Explored.G_ONLY: ORANGE,
+    Explored.BOTH: "#b4b9d6",
+}
+_MOST_OUTLINED = 12_000  # squares; beyond that, the lines between them would hide them
+_MOST_LABELLED = 12  # cells across a board
+_MARKERS = {"pacman": "P", "walker": "S", "ghost": "G", "dot": "•", "capsule": "o", "brick": "▬"}
+
+
+def exploration_figure(comparison: Comparison) -> Figure:
+    overlap, grid = comparison.overlap, comparison.exploration
+    with styled_figure() as figure:
+        axes = figure.subplots()
+        _draw_grid(axes, comparison)
+        counts = np.bincount(grid, minlength=len(Explored))
+        order = (Explored.BOTH, Explored.L_ONLY, Explored.G_ONLY, Explored.NEITHER)
+        figure.legend(
+            [Patch(color=_COLOURS[kind]) for kind in order],
+            [f"{kind.label}: {counts[kind]:,}" for kind in order],
+            title="One square for each state-action pair, as the first L and the first G left it",
+            loc="outside lower center",
+            ncols=len(order),
+        )
+        shares = zip(("P_{LG}", "P_L", "P_G", "D_{LG}"), (*overlap, overlap.d_lg), strict=True)
+        axes.set_title(
+            "    ".join(f"${name}$ = {share:.3f}" for name, share in shares)
+            + f"    (means over {comparison.agents:,} agents a side)",
+            parse_math=True,
+        )
+        figure.suptitle(comparison.experiment.title, fontsize="medium", wrap=True)
+    return figure
+
+
+def _draw_grid(axes: Axes, comparison: Comparison) -> None:
+    """In reading order, which runs from the start to the states furthest from it."""
+    grid = comparison.exploration
+    columns = math.ceil(math.sqrt(2.5 * len(grid)))
+    rows = math.ceil(len(grid) / columns)
+    squares = np.full(rows * columns, np.nan)
+    squares[: len(grid)] = grid
+    colours = ListedColormap([_COLOURS[kind] for kind in Explored])
+    axes.imshow(
+        squares.reshape(rows, columns),
+        cmap=colours,
+        vmin=0,
+        vmax=max(Explored),
+        interpolation="nearest",
+    )
+    if len(grid) <= _MOST_OUTLINED:
+        line = {"color": "white", "linewidth": min(50 / columns, 1.5)}
+        axes.vlines(np.arange(columns) + 0.5, -0.5, rows - 0.5, **line)  # type: ignore[arg-type]
+        axes.hlines(np.arange(rows) + 0.5, -0.5, columns - 0.5, **line)  # type: ignore[arg-type]
+    axes.set_axis_off()
+
+
+def explored_by_cell(comparison: Comparison) -> dict[str, Floats]:
+    """For G and L, by row and column: the share of that cell's pairs that an agent took."""
+    table = experiment_tables(comparison.experiment)[1]
+    board = table.game.board
+    x, y = pair_cells(table).T
+    cells, size = y * board.width + x, board.width * board.height
+    pairs = np.bincount(cells, minlength=size).astype(float)
+    pairs[pairs == 0] = np.nan
+    return {
+        kind: (np.bincount(cells, side.explorers, size) / pairs / comparison.agents).reshape(
+            board.height, board.width
+        )
+        for kind, side in comparison.sides.items()
+    }
+
+
+def board_figure(comparison: Comparison) -> Figure:
+    table = experiment_tables(comparison.experiment)[1]
+    by_g, by_l = (100 * shares for shares in explored_by_cell(comparison).values())
+    reach = max(float(np.nanmax(np.abs(by_l - by_g))), 5.0)
+    panels = (
+        ("L explored, %", by_l, ["white", TEAL], (0, 100)),
+        ("G explored, %", by_g, ["white", ORANGE], (0, 100)),
+        ("L − G", by_l - by_g, [ORANGE, "white", TEAL], (-reach, reach)),
+    )
+    board = table.game.board
+    with styled_figure((10, 1.6 + min(3.2 * board.height / board.width, 4))) as figure:
+        for axes, (title, values, stops, (low, high)) in zip(
+            figure.subplots(1, 3), panels, strict=True
+        ):
+            colours = LinearSegmentedColormap.from_list(title, stops).with_extremes(bad=PALE)
+            image = axes.imshow(values, cmap=colours, vmin=low, vmax=high)
+            _draw_board(axes, table, values, dark_above=0.7 * high)
+            axes.set_title(title)
+            if board.width > _MOST_LABELLED:
+                figure.colorbar(image, location="bottom", shrink=0.8)
+        figure.suptitle(comparison.experiment.title, fontsize="medium", wrap=True)
+        figure.supxlabel(
+            f"Of the state-action pairs with {table.game.piece} on a cell, "
+            "the share that an agent took in training",
+            fontsize="small",
+        )
+    return figure
+
+
+def _draw_board(axes: Axes, table: Table, values: Floats, dark_above: float) -> None:
+    board = table.game.board
+    for x, y in board.walls:
+        axes.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, color=INK, linewidth=0.5))
+    axes.set(xticks=[], yticks=[])
+    axes.spines[:].set(visible=True, color=INK, linewidth=2)
+    if board.width > _MOST_LABELLED:
+        return
+    size = min(75 / max(board.width, board.height * 0.8), 13)
+    for (y, x), value in np.ndenumerate(values):
+        if not np.isnan(value):
+            ink = "white" if abs(value) > dark_above else INK
+            label = f"{value:z.0f}".replace("-", "−")
+            axes.text(x, y + 0.05, label, color=ink, size=size, ha="center", va="center")
+    for sprite in table.game.sprites(table.game.start):
+        if marker := _MARKERS.get(sprite.role):
+            axes.text(sprite.x - 0.44, sprite.y - 0.44, marker, size=0.8 * size, va="top")
