@@ -104,7 +104,7 @@ def clear_of(rows: Sequence[float], height: int, clearance: float) -> int:
     y = height // 2
     for row in rows:
         if abs(row - y) <= clearance:
-            y = height // 4 if row >= y else 3 * height // 4
+            y = height // 4 if row > y + clearance / 2 else 3 * height // 4
     return y
 
 

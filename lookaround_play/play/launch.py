@@ -43,6 +43,8 @@ def open_match(
     if needs_person(request, watch=watch) and request.seed is None:  # never the same game twice
         request = replace(request, seed=secrets.randbits(32))
 
+    if watch and _is_human(request.opponent):
+        raise InputError("--watch does not apply: nobody learns against a person. Leave it out.")
     if _is_rally(request, watch, points):
         return _rally(request, points)
     if points is not None:

@@ -111,11 +111,6 @@ class Recording:
         glide.glide_to(after.sprites, length, elapsed=max(time - (arrival - length), 0.0))
         return replace(scene, sprites=glide.sprites(), clock=time)
 
-    def scenes(self, frames_a_second: float) -> Iterator[Scene]:
-        """The whole recording, evenly spaced, as for a film."""
-        for tick in range(int(self.duration * frames_a_second) + 1):
-            yield self.scene_at(tick / frames_a_second)
-
     def save(self, path: Path, *, overwrite: bool) -> None:
         write_archive(path, FORMAT, self._header, self._arrays, overwrite=overwrite)
 

@@ -43,6 +43,7 @@ def test_a_request_opens_the_game_that_it_means(options, kind, title):
         ("--agent predict --opponent human", "needs a terminal"),
         ("--game pong --opponent predikt", "Did you mean predict"),
         ("--game pong --opponent self", "Choose from"),
+        ("--game pong --opponent human --watch", "--watch does not apply"),
         ("--game pong --points 0", "--points must be from 1"),
         ("--game pong --alpha 0.1", "--alpha does not apply"),
         ("--game breakout --opponent human", "no opponent"),
