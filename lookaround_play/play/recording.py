@@ -4,7 +4,7 @@ A frame is the game at rest after a step. Each sprite is stored once, with the f
 """
 
 from array import array
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar

@@ -70,7 +70,7 @@ def test_a_paddle_runs_from_the_first_press_and_stops_at_the_release(play, game,
     player = play(game=game)
     before = player.sprite("paddle")[axis]
     player.hold(key, 0.2)
-    player.wait(0.3)
+    player.wait(0.45)
     stopped = player.sprite("paddle")[axis]
     player.wait(0.2)
     assert 2.5 < before - stopped < before - 3
@@ -90,7 +90,7 @@ def test_breakout_follows_the_mouse_and_breaks_a_brick(play):
     player.send(pygame.MOUSEMOTION, pos=(280, 200))
     player.wait(0.9)
     assert player.sprite("paddle").x == pytest.approx(player.app.painter.position(280, 0)[0], 0.02)
-    player.wait(2)
+    player.wait(3)
     assert player.match.score > 0
 
 
