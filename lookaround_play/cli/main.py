@@ -8,7 +8,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from lookaround_play.cli import compare, inspect, play, replay, sweep, train
+from lookaround_play.cli import assignment, compare, inspect, play, replay, sweep, train
 from lookaround_play.errors import InputError, printable
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -49,6 +49,7 @@ for command in (
     sweep.sweep,
 ):
     app.command()(command)
+app.add_typer(assignment.app, name="assignment")
 
 
 def run(args: list[str]) -> int:

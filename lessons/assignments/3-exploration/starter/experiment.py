@@ -1,0 +1,63 @@
+"""A small prize nearby, and a big one far away. Run this when every question passes."""
+
+import random
+from collections import Counter
+from pathlib import Path
+from statistics import fmean
+
+from exploration import boltzmann_probabilities, epsilon_greedy, greedy, ucb_scores
+
+from lookaround_play.course.assignments.worlds import SmallWorld
+
+ALPHA, GAMMA = 0.5, 0.9
+RUNS, EPISODES, STEP_LIMIT = 20, 300, 100
+WORLD = SmallWorld("gridworld", str(Path(__file__).with_name("two-prizes.lay")), slip=0.0)
+
+
+def by_epsilon(epsilon, values, tries, rng):
+    return epsilon_greedy(values, list(values), epsilon, rng)
+
+
+def by_boltzmann(temperature, values, tries, rng):
+    odds = boltzmann_probabilities(values, list(values), temperature)
+    return rng.choices(list(odds), list(odds.values()))[0]
+
+
+def by_ucb(curiosity, values, tries, rng):
+    return greedy(ucb_scores(values, list(values), tries, curiosity), list(values), rng)
+
+
+RULES = [
+    ("epsilon", by_epsilon, [0.0, 0.1, 0.5, 1.0]),
+    ("temperature", by_boltzmann, [0.02, 0.2, 2.0]),
+    ("curiosity", by_ucb, [0.1, 1.0, 10.0]),
+]
+
+
+def train(rule, setting, rng):
+    """Returns the share of pairs tried, the mean score, and whether it learnt the big prize."""
+    q = {state: dict.fromkeys(actions, 0.0) for state, actions in WORLD.mdp.items()}
+    tries = {state: Counter(dict.fromkeys(actions, 0)) for state, actions in WORLD.mdp.items()}
+    total = 0.0
+    for _ in range(EPISODES):
+        state = WORLD.start
+        for _ in range(STEP_LIMIT):
+            action = rule(setting, q[state], tries[state], rng)
+            _, after, reward = WORLD.step(state, action, rng)
+            target = reward + GAMMA * max(q[after].values(), default=0.0)
+            q[state][action] += ALPHA * (target - q[state][action])
+            tries[state][action] += 1
+            state, total = after, total + reward
+            if not WORLD.mdp[state]:
+                break
+    tried = fmean(count > 0 for counts in tries.values() for count in counts.values())
+    return tried, total / EPISODES, max(q[WORLD.start].values()) > 1  # the small prize is 1
+
+
+print(WORLD.draw(dict.fromkeys(WORLD.mdp, ".") | {WORLD.start: "S"}))
+print(f"\n{f'Mean of {RUNS} runs':18}{'pairs tried':>13}{'score':>8}{'prefers the big prize':>24}")
+for name, rule, settings in RULES:
+    for setting in settings:
+        runs = [train(rule, setting, random.Random(seed)) for seed in range(RUNS)]
+        tried, score, learnt = map(fmean, zip(*runs, strict=True))
+        print(f"{name:12}{setting:6}{tried:13.0%}{score:8.1f}{learnt:24.0%}")

@@ -1,0 +1,187 @@
+"""The `assignment` commands."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lookaround_play.cli import options
+from lookaround_play.errors import InputError, printable, require_between
+
+FAILED = 1
+STUDENTS, TEACHERS = "For students", "For teachers"
+
+app = typer.Typer(help="Do the course's programming assignments, or hand them out and grade them.")
+
+Name = Annotated[
+    str, typer.Argument(metavar="NAME", help="One that `assignment list` shows, or a folder.")
+]
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The folder with your work.")]
+Question = Annotated[
+    str | None, options.option(options.RUNNING, "NUMBER|NAME", "Only this question.")
+]
+PrivateSeed = Annotated[
+    int,
+    options.option(options.RUNNING, "NUMBER", "Picks the hidden cases. Keep it from students."),
+]
+
+
+@app.command("list", rich_help_panel=STUDENTS)
+def list_assignments(json: options.Json = False) -> None:
+    """The assignments, and the lessons that they follow."""
+    from lookaround_play.cli.assignment_report import print_list
+    from lookaround_play.course.assignments import format as fmt
+
+    folders = fmt.shipped_assignments().items()
+    print_list({name: fmt.read_toml(at / fmt.MANIFEST, fmt.Manifest) for name, at in folders}, json)
+
+
+@app.command(rich_help_panel=STUDENTS)
+def start(name: Name, folder: Folder) -> None:
+    """Put an assignment's handout and starter code in a folder. Never overwrites a file."""
+    from lookaround_play.cli.assignment_report import print_start
+    from lookaround_play.course.assignments import workspace
+    from lookaround_play.course.assignments.format import find_assignment
+
+    written, kept = workspace.start(find_assignment(name), folder)
+    print_start(workspace.Workspace(folder), written, kept)
+
+
+@app.command(rich_help_panel=STUDENTS)
+def check(
+    folder: Folder = Path(),
+    question: Question = None,
+    watch: Annotated[
+        bool, options.flag(options.RUNNING, "--watch", "Check again at every save.")
+    ] = False,
+    json: options.Json = False,
+) -> int:
+    """Check your work, and name what is wrong with it."""
+    from lookaround_play.cli.assignment_report import print_check
+    from lookaround_play.cli.output import console, print_json
+    from lookaround_play.course.assignments.feedback import results
+    from lookaround_play.course.assignments.workspace import Workspace
+
+    if watch and json:
+        raise InputError("--json does not apply: --watch prints a result at every save.")
+    workspace = Workspace(folder)
+    for _ in workspace.saves() if watch else [None]:
+        marks = workspace.check(question)
+        if json:
+            print_json(results(workspace.assignment.manifest, marks))
+            break
+        if watch:
+            console().clear()
+        print_check(workspace, marks, watching=watch)
+    return FAILED if any(mark.failure for mark in marks) else 0
+
+
+@app.command(rich_help_panel=STUDENTS)
+def hint(
+    folder: Folder = Path(),
+    question: Question = None,
+    hints: Annotated[
+        int, options.option(options.RUNNING, "COUNT", "How many hints to see. Default 1.")
+    ] = 1,
+) -> None:
+    """A hint for the first question that fails. Each further hint gives more away."""
+    from lookaround_play.cli.assignment_report import print_hints
+    from lookaround_play.course.assignments.workspace import Workspace
+
+    require_between("hints", hints, 1, 100)
+    workspace = Workspace(folder)
+    manifest = workspace.assignment.manifest
+    if question:
+        print_hints(manifest, manifest.question(question), hints)
+    elif failed := [mark.question for mark in workspace.check() if mark.failure]:
+        print_hints(manifest, failed[0], hints)
+    else:
+        print("Every question passes. Add --question NUMBER to read its hints anyway.")
+
+
+@app.command(rich_help_panel=TEACHERS)
+def grade(
+    name: Name,
+    submissions: Annotated[
+        Path, typer.Argument(metavar="SUBMISSIONS", help="The course site's zip, or a folder.")
+    ],
+    csv: Annotated[Path, options.option(options.RUNNING, "FILE", "Write the marks here.")],
+    feedback: Annotated[
+        Path | None,
+        options.option(options.RUNNING, "DIR", "A file for each student. Default: beside the CSV."),
+    ] = None,
+    seed: PrivateSeed = 0,
+    jobs: options.Jobs = None,
+    force: options.Force = False,
+    json: options.Json = False,
+) -> None:
+    """Mark a class. This runs the students' code, and is no sandbox: see docs/grading.md."""
+    from lookaround_play.cli.assignment_report import print_class
+    from lookaround_play.cli.output import progress_bar
+    from lookaround_play.course.assignments import format as fmt
+    from lookaround_play.course.assignments import gradebook
+    from lookaround_play.course.assignments.submissions import read_class
+    from lookaround_play.storage import read_text, require_writable
+
+    if jobs is not None:
+        require_between("jobs", jobs, 1, 1_024)
+    source = fmt.find_assignment(name)
+    assignment = fmt.load_assignment(source)
+    manifest = assignment.manifest
+    require_writable(csv, overwrite=force)
+    feedback = feedback or csv.with_name(f"{csv.stem}-feedback")
+    require_writable(feedback / gradebook.WRITE_UPS, overwrite=True)
+    if not force and any(feedback.glob("*.txt")):
+        raise InputError(f"{feedback} holds files already. Choose another folder, or add --force.")
+    work = read_class(submissions, manifest, fmt.starter_code(source, manifest), skip=feedback)
+    blank = source / "starter" / fmt.WRITE_UP
+    with progress_bar("Marking", len(work)) as progress:
+        results = gradebook.grade_class(assignment, seed, work, jobs, progress)
+    gradebook.write_marks(
+        csv, manifest, results, read_text(blank) if blank.exists() else "", force=force
+    )
+    gradebook.write_feedback(feedback, manifest, results)
+    print_class(manifest, results, csv, feedback, json)
+
+
+@app.command(rich_help_panel=TEACHERS)
+def export(
+    name: Name,
+    gradescope: Annotated[
+        Path, options.option(options.RUNNING, "ZIP", "Write the autograder here.")
+    ],
+    seed: PrivateSeed = 0,
+    force: options.Force = False,
+) -> None:
+    """Build an autograder to upload to Gradescope."""
+    from lookaround_play.course.assignments import gradescope as autograder
+    from lookaround_play.course.assignments.format import find_assignment, load_assignment
+
+    source = find_assignment(name)
+    autograder.export(source, gradescope, seed, force=force)
+    points = load_assignment(source).manifest.points
+    print(f"Wrote {printable(str(gradescope))}. Upload it as an autograder worth {points} points.")
+
+
+@app.command(rich_help_panel=TEACHERS)
+def build(name: Name, seed: PrivateSeed = 0) -> int:
+    """Make the answer key of your own assignment from its solution, then verify it."""
+    from lookaround_play.course.assignments import authoring
+    from lookaround_play.course.assignments.format import find_assignment
+
+    authoring.build(find_assignment(name), seed)
+    return verify(name)
+
+
+@app.command(rich_help_panel=TEACHERS)
+def verify(name: Name) -> int:
+    """Prove that the starter fails, the solution passes and each known mistake is named."""
+    from lookaround_play.cli.assignment_report import print_proof
+    from lookaround_play.course.assignments.authoring import proofs
+    from lookaround_play.course.assignments.format import find_assignment
+
+    status = 0
+    for holds, claim in proofs(find_assignment(name)):
+        print_proof(holds, claim)
+        status = status if holds else FAILED
+    return status

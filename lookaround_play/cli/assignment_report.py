@@ -1,0 +1,119 @@
+"""What the `assignment` commands print."""
+
+import shlex
+import statistics
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from rich.table import Table
+from rich.text import Text
+
+from lookaround_play.cli.output import console, print_facts, print_json
+from lookaround_play.course.assignments.feedback import cause, details, heading, total
+from lookaround_play.course.assignments.format import HANDOUT, Manifest, Question
+from lookaround_play.course.assignments.gradebook import Result, commonest_mistakes
+from lookaround_play.course.assignments.marking import Mark
+from lookaround_play.course.assignments.workspace import Workspace
+from lookaround_play.errors import printable
+from lookaround_play.play.words import counted
+
+_TICKS = {True: Text("✓", "cyan"), False: Text("✗", "bold yellow")}
+
+
+def print_list(manifests: Mapping[str, Manifest], json: bool) -> None:
+    rows = [(name, each.title, each.lesson, each.points) for name, each in manifests.items()]
+    if json:
+        keys = ("name", "title", "lesson", "points")
+        print_json({"assignments": [dict(zip(keys, row, strict=True)) for row in rows]})
+        return
+    table = Table("Name", "Title", "After lesson", box=None, pad_edge=False)
+    for name, title, lesson, _ in rows:
+        table.add_row(name, title, lesson)
+    console().print(
+        table, Text("\nBegin one with: lookaround-play assignment start NAME DIR", "dim")
+    )
+
+
+def _command(verb: str, workspace: Workspace) -> str:
+    folder = "" if workspace.folder == Path() else shlex.quote(printable(str(workspace.folder)))
+    return f"lookaround-play assignment {verb} {folder}".strip()
+
+
+def print_start(workspace: Workspace, written: Sequence[str], kept: Sequence[str]) -> None:
+    manifest = workspace.assignment.manifest
+    facts = {
+        "Wrote": ", ".join(written),
+        "Left alone": ", ".join(kept),
+        "Read": str(workspace.folder / HANDOUT),
+        "Edit": str(workspace.folder / manifest.file),
+        "Check": f"{_command('check', workspace)} --watch",
+    }
+    shown = {name: printable(text) for name, text in facts.items() if text}
+    print_facts(printable(manifest.title), shown)
+
+
+def print_check(workspace: Workspace, marks: Sequence[Mark], *, watching: bool) -> None:
+    """A line for each question, and only the first failure in full: one thing at a time."""
+    manifest, screen = workspace.assignment.manifest, console()
+    table = Table.grid(padding=(0, 1))
+    for mark in marks:
+        name = heading(manifest, mark.question)
+        table.add_row(_TICKS[not mark.failure], name, f" {total([mark])} ", Text(cause(mark)))
+    screen.print(Text(f"{printable(manifest.title)}: {total(marks)}", "bold"), table, "")
+    if failed := next((mark for mark in marks if mark.failure), None):
+        if failed.case:
+            screen.print(heading(manifest, failed.question), style="bold")
+        screen.print(details(failed), soft_wrap=True)
+        if failed.case and failed.question.hints:
+            number = manifest.questions.index(failed.question) + 1
+            advice = f"Stuck? {_command('hint', workspace)} --question {number}"
+            screen.print(f"\n{advice}", style="dim", soft_wrap=True)
+    elif len(marks) == len(manifest.questions):
+        screen.print(f"Every question passes. {HANDOUT} says what comes next.")
+    if watching:
+        screen.print("Waiting for your next save. Ctrl-C stops.", style="dim")
+
+
+def print_hints(manifest: Manifest, question: Question, count: int) -> None:
+    screen, hints = console(), question.hints
+    screen.print(heading(manifest, question), style="bold")
+    for number, hint in enumerate(hints[:count], 1):
+        screen.print(f"Hint {number} of {len(hints)}: {printable(' '.join(hint.split()))}")
+    if not hints:
+        screen.print("This question has no hints.")
+    elif count < len(hints):
+        screen.print(f"For the next one, add --hints {count + 1}", style="dim")
+
+
+def print_class(
+    manifest: Manifest, results: Sequence[Result], csv: Path, feedback: Path, json: bool
+) -> None:
+    scores = [result.score for result in results]
+    mistakes = commonest_mistakes(results)
+    notes = {each.student: each.note for each, _ in results if each.note}
+    passes = {
+        question.function: sum(not result.marks[index].failure for result in results)
+        for index, question in enumerate(manifest.questions)
+    }
+    mean, median = statistics.fmean(scores), statistics.median(scores)
+    if json:
+        summary = {"students": len(scores), "mean_score": mean, "max_score": manifest.points}
+        print_json(summary | {"passed": passes, "mistakes": dict(mistakes), "notes": notes})
+        return
+    print_facts(
+        f"{printable(manifest.title)}: {counted(len(scores), 'student')}",
+        {
+            "Score": f"mean {mean:.1f} and median {median:g}, out of {manifest.points}",
+            "Marks": printable(str(csv)),
+            "Feedback": printable(str(feedback)),
+        },
+    )
+    print_facts("Passed", {name: f"{n:>4} {n / len(scores):>5.0%}" for name, n in passes.items()})
+    if mistakes:
+        print_facts("Commonest mistakes", {name: f"{n:>4}" for name, n in mistakes[:10]})
+    if notes:
+        print_facts("Look at these", {printable(name): printable(n) for name, n in notes.items()})
+
+
+def print_proof(holds: bool, claim: str) -> None:
+    console().print(_TICKS[holds], printable(claim))

@@ -1,0 +1,1 @@
+"""The course: lessons, assignments and grading."""

@@ -1,0 +1,1 @@
+"""Assignments: checking, diagnosing and grading students' code. docs/grading.md is the guide."""

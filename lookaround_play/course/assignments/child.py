@@ -1,0 +1,135 @@
+"""Run students' code in a child process, within limits. This contains accidents, not attacks."""
+
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any
+
+import msgspec
+import psutil
+
+import lookaround_play
+from lookaround_play.course.assignments import worker
+from lookaround_play.course.assignments.values import plain
+from lookaround_play.course.assignments.worker import LOADING_SECONDS, TOO_BIG, TOO_SLOW, Job
+
+MAX_MEMORY = 400_000_000  # with the grader beside it, this fits Gradescope's 768 MB
+MAX_REPLY_BYTES = 2_000_000
+PATIENCE = 20
+"""Limits are in processor time, so a busy machine changes no mark. Code that only waits uses
+none, and is stopped when this many times its limit has passed on the clock."""
+
+_INHERITED = ("PATH", "HOME", "SYSTEMROOT", "USERPROFILE", "APPDATA", "LD_LIBRARY_PATH")
+_SETTINGS = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+_LAUNCH = f"import sys; sys.path.append(sys.argv[1]); import {worker.__name__} as w; w.main()"
+
+Files = Mapping[str, bytes]
+
+
+class Reply(msgspec.Struct, frozen=True):
+    value: Any = None
+    error: str = ""  # the kind, such as KeyError
+    what: str = ""
+    lines: list[str] = []
+    printed: str = ""
+
+
+Runner = Callable[[Files, Job], list[Reply]]
+"""Gives the reply to loading, then those to the calls. The list ends early only on an error."""
+
+
+def run_in_child(files: Files, job: Job, cancelled: threading.Event | None = None) -> list[Reply]:
+    """The code runs among copies of its files, in a folder that is then thrown away."""
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+        tempfile.TemporaryFile() as inbox,
+        tempfile.TemporaryFile() as outbox,
+    ):
+        for name, content in files.items():
+            Path(folder, name).write_bytes(content)
+        inbox.write(msgspec.json.encode(job))
+        inbox.seek(0)
+        root = Path(lookaround_play.__file__).resolve().parents[1]
+        child = subprocess.Popen(
+            [sys.executable, "-P", "-X", "utf8", "-c", _LAUNCH, str(root)],
+            stdin=inbox,
+            stdout=outbox,
+            stderr=subprocess.DEVNULL,
+            cwd=folder,
+            env={name: os.environ[name] for name in _INHERITED if name in os.environ} | _SETTINGS,
+            start_new_session=True,
+        )
+        try:
+            stop = _supervise(child, outbox, job["seconds"], cancelled or threading.Event())
+        finally:
+            _kill(child)
+        replies = _read_replies(outbox)[: 1 + len(job["calls"])]
+    if len(replies) <= len(job["calls"]) and not (replies and replies[-1].error):
+        replies.append(stop)
+    return replies
+
+
+def _supervise(
+    child: "subprocess.Popen[bytes]", outbox: IO[bytes], seconds: float, cancelled: threading.Event
+) -> Reply:
+    """Wait for the child to end or to pass a limit. Returns why, should a reply be missing."""
+    give_up = time.monotonic() + PATIENCE * max(seconds, 1)
+    while True:
+        with suppress(subprocess.TimeoutExpired):
+            child.wait(0.03)
+        if os.fstat(outbox.fileno()).st_size > MAX_REPLY_BYTES:
+            return Reply(error="TooLong", what="It returned far too much data.")
+        if child.returncode is not None:
+            what = f"Python exited with status {child.returncode} before the code had answered."
+            return Reply(error="Exited", what=what)
+        used, memory = _usage(child)
+        if memory > MAX_MEMORY:
+            return Reply(error="MemoryError", what=TOO_BIG)
+        if used > LOADING_SECONDS + seconds + 1:
+            return Reply(error="Timeout", what=TOO_SLOW.format(seconds))
+        if time.monotonic() > give_up or cancelled.is_set():
+            return Reply(error="Timeout", what="It ran out of time. Is it waiting for something?")
+
+
+def _family(child: "subprocess.Popen[bytes]") -> list[psutil.Process]:
+    with suppress(psutil.Error):
+        if child.returncode is None:
+            process = psutil.Process(child.pid)
+            return [process, *process.children(recursive=True)]
+    return []
+
+
+def _usage(child: "subprocess.Popen[bytes]") -> tuple[float, int]:
+    seconds, memory = 0.0, 0
+    for process in _family(child):
+        with suppress(psutil.Error):
+            seconds += sum(process.cpu_times()[:4])
+            memory += process.memory_info().rss
+    return seconds, memory
+
+
+def _kill(child: "subprocess.Popen[bytes]") -> None:
+    for process in _family(child):
+        with suppress(psutil.Error):
+            process.kill()
+    if sys.platform != "win32":  # its group also holds the processes that it has orphaned
+        with suppress(OSError):
+            os.killpg(child.pid, signal.SIGKILL)
+    child.wait()
+
+
+def _read_replies(outbox: IO[bytes]) -> list[Reply]:
+    outbox.seek(0)
+    replies = []
+    with suppress(msgspec.DecodeError, ValueError, RecursionError, OverflowError):
+        for line in outbox.read(MAX_REPLY_BYTES).splitlines():
+            reply = msgspec.json.decode(line, type=Reply)
+            replies.append(msgspec.structs.replace(reply, value=plain(reply.value)))
+    return replies

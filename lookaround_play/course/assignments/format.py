@@ -1,0 +1,171 @@
+"""What an assignment is made of, and where it is kept. docs/grading.md describes the files."""
+
+import hashlib
+import re
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from lookaround_play.errors import InputError
+from lookaround_play.names import find_name, require_name
+from lookaround_play.resources import shipped
+from lookaround_play.storage import read_text
+
+VERSION = 1
+MANIFEST, KEY, HANDOUT, WRITE_UP = "assignment.toml", "key.json", "README.md", "writeup.md"
+TEACHER_FILES = ("solution.py", "cases.py", "mistakes.toml")
+
+T = TypeVar("T")
+
+
+class Question(Struct, frozen=True, forbid_unknown_fields=True):
+    function: Annotated[str, Meta(pattern=r"^[A-Za-z_]\w*$")]
+    points: Annotated[int, Meta(ge=1, le=1_000)]
+    hints: list[str] = []
+    units: dict[str, Annotated[int, Meta(ge=-4, le=4)]] = {}
+    any_order: bool = False
+    random: bool = False
+    seconds: Annotated[float, Meta(ge=0.1, le=60)] = 2.0
+
+
+class Manifest(Struct, frozen=True, forbid_unknown_fields=True):
+    title: str
+    file: Annotated[str, Meta(pattern=r"^\w+\.py$")]
+    questions: Annotated[list[Question], Meta(min_length=1, max_length=50)] = msgspec.field(
+        name="question"
+    )
+    lesson: str = ""
+    rename: bool = False
+
+    def __post_init__(self) -> None:
+        if len({question.function for question in self.questions}) < len(self.questions):
+            raise ValueError("Two questions have the same function")
+
+    @property
+    def points(self) -> int:
+        return sum(question.points for question in self.questions)
+
+    def question(self, typed: str) -> Question:
+        """By its number or its function's name."""
+        by_number = {str(number): each for number, each in enumerate(self.questions, 1)}
+        by_name = {each.function: each for each in self.questions}
+        return (
+            by_number.get(typed.lower().removeprefix("q"))
+            or by_name[require_name("question", typed, by_name)]
+        )
+
+
+class Mistake(Struct, frozen=True):
+    name: str
+    advice: str
+
+
+class Case(Struct, frozen=True, omit_defaults=True):
+    args: dict[str, Any]
+    answer: Any
+    wrong: dict[int, Any] = {}  # by mistake, its answer where that is not the right one
+
+
+class Cases(Struct, frozen=True):
+    visible: Annotated[list[Case], Meta(min_length=1)]  # smallest first
+    spare: list[Case]  # hidden cases are drawn from these, and disguised
+
+
+class Key(Struct, frozen=True):
+    """What the solution and each known mistake answered. It holds none of their code."""
+
+    version: int
+    made_from: str
+    mistakes: list[Mistake]
+    cases: dict[str, Cases]
+
+
+class Assignment(Struct, frozen=True):
+    """All that marking needs."""
+
+    version: int
+    manifest: Manifest
+    key: Key
+
+    def __post_init__(self) -> None:
+        for question in self.manifest.questions:
+            if question.function not in self.key.cases:
+                raise ValueError(f"There are no cases for {question.function}")
+
+    def for_students(self) -> "Assignment":
+        cases = {name: Cases(each.visible, []) for name, each in self.key.cases.items()}
+        return Assignment(VERSION, self.manifest, msgspec.structs.replace(self.key, cases=cases))
+
+
+class _Versioned(Struct):
+    version: int
+
+
+def shipped_assignments() -> dict[str, Path]:
+    manifests = sorted((shipped("lessons") / "assignments").glob(f"*/{MANIFEST}"))
+    return {path.parent.name.partition("-")[2]: path.parent for path in manifests}
+
+
+def find_assignment(typed: str) -> Path:
+    """A shipped name or number wins over a folder of that name, which `./name` still reaches."""
+    known = shipped_assignments()
+    spellings = {str(number): folder for number, folder in enumerate(known.values(), 1)} | known
+    if name := find_name(typed, spellings):
+        return spellings[name]
+    folder = Path(typed).expanduser()
+    if not folder.exists() and folder.name == typed:
+        require_name("assignment", typed, known)
+    if not (folder / MANIFEST).is_file():
+        raise InputError(f"{folder} is not an assignment's folder: it has no {MANIFEST}.")
+    return folder
+
+
+def read_toml(path: Path, kind: type[T]) -> T:
+    try:
+        return msgspec.toml.decode(read_text(path), type=kind)
+    except msgspec.DecodeError as error:
+        raise InputError(f"{path}: {error}.") from None
+
+
+def read_json(path: Path, kind: type[T]) -> T:
+    text = read_text(path)
+    try:
+        if msgspec.json.decode(text, type=_Versioned).version > VERSION:
+            raise InputError(f"{path} is from a newer lookaround-play. Upgrade to open it.")
+        return msgspec.json.decode(text, type=kind)
+    except msgspec.DecodeError as error:
+        raise InputError(f"{path} is damaged ({error}). Get a fresh copy.") from None
+
+
+def as_json(value: Key | Assignment) -> bytes:
+    """One case a line, so that a change to a key can be read."""
+    return re.sub(rb'(?=\{"(?:args|name)":)', b"\n", msgspec.json.encode(value)) + b"\n"
+
+
+def fingerprint(folder: Path, manifest: Manifest) -> str:
+    """Changes with anything that the key depends on. Points and hints are free to change."""
+    texts = [
+        read_text(path) for name in TEACHER_FILES if (path := folder / "teacher" / name).exists()
+    ]
+    shapes = [(q.function, q.units, q.any_order, q.random) for q in manifest.questions]
+    return hashlib.sha256(msgspec.json.encode([texts, shapes, manifest.rename])).hexdigest()[:16]
+
+
+def load_assignment(folder: Path) -> Assignment:
+    manifest = read_toml(folder / MANIFEST, Manifest)
+    stale = InputError(f"{folder} needs a new {KEY}. Run `assignment build {folder}`.")
+    if not (folder / KEY).exists():
+        raise stale
+    key = read_json(folder / KEY, Key)
+    if (folder / "teacher").is_dir() and key.made_from != fingerprint(folder, manifest):
+        raise stale
+    try:
+        return Assignment(VERSION, manifest, key)
+    except ValueError:
+        raise stale from None
+
+
+def starter_code(folder: Path, manifest: Manifest) -> bytes:
+    return read_text(folder / "starter" / manifest.file).encode()

@@ -1,0 +1,80 @@
+"""Build a Gradescope autograder. Run as a program, this module is that autograder."""
+
+import json
+import sys
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+
+import lookaround_play
+from lookaround_play.course.assignments.feedback import results
+from lookaround_play.course.assignments.format import (
+    Assignment,
+    as_json,
+    load_assignment,
+    read_json,
+    starter_code,
+)
+from lookaround_play.course.assignments.gradebook import grade
+from lookaround_play.course.assignments.submissions import read_student
+from lookaround_play.storage import atomic_write
+
+_SETUP = """#!/usr/bin/env bash
+set -euo pipefail
+export DEBIAN_FRONTEND=noninteractive
+python=python3
+python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' || python=python3.11
+apt-get update
+apt-get install -y "$python" "$python-venv"
+cd /autograder/source
+"$python" -m venv venv
+venv/bin/pip install -r requirements.txt
+"""
+_RUN = """#!/usr/bin/env bash
+set -euo pipefail
+cd "$(dirname "$0")"
+if [ -d source ]; then cd source; fi
+PATH="$PWD/venv/bin:$PATH" exec python3 -m lookaround_play.course.assignments.gradescope ..
+"""
+_REQUIREMENTS = "msgspec>=0.19\npsutil>=6.0\nnumpy>=2.0\n"  # NumPy is for the students
+
+
+def export(folder: Path, path: Path, seed: int, *, force: bool) -> None:
+    """The zip carries the grader's own code, so it marks as this release does."""
+    assignment = load_assignment(folder)
+    files = {
+        "setup.sh": _SETUP.encode(),
+        "run_autograder": _RUN.encode(),
+        "requirements.txt": _REQUIREMENTS.encode(),
+        "assignment.json": as_json(assignment),
+        "starter.txt": starter_code(folder, assignment.manifest),
+        "seed.txt": str(seed).encode(),
+    }
+    package = Path(lookaround_play.__file__).parent
+    for pattern in ("*.py", "course/__init__.py", "course/assignments/*.py"):
+        for module in sorted(package.glob(pattern)):
+            files[module.relative_to(package.parent).as_posix()] = module.read_bytes()
+    with atomic_write(path, overwrite=force) as file, zipfile.ZipFile(file, "w") as archive:
+        for name, content in files.items():
+            member = zipfile.ZipInfo(name)
+            member.create_system = 3  # Unix, or its permissions would be ignored
+            member.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+
+
+def autograde(root: Path) -> None:
+    source, student = root / "source", ""
+    assignment = read_json(source / "assignment.json", Assignment)
+    with suppress(OSError, ValueError, LookupError):  # a teacher's trial run has no student
+        student = str(
+            json.loads((root / "submission_metadata.json").read_bytes())["users"][0]["id"]
+        )
+    starter = (source / "starter.txt").read_bytes()
+    submission = read_student(root / "submission", student, assignment.manifest, starter)
+    marks = grade(assignment, int((source / "seed.txt").read_bytes()), submission).marks
+    with atomic_write(root / "results" / "results.json", overwrite=True) as file:
+        file.write(json.dumps(results(assignment.manifest, marks, submission.note)).encode())
+
+
+if __name__ == "__main__":
+    autograde(Path(sys.argv[1]))

@@ -1,0 +1,103 @@
+"""A student's folder: setting it up, checking it, and noticing saves."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from lookaround_play.course.assignments.feedback import details
+from lookaround_play.course.assignments.format import (
+    HANDOUT,
+    Assignment,
+    as_json,
+    load_assignment,
+    read_json,
+)
+from lookaround_play.course.assignments.marking import Mark, mark_work, unmarkable
+from lookaround_play.course.assignments.submissions import UnreadableError, code_in
+from lookaround_play.errors import InputError
+from lookaround_play.storage import atomic_write, read_text
+
+CHECKS = "checks.json"
+_PYTEST_FILE = '''"""Run `pytest` in this folder for the same checks as `assignment check`."""
+
+from pathlib import Path
+
+import pytest
+
+from lookaround_play.course.assignments.workspace import Workspace
+
+WORKSPACE = Workspace(Path(__file__).parent)
+
+
+@pytest.mark.parametrize("function", WORKSPACE.functions)
+def test_question(function):
+    if problem := WORKSPACE.problem_with(function):
+        pytest.fail(problem, pytrace=False)
+'''
+
+
+def start(source: Path, folder: Path) -> tuple[list[str], list[str]]:
+    """Write the files that `folder` lacks. Returns their names, and those left as they were."""
+    assignment = load_assignment(source)
+    if (folder / CHECKS).exists():
+        there = Workspace(folder).assignment.manifest
+        if there.file != assignment.manifest.file:
+            raise InputError(f"{folder} holds another assignment, {there.title}. Use a new folder.")
+    starter = source / "starter"
+    files = {HANDOUT: read_text(source / HANDOUT).encode()}
+    for path in sorted(starter.rglob("*")):
+        if path.is_file() and "__pycache__" not in path.parts:
+            files[path.relative_to(starter).as_posix()] = path.read_bytes()
+    files["test_assignment.py"] = _PYTEST_FILE.encode()
+    files[CHECKS] = as_json(assignment.for_students())
+    kept = [name for name in files if (folder / name).exists()]
+    written = [name for name in files if name not in kept]
+    for name in written:
+        with atomic_write(folder / name, overwrite=False) as file:
+            file.write(files[name])
+    return written, kept
+
+
+class Workspace:
+    def __init__(self, folder: Path) -> None:
+        if not (folder / CHECKS).is_file():
+            raise InputError(
+                f"{folder.resolve()} has no {CHECKS}. Give the folder that "
+                "`assignment start NAME DIR` made, or run that again to restore the file."
+            )
+        self.folder, self.assignment = folder, read_json(folder / CHECKS, Assignment)
+
+    @property
+    def functions(self) -> list[str]:
+        return [question.function for question in self.assignment.manifest.questions]
+
+    def check(self, question: str | None = None) -> list[Mark]:
+        manifest = self.assignment.manifest
+        questions = [manifest.question(question)] if question else manifest.questions
+        try:
+            return mark_work(self.assignment, code_in(self.folder), questions=questions)
+        except UnreadableError as error:
+            return unmarkable(questions, str(error))
+
+    def problem_with(self, question: str) -> str:
+        [mark] = self.check(question)
+        return details(mark) if mark.failure else ""
+
+    def saves(self) -> Iterator[None]:
+        """Yield once the watch has begun, and again whenever the code has changed."""
+        import watchfiles
+
+        # The folder is watched, not the file: many editors save by renaming a new file over it.
+        events = watchfiles.watch(
+            self.folder, recursive=False, rust_timeout=200, yield_on_timeout=True
+        )
+        checked: object = None
+        for changes in events:
+            if checked is not None and not changes:
+                continue
+            try:
+                code: object = code_in(self.folder)
+            except UnreadableError as error:
+                code = str(error)
+            if code != checked:
+                checked = code
+                yield
