@@ -13,6 +13,11 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
 
 
+def spreadsheet_text(cell: object) -> object:
+    """A spreadsheet would run a name such as =1+1 as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
+
+
 def require_between(name: str, value: float, low: float, high: float) -> None:
     """Refuse a number outside [low, high]. NaN is outside every range."""
     if not low <= value <= high:

@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+from lookaround_play.errors import spreadsheet_text
 from lookaround_play.lab import specification
 from lookaround_play.lab.comparison import Comparison, Explored
 from lookaround_play.lab.noise_map import NoiseMap
@@ -66,13 +67,8 @@ def write_csv(path: Path, rows: Iterable[Row]) -> None:
         for number, row in enumerate(rows):
             if number == 0:
                 writer.writerow(row)
-            writer.writerow(map(_as_text, row.values()))
+            writer.writerow(map(spreadsheet_text, row.values()))
         text.detach()
-
-
-def _as_text(value: object) -> object:
-    """A spreadsheet would run a board named =1+1 as a formula."""
-    return f"'{value}" if isinstance(value, str) and value.startswith(tuple("=+-@\t\r")) else value
 
 
 def summary_row(comparison: Comparison) -> Row:

@@ -15,7 +15,6 @@ from typing import IO, Any
 import msgspec
 import psutil
 
-import lookaround_play
 from lookaround_play.course.assignments import worker
 from lookaround_play.course.assignments.values import plain
 from lookaround_play.course.assignments.worker import LOADING_SECONDS, TOO_BIG, TOO_SLOW, Job
@@ -56,7 +55,7 @@ def run_in_child(files: Files, job: Job, cancelled: threading.Event | None = Non
             Path(folder, name).write_bytes(content)
         inbox.write(msgspec.json.encode(job))
         inbox.seek(0)
-        root = Path(lookaround_play.__file__).resolve().parents[1]
+        root = Path(__file__).resolve().parents[3]  # the child finds the package here
         child = subprocess.Popen(
             [sys.executable, "-P", "-X", "utf8", "-c", _LAUNCH, str(root)],
             stdin=inbox,

@@ -18,7 +18,7 @@ from lookaround_play.course.assignments.format import Assignment, Manifest
 from lookaround_play.course.assignments.marking import Mark, mark_work, unmarkable
 from lookaround_play.course.assignments.submissions import Submission
 from lookaround_play.course.assignments.variants import variant_of
-from lookaround_play.errors import printable
+from lookaround_play.errors import printable, spreadsheet_text
 from lookaround_play.storage import atomic_write
 
 WRITE_UPS = "_write-ups.txt"
@@ -84,15 +84,9 @@ def write_marks(
         written = write_up.split() not in ([], blank_write_up.split())
         scores = [result.score, manifest.points, *(mark.score for mark in result.marks)]
         remarks = ["; ".join(result.causes), "yes" if written else "no", note]
-        table.writerow([_as_text(student), *scores, *map(_as_text, remarks)])
+        table.writerow(map(spreadsheet_text, [printable(student), *scores, *remarks]))
     with atomic_write(path, overwrite=force) as file:
         file.write(text.getvalue().encode("utf-8-sig"))  # Excel needs the mark to show accents
-
-
-def _as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    cell = printable(cell)
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
 def write_feedback(folder: Path, manifest: Manifest, results: Sequence[Result]) -> None:

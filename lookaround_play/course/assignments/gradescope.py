@@ -6,7 +6,6 @@ import zipfile
 from contextlib import suppress
 from pathlib import Path
 
-import lookaround_play
 from lookaround_play.course.assignments.feedback import results
 from lookaround_play.course.assignments.format import (
     Assignment,
@@ -50,7 +49,7 @@ def export(folder: Path, path: Path, seed: int, *, force: bool) -> None:
         "starter.txt": starter_code(folder, assignment.manifest),
         "seed.txt": str(seed).encode(),
     }
-    package = Path(lookaround_play.__file__).parent
+    package = Path(__file__).parents[2]
     for pattern in ("*.py", "course/__init__.py", "course/assignments/*.py"):
         for module in sorted(package.glob(pattern)):
             files[module.relative_to(package.parent).as_posix()] = module.read_bytes()
