@@ -12,18 +12,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lookaround_play.errors import InputError
-from lookaround_play.games.grid import STEP_LIMIT
 from lookaround_play.games.pacman import PacMan
-from lookaround_play.learning.exploration import boltzmann, epsilon_greedy
 from lookaround_play.learning.features import FEATURES, Features, Senses
-from lookaround_play.learning.learner import Experience, Learner
+from lookaround_play.learning.learner import Experience
 from lookaround_play.learning.settings import LearnerSpec
-from lookaround_play.learning.tabular import Episodes
+from lookaround_play.learning.stepwise import StepwiseLearner
 from lookaround_play.learning.updates import move_toward, td_target
 from lookaround_play.mdp.arena import Arena, Turn
 from lookaround_play.mdp.table import TooBigError
 from lookaround_play.mdp.world import Floats
-from lookaround_play.scene import Direction
 
 MAX_VALUE = 1e6
 """No game is worth this much. A Q-value beyond it means that the weights are running away."""
@@ -77,29 +74,20 @@ class _Update(NamedTuple):
     target: float
 
 
-class LinearLearner(Learner):
-    usual_episodes, test_episodes, compiles = 100, 200, False
+class LinearLearner(StepwiseLearner):
+    usual_episodes, test_episodes = 100, 200
 
     def __init__(self, arena: Arena, spec: LearnerSpec) -> None:
         super().__init__(arena, spec)
         self.senses = senses_for(arena)
         self.weights = [0.0] * len(FEATURES)
         self.diverged = False
-        self._steered: int | None = None
         self._last: _Update | None = None
         self._begin_episode()
 
     @property
     def agent(self) -> LinearAgent:
         return LinearAgent(self.spec.title, self.senses, self.weights)
-
-    @property
-    def state(self) -> Any:
-        return self._state
-
-    @property
-    def score(self) -> float:
-        return self._score
 
     @property
     def latest(self) -> Experience | None:
@@ -110,24 +98,6 @@ class LinearLearner(Learner):
         features = dict(zip(FEATURES, options[choice], strict=True))
         return Experience(turn, spec, np.array(values), None, *numbers, features)
 
-    def run(self, max_steps: int, max_episodes: int, *, fast: bool = False) -> Episodes:
-        scores, outcomes = [], []
-        for _ in range(max_steps):
-            turn = self._learn_step()
-            self.steps += 1
-            self._score += turn.reward
-            if turn.outcome or self.steps - self._first_step == STEP_LIMIT:
-                scores.append(self._score)
-                outcomes.append(turn.outcome)
-                self.episodes += 1
-                self._begin_episode()
-                if len(scores) == max_episodes:
-                    break
-        return Episodes(np.array(scores, float), np.array(outcomes, np.int8))
-
-    def steer(self, action: Direction) -> None:
-        self._steered = self.arena.game.actions(self._state).index(action)
-
     def require_sound(self) -> None:
         if self.diverged:
             raise InputError(
@@ -135,14 +105,14 @@ class LinearLearner(Learner):
             )
 
     def _begin_episode(self) -> None:
-        self._state, self._score, self._first_step = self.arena.game.start, 0.0, self.steps
+        super()._begin_episode()
         self._options = self.senses.features(self._state)
 
     def _learn_step(self) -> Turn:
         """Act, see what happens, and move the weights so that the action's value is nearer that."""
         spec, weights, options = self.spec, self.weights, self._options
         values = q_values(weights, options)
-        choice = self._choose(values)
+        choice = self._choose(values, spec.epsilon, spec.temperature)
         turn = self.arena.step(self._state, self.arena.game.actions(self._state)[choice], self.rng)
 
         ended, value_ahead = bool(turn.outcome), 0.0
@@ -158,11 +128,3 @@ class LinearLearner(Learner):
             self.diverged = True
         self._last = _Update(turn, spec, options, values, choice, value_ahead, target)
         return turn
-
-    def _choose(self, values: list[float]) -> int:
-        if self._steered is not None:
-            choice, self._steered = self._steered, None
-            return choice
-        if self.spec.exploration == "boltzmann":
-            return boltzmann(values, self.spec.temperature, self.rng)
-        return epsilon_greedy(values, self.spec.epsilon, self.rng)
