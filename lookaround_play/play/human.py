@@ -94,6 +94,7 @@ class HumanMatch(GridContest):
         self.place(self.arena.game.start)
         self.turns: list[Turn] = []
         self.review: Review | None = None
+        self._reviewing = False
 
     @property
     def outcome(self) -> Outcome:
@@ -103,10 +104,11 @@ class HumanMatch(GridContest):
     def controls(self) -> Sequence[Control]:
         if not (self.over and self._can_review):
             return super().controls
-        label = "back to the scores" if self.review else "review your moves"
+        label = "back to the scores" if self._reviewing else "review your moves"
         more = "See the moves that cost you most, against perfect play."
         toggle = Control("v", label, {"v": self._toggle_review}, more)
-        return [*(self.review.controls if self.review else ()), toggle, *super().controls]
+        paging = self.review.controls if self.review and self._reviewing else []
+        return [*paging, toggle, *super().controls]
 
     def step(self) -> None:
         if (turn := self.take_turn(self.speed)) is None:
@@ -124,10 +126,11 @@ class HumanMatch(GridContest):
         """An episode that is left unfinished has no score."""
 
     def scene(self) -> Scene:
-        return self.review.scene() if self.review else super().scene()
+        return self.review.scene() if self.review and self._reviewing else super().scene()
 
     def _toggle_review(self) -> None:
-        self.review = None if self.review else Review(self.arena, self.turns)
+        self.review = self.review or Review(self.arena, self.turns)
+        self._reviewing = not self._reviewing
 
 
 def _sounds(turn: Turn, before: Sequence[Sprite], after: Sequence[Sprite]) -> Iterator[Sound]:
