@@ -28,6 +28,7 @@ from lookaround_play.play.match import Relay
 SECONDS = 4
 FASTEST_SEEN, FLAT_OUT = "+++", "+" * 12
 SARSA = {"agent": "sarsa", "layout": "v2"}
+LINEAR = {"agent": "approximate-q", "layout": "medium"}
 CASES = {  # what to open, and the keys to press first
     "play PacMan": ({"layout": "full"}, ""),
     "play Pong": ({"game": "pong"}, ""),
@@ -40,9 +41,10 @@ CASES = {  # what to open, and the keys to press first
     "watch grid Pong": ({"agent": "sarsa", "layout": "p2"}, FASTEST_SEEN),
     "watch grid Breakout": ({"agent": "sarsa", "layout": "b3"}, FASTEST_SEEN),
     "watch Gridworld": ({"agent": "sarsa", "game": "gridworld"}, FASTEST_SEEN),
-    "watch approximate-q": ({"agent": "approximate-q", "layout": "medium"}, FASTEST_SEEN),
-    "watch approximate-q, full maze": ({"agent": "approximate-q", "layout": "full"}, FASTEST_SEEN),
-    "watch approximate-q, flat out": ({"agent": "approximate-q", "layout": "medium"}, FLAT_OUT),
+    "watch approximate-q": (LINEAR, FASTEST_SEEN),
+    "watch approximate-q, Q-values": (LINEAR, FASTEST_SEEN + "v"),
+    "watch approximate-q, full maze": (LINEAR | {"layout": "full"}, FASTEST_SEEN + "v"),
+    "watch approximate-q, flat out": (LINEAR, FLAT_OUT),
     "watch a network, Pong": ({"agent": "success-learning", "game": "pong"}, ""),
     "watch a network, Breakout": ({"agent": "success-learning", "game": "breakout"}, ""),
 }
@@ -58,13 +60,16 @@ class Timed(Relay):
         for key in keys:
             self.press(key)
         self._moves = cycle(["left", "up", "right", "down"])
-        self.ticks, self.played = [], 0.0
+        self.ticks = []
+
+    @property
+    def finished(self):
+        return len(self.ticks) > 5 and self.ticks[-1][1] - self.ticks[0][1] >= SECONDS
 
     def advance(self, seconds):
         self.ticks.append((time.thread_time(), time.perf_counter()))
         if self._person and len(self.ticks) % 15 == 1:
             self.press(next(self._moves))
-        self.played += seconds
         super().advance(seconds)
 
 
@@ -75,7 +80,7 @@ def in_terminal(name):
     match = Timed(name)
 
     async def leave_in_time(pilot):
-        while match.played < SECONDS:
+        while not match.finished:
             await asyncio.sleep(0.2)
         pilot.app.exit()
 
@@ -91,7 +96,7 @@ def in_window(name):
 
     class TimedPage(MatchPage):
         def advance(self, seconds):
-            self.done = self.match.played >= SECONDS
+            self.done = self.match.finished
             return super().advance(seconds)
 
     app = App(TimedPage(match := Timed(name)))

@@ -18,6 +18,7 @@ from lookaround_play.scene import (
     Series,
     Span,
     Sprite,
+    TextPanel,
 )
 
 Item = Panel | Overlay
@@ -55,6 +56,12 @@ def flow(entries: Sequence[Line], width: int, measure: Measure) -> list[Line]:
             rows.append([])
         rows[-1] += entry
     return list(rows)
+
+
+def floating(scene: Scene) -> TextPanel | None:
+    """The panel to lay over the board, in place of any beside it."""
+    cards = (panel for panel in scene.panels if isinstance(panel, TextPanel) and panel.floats)
+    return next(cards, None)
 
 
 def caption(overlay: Overlay) -> Line:

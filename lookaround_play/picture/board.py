@@ -5,7 +5,7 @@ import math
 from pygame import Surface
 
 from lookaround_play import palette
-from lookaround_play.picture.brush import blank, stamp
+from lookaround_play.picture.brush import blank, plate, stamp
 from lookaround_play.picture.figures import block, figure, outline, rimmed
 from lookaround_play.picture.geometry import Geometry
 from lookaround_play.picture.lettering import Type
@@ -30,8 +30,6 @@ class BoardPainter:
         surface.blit(self._ground)
         pixel, pictures = self.geometry.pixel, dict[object, Surface]()
         for sprite in scene.sprites:
-            if sprite.role == "exit" and sprite[1:3] in self._painted:
-                sprite = sprite._replace(label="")  # the overlay's number takes its place
             look = sprite.role, *sprite[3:]  # a maze's hundreds of dots share one
             if look not in pictures:
                 pictures[look] = self._picture(sprite, scene.clock)
@@ -65,13 +63,18 @@ class BoardPainter:
         gap = max(pitch // 14, 1)
         width, height = (max(round(side * pitch) - gap, 1) for side in sprite[3:5])
         colour = palette.sprite_colour(sprite, clock)
-        if sprite.role == "exit" and not sprite.label:
-            return outline((width, height), colour)
-        picture = block((width, height), colour, _ROUNDNESS[sprite.role])
+        framed = sprite.role == "exit" and self.geometry.marked  # the overlay shows through it
+        size = width, height
+        picture = outline(size, colour) if framed else block(size, colour, _ROUNDNESS[sprite.role])
         if sprite.label:
             picture = picture.copy()
-            face = Type(pitch // 3 + 1, bold=True).within([(sprite.label, "plain")], 0.85 * width)
-            stamp(picture, face.text(sprite.label, palette.ink_on(colour)), width / 2, height / 2)
+            face = Type(pitch // (7 if framed else 3) + 1, bold=True)
+            face = face.within([(sprite.label, "plain")], 0.85 * width)
+            if framed:  # on a tab at the top
+                tab = face.width([(f" {sprite.label} ", "plain")]), face.leading
+                stamp(picture, plate(tab, colour, face.size / 4), width / 2, face.leading / 2)
+            label = face.text(sprite.label, palette.ink_on(colour))
+            stamp(picture, label, width / 2, (face.leading if framed else height) / 2)
         return picture
 
     def _share(self, sprite: Sprite) -> float:

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 import pygame
 from numpy.typing import NDArray
-from pygame import Surface
+from pygame import Rect, Surface
 
 from lookaround_play import drafting, palette
 from lookaround_play.palette import css
@@ -16,7 +16,7 @@ from lookaround_play.picture.layout import Layout, lay_out, text_size
 from lookaround_play.picture.lettering import Type
 from lookaround_play.picture.panels import Column
 from lookaround_play.play.match import Control
-from lookaround_play.scene import Line, Scene, Span
+from lookaround_play.scene import Line, Scene, Span, TextPanel
 
 
 class Painter:
@@ -35,13 +35,17 @@ class Painter:
         if self._bars:
             space.y = surface.blit(_title_bar(space.w, em, scene.title, tuple(scene.status))).bottom
             space.height -= space.y + paint_keys(surface, em, controls)
-        items = [scene.overlay, *scene.panels] if scene.overlay else list(scene.panels)
+        card = drafting.floating(scene)
+        items: list[drafting.Item] = [scene.overlay] if scene.overlay else []
+        items += [] if card else scene.panels
         layout = lay_out(scene.board, space, em, marked=bool(scene.overlay), panels=len(items))
         if layout != self._layout:
             self._layout, self._board = layout, BoardPainter(layout.geometry)
             self._columns = [Column(em) for _ in layout.columns]
         self._board.paint(surface.subsurface(layout.board), scene)
-        if scene.banner:
+        if card:
+            self._card(scene.banner, card, space)
+        elif scene.banner:
             self._banner(scene, layout)
         shares = np.array_split(np.arange(len(items)), len(layout.columns) or 1)
         for column, area, share in zip(self._columns, layout.columns, shares, strict=False):
@@ -63,16 +67,31 @@ class Painter:
 
     def _banner(self, scene: Scene, layout: Layout) -> None:
         geometry, board = layout.geometry, layout.board
-        line: Line = [(f"  {scene.banner}  ", "strong")]
-        face = Type(round(1.5 * self.em), bold=True).within(line, 0.95 * board.width)
-        size = face.width(line), round(1.5 * face.leading)
+        banner = _banner(scene.banner, self.em, max(board.width, 12 * self.em))
         players = [geometry.pixel(sprite.y) for sprite in drafting.players(scene)]
-        y = board.y + drafting.clear_of(players, board.height, (size[1] + geometry.pitch) / 2)
-        rim = max(self.em // 5, 1)
-        for grown, colour in ((rim, palette.BACKGROUND), (0, palette.YELLOW)):
-            backing = plate((size[0] + 2 * grown, size[1] + 2 * grown), colour, size[1] / 4 + grown)
-            stamp(self.surface, backing, board.centerx, y)
-        stamp(self.surface, face.text(scene.banner, palette.BACKGROUND), board.centerx, y)
+        y = drafting.clear_of(players, board.height, (banner.height + geometry.pitch) / 2)
+        stamp(self.surface, banner, board.centerx, board.y + y)
+
+    def _card(self, headline: str, panel: TextPanel, space: Rect) -> None:
+        em, face = self.em, Type(self.em, mono=True).scaled(1.15)
+        lines: list[Line] = [[(panel.title, "strong")], *panel.lines]
+        size = max(map(face.width, lines)) + 4 * em, len(lines) * face.leading + 4 * em
+        place = Rect((0, 0), size).move_to(center=space.center)
+        self.surface.blit(plate(size, palette.BAR, em), place)
+        face.write_lines(self.surface, place.x + 2 * em, place.y + 5 * em // 2, lines)
+        if headline:
+            stamp(self.surface, _banner(headline, em, space.width), *place.midtop)
+
+
+@lru_cache(maxsize=4)
+def _banner(text: str, em: int, room: int) -> Surface:
+    line: Line = [(f"  {text}  ", "strong")]
+    face = Type(round(1.5 * em), bold=True).within(line, 0.95 * room)
+    width, height, rim = face.width(line), round(1.5 * face.leading), max(em // 5, 1)
+    banner = plate((width + 2 * rim, height + 2 * rim), palette.BACKGROUND, height / 4 + rim).copy()
+    banner.blit(plate((width, height), palette.YELLOW, height / 4), (rim, rim))
+    stamp(banner, face.text(text, palette.BACKGROUND), *banner.get_rect().center)
+    return banner
 
 
 def paint_keys(surface: Surface, em: int, controls: Sequence[Control]) -> int:
@@ -98,10 +117,8 @@ def _title_bar(width: int, em: int, title: str, status: tuple[Span, ...]) -> Sur
 def _key_bar(width: int, em: int, keys: tuple[tuple[str, str], ...]) -> Surface:
     if not keys:
         return blank((width, 0))
-    face = Type(em).scaled(0.85)
-    entries: list[Line] = [
-        [(shown, "reward"), (f" {label}     ", "plain")] for shown, label in keys
-    ]
+    face = Type(em).scaled(0.82)
+    entries: list[Line] = [[(shown, "reward"), (f" {label}    ", "plain")] for shown, label in keys]
     rows = drafting.flow(entries, width - em, face.width)
     bar = blank((width, len(rows) * face.leading + 2 * (em // 3)), palette.BAR)
     face.write_lines(bar, em, em // 3, rows)

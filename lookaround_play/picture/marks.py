@@ -15,7 +15,7 @@ from lookaround_play.picture.lettering import Type
 from lookaround_play.scene import Direction, Mark, Reading
 
 EVERY_NUMBER = 84  # the pitch from which a cell has room for each action's value,
-_ONE_NUMBER = 34  # for its best one,
+_ONE_NUMBER = 52  # for its best one,
 _ARROWS = 9  # and for an arrow
 _SIDES_FOR_STAYING = (Direction.LEFT, Direction.DOWN, Direction.RIGHT, Direction.UP)
 
@@ -29,7 +29,8 @@ def paint_mark(tile: Surface, mark: Mark, *, occupied: bool) -> None:
     if mark.whole is None or not mark.actions or pitch < _ARROWS:
         tile.fill(css(_colour(mark.whole)))
     else:
-        tile.fill(css(palette.BACKGROUND))
+        # This shows between the wedges. In a small cell, dark lines would be clutter.
+        tile.fill(css(palette.BACKGROUND if pitch >= _ONE_NUMBER else _colour(mark.whole)))
         actions = tuple(mark.actions)
         for action, reading in mark.actions.items():
             tile.blit(*_wedge(pitch, actions, action, _colour(reading)))
@@ -85,6 +86,8 @@ def _write(
     """In the ink that suits what is there, and no further out than lets all of it be seen."""
     pitch, text = tile.width, reading.text if reading else UNVISITED_GLYPH
     face = Type(round(size * pitch), bold=bold and bool(reading))
+    if place[0]:  # beside the arrow
+        face = face.within([(text, "plain")], 0.33 * pitch)
     reach = 0.455 * pitch - face.width([(text, "plain")]) / 2
     x, y = pitch / 2 + max(min(place[0] * pitch, reach), -reach), (0.5 + place[1]) * pitch
     around = pygame.Rect(0, 0, face.size, face.size // 2).move_to(center=(x, y))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from lookaround_play import palette
-from lookaround_play.drafting import Item, clear_of, flow, players
+from lookaround_play.drafting import Item, clear_of, floating, flow, players
 from lookaround_play.play.match import Control
 from lookaround_play.scene import Line, Scene, TextPanel
 from lookaround_play.terminal.board import paint_board
@@ -31,13 +31,13 @@ def paint_frame(canvas: Canvas, scene: Scene, controls: Sequence[Control]) -> La
     padding = int(canvas.height >= 30)
     space = Box(0, 1 + padding, canvas.width, canvas.height - 1 - key_rows - padding)
     marked = scene.overlay is not None
-    cards = [panel for panel in scene.panels if isinstance(panel, TextPanel) and panel.floats]
-    items: list[Item] = [] if cards else list(scene.panels)
+    card = floating(scene)
+    items: list[Item] = [] if card else list(scene.panels)
     layout = lay_out(scene.board, space, marked=marked, panels=marked or bool(items))
     board = canvas.part(*layout.board)
     paint_board(board, scene, layout.geometry)
-    if cards:
-        _card(board, scene.banner, cards[0])
+    if card:
+        _card(board, scene.banner, card)
     elif scene.banner:
         _banner(board, scene, layout)
 

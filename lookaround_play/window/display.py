@@ -45,6 +45,8 @@ def _is_seen(driver: str) -> bool:
 class Display:
     def __init__(self) -> None:
         require_display()
+        if pygame.display.get_driver() == "x11":  # OpenGL crawls where there is no graphics card
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         width, height = pygame.display.get_desktop_sizes()[0]
         width = max(round(0.85 * min(width, height * 16 / 9)), SMALLEST[0])
         size = width, max(width * 9 // 16, SMALLEST[1])

@@ -94,6 +94,13 @@ def test_each_kind_of_panel_follows_its_numbers(kind):
     assert (painter.pixels(before) != painter.pixels(after)).any()
 
 
+def test_a_floating_panel_covers_the_board_and_does_not_move_it():
+    painter, card = Painter(SIZE), TextPanel("Scores", [[("1  500", "plain")]], floats=True)
+    before, corner = painter.pixels(EMPTY), painter.position(0, 0)
+    assert (painter.pixels(replace(EMPTY, panels=[card])) != before).any()
+    assert painter.position(0, 0) == corner
+
+
 def test_an_array_changed_in_place_is_painted_again():
     painter, grid = Painter(SIZE), panels(0.25)[2]
     before = painter.pixels(replace(EMPTY, panels=[grid]))
