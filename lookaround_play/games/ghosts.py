@@ -56,7 +56,13 @@ class GhostRules:
     def odds(self, ghost: Ghost, pacman: Cell) -> Odds[Ghost]:
         """Where this ghost may be after its move."""
         # One that ignores PacMan has the same odds wherever he is, so they are worked out once.
-        return self._known_odds(ghost, pacman if self._chases else (0, 0))
+        pacman = pacman if self._chases else (0, 0)
+        x2, y2, heading, fright = ghost
+        if fright <= 2:
+            return self._known_odds(ghost, pacman)
+        # Nor does it matter how long a fright has to go, until its last move.
+        odds = self._known_odds(Ghost(x2, y2, heading, 2), pacman)
+        return [(Ghost(x, y, way, fright - 1), p) for (x, y, way, _), p in odds]
 
     def _odds(self, ghost: Ghost, pacman: Cell) -> Odds[Ghost]:
         if ghost.between_cells:
@@ -91,7 +97,8 @@ class GhostRules:
 
     def _legal_moves(self, ghost: Ghost) -> list[Direction]:
         exits = list(self._maze.exits[ghost.cell])
-        onward = [move for move in exits if move != ghost.heading.opposite]
+        back = ghost.heading.opposite
+        onward = [move for move in exits if move != back]
         return onward or exits or [Direction.STAY]
 
     def _moved(self, ghost: Ghost, move: Direction) -> Ghost:
