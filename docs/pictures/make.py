@@ -47,5 +47,15 @@ def watch_picture():
     save(terminal_picture(match, 100, 26), "watch.png")
 
 
+def tour_picture(name, **options):
+    """A few steps into the greedy game with which the tour ends."""
+    match = open_match(Request(**options), watch=True, train=None)
+    while not match.demo or match.demo.steps < 3:
+        run_for(match, 0.1)
+    save(terminal_picture(match, 100, 26), name)
+
+
 if __name__ == "__main__":
+    tour_picture("cliff.png", layout="cliff", agent="sarsa")
+    tour_picture("approximate-q.png", agent="approximate-q")
     watch_picture()

@@ -2,13 +2,13 @@
 
 from functools import lru_cache
 
-from lookaround_play.games.ghosts import Ghost
 from lookaround_play.games.pacman import PacMan, PacManState
 from lookaround_play.games.regions import Region, Regions
 from lookaround_play.scene import Cell
 
 FEATURES = {
     "bias": "always on",
+    "among dots": "there is a dot next to him before the move",
     "eats dot": "the move eats a dot, safely",
     "toward dot": "it heads safely for the nearest dot",
     "toward prey": "it heads safely for a scared ghost nearby",
@@ -30,33 +30,38 @@ class Senses:
         self._game, self._regions = game, Regions(game.board)
         self._known_dots: tuple[int, Region] = (0, 0)
         self._options = lru_cache(_REMEMBERED)(self._options_at)
-        self._presence = lru_cache(_REMEMBERED)(self._presence_of)
+        self._reach = lru_cache(_REMEMBERED)(self._reach_from)
 
     def features(self, state: PacManState) -> list[Features]:
         """For each of the legal actions."""
         options, landings, in_sight = self._options(state.pacman)
         prey = danger = threatened = 0
         for ghost in state.ghosts:
-            edible, next_move, later_moves = self._presence(ghost)
-            prey |= edible
-            danger |= next_move
-            threatened |= later_moves
+            here, next_move, later_moves = self._reach(ghost.cell)
+            if ghost.fright > _WAKING:
+                prey |= here
+            else:
+                danger |= next_move
+                threatened |= later_moves
         dots = self._dots(state)
         to_dot = self._regions.nearest(landings, dots)
         to_prey = self._regions.nearest(landings, prey) if prey & in_sight else 0
 
+        # The same for every move, so it changes no choice. Without it, "toward dot" would learn
+        # that being far from the dots is poor, and in time turn negative.
+        among = 1.0 if landings & dots else 0.0
         features: list[Features] = []
         for cell, onward in options:
             # No ghost can cut him off from a cell that he can reach before any of them.
             cornered = 1.0 if onward & threatened == onward else 0.0
             near = 1.0 if cell & danger else 0.0
             if near or cornered:  # else dots would take the blame when he is caught
-                features.append((1.0, 0.0, 0.0, 0.0, near, cornered))
+                features.append((1.0, among, 0.0, 0.0, 0.0, near, cornered))
             else:
                 eats = 1.0 if cell & dots else 0.0
                 seeks = 1.0 if cell & to_dot else 0.0
                 hunts = 1.0 if cell & to_prey else 0.0
-                features.append((1.0, eats, seeks, hunts, 0.0, 0.0))
+                features.append((1.0, among, eats, seeks, hunts, 0.0, 0.0))
         return features
 
     def _options_at(self, here: Cell) -> tuple[list[tuple[Region, Region]], Region, Region]:
@@ -67,12 +72,10 @@ class Senses:
         options = [(regions.of(cell), regions.within(LOOKAHEAD, cell)) for cell in cells]
         return options, sum(cell for cell, _ in options), regions.within(LOOKAHEAD, here)
 
-    def _presence_of(self, ghost: Ghost) -> tuple[Region, Region, Region]:
-        """Where a ghost can be eaten, where it can catch him this turn, and where it can soon."""
+    def _reach_from(self, ghost: Cell) -> tuple[Region, Region, Region]:
+        """Where a ghost is, where it can catch him this turn, and where it can soon."""
         regions = self._regions
-        if ghost.fright > _WAKING:
-            return regions.of(ghost.cell), 0, 0
-        return 0, regions.within(1, ghost.cell), regions.within(LOOKAHEAD + 1, ghost.cell)
+        return regions.of(ghost), regions.within(1, ghost), regions.within(LOOKAHEAD + 1, ghost)
 
     def _dots(self, state: PacManState) -> Region:
         """Usually at most one dot has gone since the last call, so this mends that answer."""

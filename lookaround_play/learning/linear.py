@@ -7,7 +7,7 @@ Nothing here lists the states, so a maze of any size will do (Sutton and Barto, 
 
 from dataclasses import dataclass
 from operator import mul
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -64,14 +64,8 @@ class LinearAgent:
         return np.array(q_values(self.weights, self.senses.features(state)))
 
 
-class _Update(NamedTuple):
-    turn: Turn
-    spec: LearnerSpec
-    options: list[Features]
-    values: list[float]
-    choice: int
-    value_ahead: float
-    target: float
+_Update = tuple[Turn, LearnerSpec, list[Features], list[float], int, float, float]
+"""What `latest` needs, kept as cheaply as can be, since most updates are never looked at."""
 
 
 class LinearLearner(StepwiseLearner):
@@ -126,5 +120,5 @@ class LinearLearner(StepwiseLearner):
             nudge(weights, options[choice], move_toward(value, target, spec.alpha) - value)
         else:
             self.diverged = True
-        self._last = _Update(turn, spec, options, values, choice, value_ahead, target)
+        self._last = turn, spec, options, values, choice, value_ahead, target
         return turn

@@ -117,7 +117,14 @@ class Viewpoint:
         if not in_table and board.width * board.height > _MOST_CELLS:
             x, y = self._game.landing(self._situations[0]).spot
             columns, rows = range(x - _NEAR, x + _NEAR + 1), range(y - _NEAR, y + _NEAR + 1)
-        return [(x, y) for y in rows for x in columns if board.is_open(x, y)]
+        bricked = {
+            (sprite.x + part - sprite.width // 2, sprite.y)
+            for sprite in self._game.sprites(self._situations[0])
+            if sprite.role == "brick"
+            for part in range(int(sprite.width))
+        }
+        cells = ((x, y) for y in rows for x in columns if board.is_open(x, y))
+        return [cell for cell in cells if cell not in bricked]
 
     def _occurring(self, state: Any) -> Any:
         """The state if it can occur, or else the nearest with its gist that can, or else None."""

@@ -22,10 +22,11 @@ MEDIUM = choose_game(layout="medium").build()
 
 
 def features_on(game, state=None):
-    """For each action, the names of the features that are on, apart from the bias."""
+    """For each action, the names of the features that are on, apart from those that all share."""
     state = state or game.start
     return {
-        action: {name for name, value in zip(FEATURES, values, strict=True) if value} - {"bias"}
+        action: {name for name, value in zip(FEATURES, values, strict=True) if value}
+        - {"bias", "among dots"}
         for action, values in zip(game.actions(state), Senses(game).features(state), strict=True)
     }
 
@@ -80,13 +81,13 @@ def test_a_dot_out_of_reach_is_not_sought():
 
 def test_two_updates_by_hand():
     learner = LinearLearner(Arena(maze_spec("P..")), LinearSpec(alpha=0.1, gamma=0.5))
-    learner.weights[:] = [1, 2, 3, 4, 5, 6]
-    learner.run(1, 1)  # Q = 1 + 2 + 3, and so is the best next Q; the target is 9 + 0.5 · 6
-    assert learner.latest[4:8] == pytest.approx((6, 6, 12, 7.8))
-    assert learner.weights == pytest.approx([1.6, 2.6, 3.6, 4, 5, 6])
+    learner.weights[:] = [1, 0, 2, 3, 4, 5, 6]
+    learner.run(1, 1)  # Q = 1 + 0 + 2 + 3, as is the best next Q: the target is 9 + 0.5 · 6
+    assert learner.latest[4:8] == pytest.approx((6, 6, 12, 8.4))
+    assert learner.weights == pytest.approx([1.6, 0.6, 2.6, 3.6, 4, 5, 6])
     learner.steer(RIGHT)
     assert learner.run(1, 1).scores.tolist() == [518]
-    assert (learner.latest.target, learner.weights[0]) == pytest.approx((509, 1.6 + 50.12))
+    assert (learner.latest.target, learner.weights[0]) == pytest.approx((509, 1.6 + 50.06))
 
 
 def test_an_episode_cut_at_the_step_limit_still_looks_ahead():

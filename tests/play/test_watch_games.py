@@ -48,7 +48,7 @@ def test_the_balls_cell_shows_the_very_state_that_is_being_played(layout):
             values, actions = match.agent.values(state), match.arena.game.actions(state)
             assert actions[values.argmax()] in mark.arrows
             assert not mark.footnote
-            assert len(marks) > 10
+            assert len(marks) > 3
             checked += 1
     assert checked > 20
 
@@ -67,7 +67,7 @@ def test_the_weights_that_a_move_used_are_marked_and_change():
     press(match, "left")
     [weights] = [panel for panel in match.scene().panels if isinstance(panel, BarsPanel)]
     changed = [name for name, reading in weights.bars.items() if reading.heat]
-    assert changed == ["• bias", "• eats dot", "• toward dot"]
+    assert changed == ["• bias", "• among dots", "• eats dot", "• toward dot"]
     assert "+0.018 = 0.002·(9−0)" in screen(match)
 
 
