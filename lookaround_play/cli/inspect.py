@@ -51,9 +51,13 @@ def inspect(
 def layouts() -> None:
     """List the boards that come with the package."""
     from lookaround_play.cli.output import print_facts
+    from lookaround_play.games.arcade import levels
     from lookaround_play.games.catalog import GAMES, choose_game, shipped_layouts
 
     for game, entry in GAMES.items():
         boards = {name: choose_game(game, name).build().board for name in shipped_layouts(game)}
         by_size = sorted(boards.items(), key=lambda item: item[1].width * item[1].height)
         print_facts(entry.title, {name: f"{board.width}x{board.height}" for name, board in by_size})
+    print_facts("Arcade Pong", {"arcade": "continuous"})
+    bricks = {name: f"{levels.shipped_level(name).bricks} bricks" for name in levels.SHIPPED}
+    print_facts("Arcade Breakout", bricks)

@@ -8,7 +8,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from lookaround_play.cli import assignment, compare, inspect, play, replay, sweep, train
+from lookaround_play.cli import assignment, compare, inspect, play, race, replay, sweep, train
 from lookaround_play.errors import InputError, printable
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -47,6 +47,7 @@ for command in (
     inspect.layouts,
     compare.compare,
     sweep.sweep,
+    race.race,
 ):
     app.command()(command)
 app.add_typer(assignment.app, name="assignment")

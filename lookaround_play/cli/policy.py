@@ -14,7 +14,7 @@ from lookaround_play.lab.request import Request
 from lookaround_play.lab.runs import DEFAULT_EPISODES, Report
 from lookaround_play.learning.policy.rollouts import Score, evaluate
 from lookaround_play.learning.policy.saved import keep_agent, save_agent
-from lookaround_play.learning.policy.training import Learner, final_test, train
+from lookaround_play.learning.policy.training import TEST_EPISODES, Learner, final_test, train
 from lookaround_play.learning.policy.venues import PongVenue
 from lookaround_play.play.words import counted
 from lookaround_play.storage import require_writable
@@ -34,7 +34,7 @@ def train_policy(
     learner = _train_with_checkpoints(session, out)
 
     venue = session.venue
-    score = final_test(learner, session.arenas.testing)
+    score = final_test(learner, session.arenas.testing, TEST_EPISODES)
     report = _report(score, learner.seconds)._replace(
         episodes=learner.episodes, steps=learner.steps
     )

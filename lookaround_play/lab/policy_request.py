@@ -10,6 +10,7 @@ from lookaround_play.archive import stored_format
 from lookaround_play.chance import require_seed
 from lookaround_play.errors import InputError, printable, require_between
 from lookaround_play.games.arcade import levels
+from lookaround_play.games.catalog import is_arcade
 from lookaround_play.lab.request import LEARNING_OPTIONS, POLICY_OPTIONS, Request
 from lookaround_play.learning.policy import saved
 from lookaround_play.learning.policy.arena import Arena
@@ -55,7 +56,11 @@ class Performer(NamedTuple):
 def concerns_policies(request: Request) -> bool:
     """Whether an agent is to play an arcade game, or a policy network is to play anything."""
     agent = request.agent or ""
-    if find_name(agent, (*ALGORITHMS, *_SCRIPTS)) or _saved_path(request) or _names_arcade(request):
+    if (
+        find_name(agent, (*ALGORITHMS, *_SCRIPTS))
+        or _saved_path(request)
+        or is_arcade(request.layout or "")
+    ):
         return True
     rivals = (*_SCRIPTS, SELF, *saved.shipped_agents("pong"))
     if (
@@ -75,7 +80,7 @@ def algorithm_of(request: Request) -> Algorithm | None:
 def chosen_venue(request: Request) -> Venue:
     """Pong and Breakout mean the arcade games, unless the layout is a grid."""
     game = _game(request)
-    if not _names_arcade(request) and (request.layout or (request.game and not game)):
+    if not is_arcade(request.layout or "") and (request.layout or (request.game and not game)):
         request.refuse("train_opponent", because="here it is for arcade Pong. Use --opponent")
         return GridVenue.of(request.arena())
     if request.game and not game:
@@ -184,19 +189,18 @@ def _resume(request: Request, path: Path) -> Session:
         because="a saved agent goes on as it began. Give only --generations",
     )  # fmt: skip
     venue, learner = saved.load_agent(path)
-    planned = learner.settings.generations
-    more = (
-        planned - learner.generation % planned
-        if request.generations is None
-        else request.generations
-    )
-    require_between("--generations", more, 1, MAX_GENERATIONS)
+    more = request.generations
+    if more is None:  # finish the plan, or if it is finished, train as long again
+        more = max(learner.settings.generations - learner.generation, 0) or learner.generation
+    require_between("--generations", more, 1, MAX_GENERATIONS - learner.generation)
+    settings = replace(learner.settings, generations=learner.generation + more)
+    learner = dataclasses.replace(learner, settings=settings)
     return Session(venue, venue.arenas(learner.settings.raw_state), learner, more)
 
 
 def _venue_like(request: Request, trained_in: Venue, path: Path) -> Venue:
     """Where a saved agent was trained, except where the request differs."""
-    if isinstance(trained_in, GridVenue) and not _names_arcade(request):
+    if isinstance(trained_in, GridVenue) and not is_arcade(request.layout or ""):
         arena = request.arena_like(trained_in.game, trained_in.noise, trained_in.noise_seed)
         arena.spec.require_board_of(trained_in.game, path)
         return GridVenue(arena.spec, arena.noise, arena.seed, trained_in.features)
@@ -216,11 +220,6 @@ def _arcade_game(venue: Venue) -> str | None:
 
 def _game(request: Request) -> str | None:
     return find_name(request.game or "", saved.SCRIPTS)
-
-
-def _names_arcade(request: Request) -> bool:
-    layout = request.layout or ""
-    return bool(find_name(layout, levels.SHIPPED)) or layout.lower().endswith(levels.SUFFIX)
 
 
 def _rival(typed: str | None) -> str:

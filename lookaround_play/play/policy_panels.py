@@ -41,10 +41,10 @@ def policy_map(network: Network, arena: Arena, state: Array) -> HeatPanel:
     states = np.tile(state, (_MAP_SIDE**2, 1))
     if isinstance(arena, PongArena):
         states[:, Y], states[:, pong.RIGHT] = -downward, rightward * PADDLE_RANGE
-        caption = "↑ ball's height, → paddle's height"
+        caption = "↑ ball's y  → paddle's y"
     else:
         states[:, X], states[:, breakout.PADDLE] = rightward, -downward * PADDLE_RANGE
-        caption = "→ ball's place, ↑ paddle's place"
+        caption = "→ ball's x  ↑ paddle's x"
     back, _, forth = chances(network, arena, states).T
     scale = Reading(arena.moves[0].name.lower(), -1), Reading(arena.moves[-1].name.lower(), 1)
     return HeatPanel("Policy map", (forth - back).reshape(_MAP_SIDE, -1), caption, scale)
@@ -81,16 +81,16 @@ def episode_grid(generation: Generation) -> GridPanel:
     good, bad = int(succeeded.sum()), int((~succeeded).sum())
     legend: list[Span]
     if generation.learner.settings.failure_weight:
-        legend = [(f"{good:,} reinforced", "good"), (f"{bad:,} discouraged", "bad")]
-        title = f"Episodes: {good:,} of {len(succeeded):,} succeeded"
+        legend = [("succeeded", "good"), ("failed", "bad")]
+        title = f"{good:,} successes, {bad:,} failures"
     else:
-        legend = [(f"{good:,} kept", "good"), (f"{bad:,} thrown away", "dim")]
-        title = f"Episodes: {good:,} kept, {bad:,} thrown away"
+        legend = [("kept", "good"), ("thrown away", "dim")]
+        title = f"{good:,} kept, {bad:,} thrown away"
     return GridPanel(title, np.sort(~succeeded).astype(int), legend)
 
 
 def win_curve(learner: Learner, rival: str) -> CurvePanel:
-    title = f"Greedy wins{rival}"
+    title = f"Wins{rival}"
     if not learner.checks:
         return CurvePanel(title, [], "generations")
     generations = np.array([check.generation for check in learner.checks])

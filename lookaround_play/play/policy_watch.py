@@ -69,9 +69,7 @@ class Showcase(Match):
         self._until_step = 0.0
         self.begin_episode()
         # The first step compiles the game, which would freeze the screen.
-        self._warm = in_background(
-            lambda: self._play(self.states.copy(), generator(0, Stream.PLAY))
-        )
+        self.warm = in_background(lambda: self._play(self.states.copy(), generator(0, Stream.PLAY)))
 
     @property
     def controls(self) -> Sequence[Control]:
@@ -95,11 +93,11 @@ class Showcase(Match):
 
     def step(self) -> None:
         self.paused = True
-        if self._warm.done():
+        if self.warm.done():
             self._proceed()
 
     def advance(self, seconds: float) -> None:
-        if self.paused or not self._warm.done():
+        if self.paused or not self.warm.done():
             return
         self.clock += seconds
         self._until_step -= min(seconds, _LONGEST_TICK) * self.speed
@@ -119,7 +117,7 @@ class Showcase(Match):
             self.arena.sprites(self.states[0]),
             overlay,
             self.panels(),
-            self.ending if self._warm.done() else "Warming up…",
+            self.ending if self.warm.done() else "Warming up…",
             self.clock,
         )
 
@@ -259,7 +257,7 @@ class PolicyWatch(Showcase):
         return Performer(learner.settings.title, venue, arena, actor, network)
 
     def _train(self) -> None:
-        self._warm.result()
+        self.warm.result()
         _, arenas, learner, generations = self.session
         # Left alone, it would have learnt before the first point on screen was over.
         rest = min(_WATCHED_SECONDS / generations, _LONGEST_REST)

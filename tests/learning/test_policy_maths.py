@@ -103,3 +103,11 @@ def test_a_held_action_is_rewarded_once_for_an_ending():
     arena = Held(PongArena(pong.follow), 4)
     rewards, outcomes = arena.step(states, np.array([1]), np.random.default_rng(0))
     assert (rewards.tolist(), outcomes.tolist()) == ([-1], [-1])
+
+
+def test_rewarding_by_outcome_pays_only_at_each_episodes_end(self_play):
+    _, episodes = self_play
+    costly = episodes._replace(rewards=episodes.rewards - 1)
+    paid = updates.rewarded_by_outcome(costly, episodes.outcomes > 0)
+    assert paid.rewards[episodes.steps_of(5)].nonzero()[0].tolist() == [episodes.lengths[5] - 1]
+    assert (paid.rewards.clip(0) == episodes.rewards.clip(0)).all()

@@ -67,8 +67,9 @@ class GridArena(Arena):
         for index, (place, mask, value) in enumerate(features):
             if place in columns:
                 self._seen[:, index] = [number & mask == value for number in columns[place]]
-        self._pairs = np.full((world.state_count, len(self.moves)), -1)
-        self._pairs[world.pair_states(), table.pair_action] = np.arange(world.pair_count)
+        # By state and action: the world's number for that pair, or -1 if it is illegal.
+        self.pairs = np.full((world.state_count, len(self.moves)), -1)
+        self.pairs[world.pair_states(), table.pair_action] = np.arange(world.pair_count)
 
     def start(self, count: int, rng: np.random.Generator) -> Array:
         return np.full(count, START)
@@ -77,11 +78,11 @@ class GridArena(Arena):
         return self._seen.take(states, axis=0)
 
     def legal(self, states: Array) -> Array:
-        return self._pairs.take(states, axis=0) >= 0
+        return self.pairs.take(states, axis=0) >= 0
 
     def step(self, states: Array, actions: Array, rng: np.random.Generator) -> tuple[Array, Array]:
         rewards, outcomes = np.empty(len(states)), np.empty(len(states), dtype=np.int8)
-        pairs = self._pairs[states, actions]
+        pairs = self.pairs[states, actions]
         compiled(_step_each)(self.world, states, pairs, rng, rewards, outcomes)
         return rewards, _OUTCOMES.take(outcomes)
 

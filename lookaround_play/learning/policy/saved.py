@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import msgspec
 import numpy as np
-import platformdirs
 
 from lookaround_play.archive import Format, read_archive, write_archive
 from lookaround_play.chance import require_seed
@@ -28,6 +27,7 @@ from lookaround_play.learning.policy.venues import GridVenue, PongVenue, Venue
 from lookaround_play.names import find_name, require_name
 from lookaround_play.resources import shipped
 from lookaround_play.scene import Direction
+from lookaround_play.storage import data_folder
 
 FORMAT = Format("policy agent", version=1)
 SUFFIX = ".agent"
@@ -76,7 +76,7 @@ def save_agent(venue: Venue, learner: Learner, path: Path, *, overwrite: bool = 
 
 def keep_agent(venue: Venue, learner: Learner) -> Path:
     """Save an agent that was given no file, under a new name in the user's data folder."""
-    folder = platformdirs.user_data_path("lookaround-play") / "agents"
+    folder = data_folder() / "agents"
     names = (folder / f"{learner.settings.algorithm}-{number}{SUFFIX}" for number in count(1))
     path = next(name for name in names if not name.exists())
     save_agent(venue, learner, path)

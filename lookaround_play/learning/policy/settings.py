@@ -85,9 +85,18 @@ def preset(algorithm: Algorithm, name: Preset = "tuned", kind: Kind = "pong") ->
         }[kind]
     shared = replace(shared, updates=500, minibatch=256)
     return {
-        "pong": replace(shared, generations=200, gamma=0.996, hold=4),
+        "pong": replace(
+            shared,
+            generations=200,
+            episodes=3000,
+            updates=600,
+            minibatch=512,
+            gamma=0.99,
+            hold=4,
+            check_every=2,
+        ),
         "breakout": replace(
             shared, generations=60, episodes=200, gamma=0.99, hold=2, check_episodes=100
         ),
-        "grid": replace(shared, generations=60, gamma=0.9, updates=200, by_outcome=True),
+        "grid": replace(shared, generations=60, gamma=0.99, updates=200, by_outcome=True),
     }[kind]

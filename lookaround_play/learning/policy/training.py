@@ -4,6 +4,7 @@ import copy
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -140,33 +141,46 @@ def train(learner: Learner, arenas: Arenas, generations: int) -> Iterator[Genera
     """Yield each of `generations` more generations. Stopping and resuming changes nothing."""
     settings = learner.settings
     arena = Held(arenas.training, settings.hold) if settings.hold > 1 else arenas.training
-    # The matrices are too small to gain from threads, and a thread count can change the rounding.
-    blas = ThreadpoolController()
     for _ in range(generations):
-        with blas.limit(limits=1):
-            started = time.perf_counter()
+        started = time.perf_counter()
+        with _blas().limit(limits=1):
             learner, outcomes, succeeded = next_generation(learner, arena)
-            if learner.generation % settings.check_every == 0:
-                learner = _checked(learner, arenas.testing, time.perf_counter() - started)
-            learner = replace(learner, seconds=learner.seconds + time.perf_counter() - started)
+        if (
+            learner.generation % settings.check_every == 0
+            or learner.generation == settings.generations
+        ):
+            learner = _noting(check(learner, arenas.testing), learner)
+        learner = replace(learner, seconds=learner.seconds + time.perf_counter() - started)
         yield Generation(learner, outcomes, succeeded)
 
 
 def final_test(learner: Learner, arena: Arena, episodes: int = TEST_EPISODES) -> Score:
     """Score the agent on episodes that played no part in training or in choosing it."""
     rng = generator(learner.seed, Stream.TESTING)
-    with ThreadpoolController().limit(limits=1):
+    with _blas().limit(limits=1):
         return evaluate(arena, greedy(learner.agent), episodes, rng)
 
 
-def _checked(learner: Learner, arena: Arena, just_spent: float) -> Learner:
+def check(learner: Learner, arena: Arena) -> Check:
+    """Try the latest network greedily, on episodes of this generation's own."""
     rng = generator(learner.seed, Stream.TESTING, learner.generation)
-    score = evaluate(arena, greedy(learner.network), learner.settings.check_episodes, rng)
-    seconds = learner.seconds + just_spent
-    check = Check(learner.generation, learner.episodes, seconds, score.win_rate, score.mean_reward)
+    with _blas().limit(limits=1):
+        score = evaluate(arena, greedy(learner.network), learner.settings.check_episodes, rng)
+    return Check(
+        learner.generation, learner.episodes, learner.seconds, score.win_rate, score.mean_reward
+    )
+
+
+def _noting(latest: Check, learner: Learner) -> Learner:
     earlier = learner.checks[::2] if len(learner.checks) >= _MAX_CHECKS_KEPT else learner.checks
-    learner = replace(learner, checks=(*earlier, check))
+    learner = replace(learner, checks=(*earlier, latest))
     best = learner.best
-    if best is None or (check.win_rate, check.mean_reward) >= (best.win_rate, best.mean_reward):
-        return replace(learner, best=check, agent=learner.network)
+    if best is None or (latest.win_rate, latest.mean_reward) >= (best.win_rate, best.mean_reward):
+        return replace(learner, best=latest, agent=learner.network)
     return learner
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    """The matrices are too small to gain from threads, and a thread count can change rounding."""
+    return ThreadpoolController()

@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+
+from lookaround_play.lab.policy_request import open_session, ready_performer
+from lookaround_play.lab.request import Request
+from lookaround_play.learning.policy.saved import load_agent
+from lookaround_play.learning.policy.training import train
+from lookaround_play.play.policy_watch import PolicyWatch, Showcase
+
+
+def watched(**options):
+    request = Request(agent="success-learning", generations=1, batch=40, updates=3, **options)
+    match = PolicyWatch(open_session(request))
+    match.press("f")
+    match.scene()
+    match.training.result()
+    match.advance(0.2)
+    return match
+
+
+def titles(match):
+    return " | ".join(panel.title for panel in match.scene().panels)
+
+
+def test_watching_shows_the_learning_and_does_not_change_it(data_folder):
+    match = watched()
+    for title in ("Action probabilities", "Policy map", "thrown away", "Wins against follow"):
+        assert title in titles(match)
+    *_, unwatched = train(match.session.learner, match.session.arenas, 1)
+
+    match.press("k")
+    (kept,) = (data_folder / "agents").iterdir()
+    assert np.array_equal(load_agent(kept).learner.network.theta, unwatched.learner.network.theta)
+
+
+def test_the_screen_says_when_there_is_nothing_to_imitate():
+    assert "Every episode thrown away" in titles(watched(opponent="predict"))
+
+
+def test_a_grid_board_carries_the_policy_map():
+    marks = watched(layout="v3").scene().overlay.marks
+    assert len(marks) > 5
+    assert all(len(mark.arrows) == 1 for mark in marks.values())
+
+
+@pytest.mark.parametrize("options", [{"agent": "random", "game": "breakout"}, {"agent": "rookie"}])
+def test_a_showcase_plays_game_after_game(options):
+    match = Showcase(ready_performer(Request(layout="arcade", **options)), seed=0)
+    match.warm.result()
+    for _ in range(160):
+        match.advance(0.25)
+    assert match.tally.total() >= 1
+    assert "won" in match.summary()
+    assert any(sprite.role == "ball" for sprite in match.scene().sprites)
