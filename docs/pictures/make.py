@@ -11,7 +11,10 @@ from rich.segment import Segment, Segments
 from terminal_png import screen_picture
 
 from lookaround_play.lab.request import Request
+from lookaround_play.picture.frame import Painter
+from lookaround_play.picture.gif import FRAMES_A_SECOND, to_image, write_gif
 from lookaround_play.play.launch import open_match
+from lookaround_play.play.preview import preview
 from lookaround_play.terminal.canvas import Canvas
 from lookaround_play.terminal.frame import paint_frame
 
@@ -55,7 +58,35 @@ def tour_picture(name, **options):
     save(terminal_picture(match, 100, 26), name)
 
 
+def window_picture():
+    """A few steps into an episode, once the tour is over."""
+    match = open_match(Request(agent="q-learning", layout="v2"), watch=True)
+    run_for(match, 30)
+    while match.learner.position.steps != 3:
+        match.press("s")
+    run_for(match, 1)
+    surface = Painter((1280, 720)).paint(match.scene(), match.controls)
+    to_image(surface).save(HERE / "window.png", optimize=True)
+
+
+def games_film():
+    """The games as they play themselves on the home screen, a few seconds of each."""
+
+    def scenes():
+        for game, layout in (("pacman", "full"), ("pong", "arcade"), ("breakout", "invader")):
+            match = preview(Request(game=game, layout=layout))
+            run_for(match, 6)
+            for _ in range(4 * FRAMES_A_SECOND):
+                match.advance(1 / FRAMES_A_SECOND)
+                yield match.scene()
+
+    with (HERE / "games.gif").open("wb") as file:
+        write_gif(file, scenes(), Painter((600, 410), bars=False))
+
+
 if __name__ == "__main__":
+    window_picture()
+    games_film()
     tour_picture("cliff.png", layout="cliff", agent="sarsa")
     tour_picture("approximate-q.png", agent="approximate-q")
     watch_picture()

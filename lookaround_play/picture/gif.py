@@ -57,9 +57,12 @@ def _changes(frames: Iterator[Image.Image]) -> Iterator[tuple[Image.Image, tuple
         before = frame
 
 
+def to_image(surface: pygame.Surface) -> Image.Image:
+    return Image.frombytes("RGB", surface.size, surface.get_buffer().raw, "raw", "BGRX")
+
+
 def _indexed(surface: pygame.Surface) -> Image.Image:
-    picture = Image.frombytes("RGB", surface.size, surface.get_buffer().raw, "raw", "BGRX")
-    frame = picture.quantize(palette=_colour_table(), dither=Image.Dither.NONE)
+    frame = to_image(surface).quantize(palette=_colour_table(), dither=Image.Dither.NONE)
     frame.putpalette([*(_colour_table().getpalette() or ()), 0, 0, 0])
     return frame
 
