@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from lookaround_play.chance import Stream, generator
 from lookaround_play.errors import InputError, printable
@@ -28,6 +29,7 @@ from lookaround_play.play import policy_panels as pictures
 from lookaround_play.play.background import in_background
 from lookaround_play.play.dial import turned
 from lookaround_play.play.match import Control, Match, speed_control
+from lookaround_play.play.stage import Glide
 from lookaround_play.play.words import counted, number
 from lookaround_play.scene import Line, Panel, Scene, TextPanel
 
@@ -67,6 +69,9 @@ class Showcase(Match):
         self.tally: Counter[int] = Counter()
         self._rng = generator(seed, Stream.PLAY)
         self._until_step = 0.0
+        self._stage = Glide()
+        # The policy map is too small to gain from threads, and waiting for them drops frames.
+        self._one_thread = threadpool_limits(1)
         self.begin_episode()
         # The first step compiles the game, which would freeze the screen.
         self.warm = in_background(lambda: self._play(self.states.copy(), generator(0, Stream.PLAY)))
@@ -90,6 +95,7 @@ class Showcase(Match):
         self.states = self.arena.start(1, self._rng)
         self._last_live = self.states.copy()
         self.steps, self.score, self.ending = 0, 0.0, ""
+        self._stage.rest(self.arena.sprites(self.states[0]))
 
     def step(self) -> None:
         self.paused = True
@@ -100,10 +106,12 @@ class Showcase(Match):
         if self.paused or not self.warm.done():
             return
         self.clock += seconds
-        self._until_step -= min(seconds, _LONGEST_TICK) * self.speed
+        played = min(seconds, _LONGEST_TICK) * self.speed
+        self._until_step -= played
+        self._stage.advance(played)
         rate = _GRID_STEPS if isinstance(self.arena, GridArena) else _ARCADE_STEPS
         while self._until_step <= 0:
-            self._proceed()
+            self._proceed(glide=1 / rate)
             self._until_step += _ENDING_SECONDS if self.ending else 1 / rate
 
     def scene(self) -> Scene:
@@ -114,7 +122,7 @@ class Showcase(Match):
             self.title(),
             self.status(),
             self.arena.board,
-            self.arena.sprites(self.states[0]),
+            self._stage.sprites(),
             overlay,
             self.panels(),
             self.ending if self.warm.done() else "Warming up…",
@@ -147,6 +155,9 @@ class Showcase(Match):
             return ""
         return f"{self.performer.name} won {self.tally[WON]} of {counted(games, 'game')}."
 
+    def close(self) -> None:
+        self._one_thread.restore_original_limits()
+
     def _score(self) -> Line:
         return [("  score ", "dim"), (number(self.score), "strong")]
 
@@ -156,12 +167,13 @@ class Showcase(Match):
         rewards, outcomes = arena.step(states, actions, rng)
         return float(rewards[0]), int(outcomes[0])
 
-    def _proceed(self) -> None:
+    def _proceed(self, glide: float = 0.0) -> None:
         if self.ending:
             self.begin_episode()
             return
         reward, outcome = self._play(self.states, self._rng)
         self.steps, self.score = self.steps + 1, self.score + reward
+        self._stage.glide_to(self.arena.sprites(self.states[0]), glide, -self._until_step)
         if outcome != PLAYING or self.steps == self.arena.step_limit:
             self.ending = _ENDINGS[outcome]
             self.tally[outcome] += 1
@@ -244,6 +256,7 @@ class PolicyWatch(Showcase):
         ).strip()
 
     def close(self) -> None:
+        super().close()
         self._closing.set()
         self._running.set()
 
