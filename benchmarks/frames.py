@@ -14,6 +14,7 @@ import select
 import sys
 import tempfile
 import time
+from concurrent.futures import wait
 from itertools import cycle
 from pathlib import Path
 
@@ -59,8 +60,14 @@ class Timed(Relay):
         self.inner = open_match(Request(seed=1, **options), watch=not self._person)
         for key in keys:
             self.press(key)
+        self._warm_up()
         self._moves = cycle(["left", "up", "right", "down"])
         self.ticks = []
+
+    def _warm_up(self):
+        """Compiling happens once, in the background, and is not what is measured here."""
+        self.inner.advance(0.01)
+        wait(filter(None, (getattr(self.inner, name, None) for name in ("_compiling", "warm"))))
 
     @property
     def finished(self):
@@ -124,12 +131,12 @@ def measure(front_end, name):
 
 
 def main(word=""):
+    print("Case (median frame; frames a second reached), and the 95th percentile of frames")
     for front_end, rate in (("terminal", 30), ("window", 60)):
-        print(f"{front_end}: the 95th percentile of a frame's time (median; frames a second)")
         for name in CASES:
             if word in f"{front_end} {name}":
                 median, slow, achieved = measure(front_end, name)
-                label = f"  {name} ({median:.1f} ms; {achieved:.0f}/s)"
+                label = f"{front_end} {name} ({median:.1f} ms; {achieved:.0f}/s)"
                 report(label, slow, "ms", at_most=round(1000 / rate, 1))
 
 

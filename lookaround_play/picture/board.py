@@ -53,7 +53,10 @@ class BoardPainter:
         self._painted = wanted
 
     def _picture(self, sprite: Sprite, clock: float) -> Surface:
-        pitch = self.geometry.pitch
+        board, pitch, _ = self.geometry
+        sprite = sprite._replace(  # a recording may claim any size
+            width=min(sprite.width, board.width), height=min(sprite.height, board.height)
+        )
         if sprite.role == "chalk":  # its blocks join up
             size = math.ceil(sprite.width * pitch), math.ceil(sprite.height * pitch)
             return blank(size, palette.sprite_colour(sprite, clock))

@@ -77,7 +77,8 @@ class Painter:
         lines: list[Line] = [[(panel.title, "strong")], *panel.lines]
         size = max(map(face.width, lines)) + 4 * em, len(lines) * face.leading + 4 * em
         place = Rect((0, 0), size).move_to(center=space.center)
-        self.surface.blit(plate(size, palette.BAR, em), place)
+        for colour, area in ((palette.YELLOW, place.inflate(4, 4)), (palette.BAR, place)):
+            self.surface.blit(plate(area.size, colour, em), area)
         face.write_lines(self.surface, place.x + 2 * em, place.y + 5 * em // 2, lines)
         if headline:
             stamp(self.surface, _banner(headline, em, space.width), *place.midtop)

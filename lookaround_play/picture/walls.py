@@ -22,9 +22,8 @@ def walls(geometry: Geometry) -> Surface:
     size, pitch = geometry.size, geometry.pitch
     line = min(max(pitch / 14, 1), max(size) / 220 + 0.5)
     edge = f'stroke="{css(palette.WALL_EDGE)}" stroke-width="{line}"'
-    rim = rounded(
-        size, 1.5 * geometry.margin, f'fill="{css(palette.WALL_FILL)}" {edge}', inset=line / 2
-    )
+    radius = _corner(geometry) + geometry.margin - geometry.inset
+    rim = rounded(size, radius, f'fill="{css(palette.WALL_FILL)}" {edge}', inset=line / 2)
     path = "".join(_path(outline, geometry) for outline in outlines(geometry.board))
     floor = f'<path d="{path}" fill-rule="evenodd" fill="{css(palette.BACKGROUND)}" {edge}/>'
     surface = blank(size)
@@ -32,6 +31,10 @@ def walls(geometry: Geometry) -> Surface:
         floor += _ruling(geometry)
     surface.blit(shapes(size, rim + floor))
     return surface
+
+
+def _corner(geometry: Geometry) -> float:
+    return min(1.2 * geometry.inset + 0.04 * geometry.pitch, geometry.pitch / 2 - geometry.inset)
 
 
 def _ruling(geometry: Geometry) -> str:
@@ -74,7 +77,7 @@ def _path(corners: list[Corner], geometry: Geometry) -> str:
     def written(point: complex) -> str:
         return f"{point.real:.2f} {point.imag:.2f}"
 
-    radius = min(1.2 * geometry.inset + 0.04 * geometry.pitch, geometry.pitch / 2 - geometry.inset)
+    radius = _corner(geometry)
     steps = []
     for point, before, after in corners:
         tip = complex(geometry.pixel(point.real), geometry.pixel(point.imag))
