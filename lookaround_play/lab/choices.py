@@ -3,24 +3,16 @@
 from collections.abc import Mapping
 from typing import Any
 
-from lookaround_play.errors import InputError
 from lookaround_play.lab.experiment import Experiment
 from lookaround_play.lab.request import Request
-from lookaround_play.names import find_name
 
-TABULAR = ("q-learning", "sarsa")
 OWN_SETTING = {"epsilon-greedy": "epsilon", "boltzmann": "temperature"}
 """The setting that only this way of exploring uses."""
 
 
 def choose_experiment(options: Mapping[str, Any]) -> Experiment:
     """Options that are missing or `None` take their defaults."""
-    request = Request.among({**options, "train_opponent": None})  # L's own opponent is the game's
-    if request.agent is not None and not find_name(request.agent, TABULAR):
-        raise InputError(
-            f"'{request.agent}' cannot be compared: that takes a learner with a table. "
-            f"Choose {' or '.join(TABULAR)}."
-        )
+    request = Request.among(dict(options))
     game, learner = request.game_spec(), request.learner()
     for exploration, setting in OWN_SETTING.items():
         if exploration != learner.exploration:

@@ -6,7 +6,7 @@ from lookaround_play.chance import require_seed
 from lookaround_play.errors import require_between
 from lookaround_play.games.catalog import GameSpec
 from lookaround_play.learning.settings import LearnerSpec
-from lookaround_play.mdp.world import require_noise
+from lookaround_play.mdp.world import MAX_NOISE, require_noise
 
 REVISION = 1
 """Raise this with any change to the numbers that a seed gives, so that sweeps never mix them."""
@@ -36,7 +36,7 @@ class Experiment(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def __post_init__(self) -> None:
         require_noise(self.noise)
-        require_noise(self.train_noise)
+        require_between("train_noise", self.train_noise, 0, MAX_NOISE)
         require_seed(self.seed)
         require_between("agents", self.agents, 2, MAX_AGENTS)
         require_between("episodes", self.episodes, 1, MAX_EPISODES)

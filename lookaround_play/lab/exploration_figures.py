@@ -8,8 +8,9 @@ from matplotlib.colors import LinearSegmentedColormap, ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch, Rectangle
 
+from lookaround_play import palette
 from lookaround_play.lab.comparison import Comparison, Explored
-from lookaround_play.lab.figure_style import INK, ORANGE, PALE, TEAL, styled_figure
+from lookaround_play.lab.figure_style import INK, ORANGE, PALE, TEAL, styled_figure, wrapped
 from lookaround_play.lab.worlds import experiment_tables, pair_cells
 from lookaround_play.mdp.table import Table
 from lookaround_play.mdp.world import Floats
@@ -22,7 +23,16 @@ _COLOURS = {
 }
 _MOST_OUTLINED = 12_000  # squares; beyond that, the lines between them would hide them
 _MOST_LABELLED = 12  # cells across a board
-_MARKERS = {"pacman": "P", "walker": "S", "ghost": "G", "dot": "•", "capsule": "o", "brick": "▬"}
+_MARKERS = {  # for what stands on a cell at the start: its name, marker and size
+    "pacman": ("PacMan's start", "o", 8),
+    "ball": ("the ball's start", "o", 6),
+    "walker": ("start", "o", 8),
+    "ghost": ("a ghost's start", "^", 8),
+    "dot": ("dot", "o", 5),
+    "capsule": ("capsule", "D", 6),
+    "brick": ("brick", "s", 5),
+    "exit": ("exit", "s", 6),
+}
 
 
 def exploration_figure(comparison: Comparison) -> Figure:
@@ -45,14 +55,14 @@ def exploration_figure(comparison: Comparison) -> Figure:
             + f"    (means over {comparison.agents:,} agents a side)",
             parse_math=True,
         )
-        figure.suptitle(comparison.experiment.title, fontsize="medium", wrap=True)
+        figure.suptitle(wrapped(comparison.experiment.title), fontsize="medium")
     return figure
 
 
 def _draw_grid(axes: Axes, comparison: Comparison) -> None:
     """In reading order, which runs from the start to the states furthest from it."""
     grid = comparison.exploration
-    columns = math.ceil(math.sqrt(2.5 * len(grid)))
+    columns = math.ceil(math.sqrt(2.6 * len(grid)))
     rows = math.ceil(len(grid) / columns)
     squares = np.full(rows * columns, np.nan)
     squares[: len(grid)] = grid
@@ -97,7 +107,7 @@ def board_figure(comparison: Comparison) -> Figure:
         ("L − G", by_l - by_g, [ORANGE, "white", TEAL], (-reach, reach)),
     )
     board = table.game.board
-    with styled_figure((10, 1.6 + min(3.2 * board.height / board.width, 4))) as figure:
+    with styled_figure((10, 1.9 + min(3.1 * board.height / board.width, 4))) as figure:
         for axes, (title, values, stops, (low, high)) in zip(
             figure.subplots(1, 3), panels, strict=True
         ):
@@ -107,10 +117,15 @@ def board_figure(comparison: Comparison) -> Figure:
             axes.set_title(title)
             if board.width > _MOST_LABELLED:
                 figure.colorbar(image, location="bottom", shrink=0.8)
-        figure.suptitle(comparison.experiment.title, fontsize="medium", wrap=True)
-        figure.supxlabel(
-            f"Of the state-action pairs with {table.game.piece} on a cell, "
+        figure.suptitle(wrapped(comparison.experiment.title), fontsize="medium")
+        markers = {str(line.get_label()): line for line in axes.lines}
+        figure.legend(
+            markers.values(),
+            markers,
+            title=f"Of the state-action pairs with {table.game.piece} on a cell, "
             "the share that an agent took in training",
+            loc="outside lower center",
+            ncols=len(_MARKERS),
             fontsize="small",
         )
     return figure
@@ -118,8 +133,8 @@ def board_figure(comparison: Comparison) -> Figure:
 
 def _draw_board(axes: Axes, table: Table, values: Floats, dark_above: float) -> None:
     board = table.game.board
-    for x, y in board.walls:
-        axes.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, color=INK, linewidth=0.5))
+    for column, row in board.walls:
+        axes.add_patch(Rectangle((column - 0.5, row - 0.5), 1, 1, color=INK, linewidth=0.5))
     axes.set(xticks=[], yticks=[])
     axes.spines[:].set(visible=True, color=INK, linewidth=2)
     if board.width > _MOST_LABELLED:
@@ -131,5 +146,10 @@ def _draw_board(axes: Axes, table: Table, values: Floats, dark_above: float) -> 
             label = f"{value:z.0f}".replace("-", "−")
             axes.text(x, y + 0.05, label, color=ink, size=size, ha="center", va="center")
     for sprite in table.game.sprites(table.game.start):
-        if marker := _MARKERS.get(sprite.role):
-            axes.text(sprite.x - 0.44, sprite.y - 0.44, marker, size=0.8 * size, va="top")
+        if sprite.role in _MARKERS:
+            name, marker, width = _MARKERS[sprite.role]
+            colour = palette.css(palette.sprite_colour(sprite._replace(variant=0), 0))
+            corner = sprite.x - 0.3, sprite.y - 0.3
+            axes.plot(
+                *corner, marker, label=name, mfc=colour, mec=INK, ms=width * (size / 13) ** 0.5
+            )

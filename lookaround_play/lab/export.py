@@ -76,7 +76,7 @@ def summary_row(comparison: Comparison) -> Row:
     for name, value in comparison.summary().items():
         if isinstance(value, dict):
             row |= {f"{name}_{part}": number for part, number in value.items()}
-        elif name != "verdict":
+        elif name not in ("verdict", "seconds"):  # so that a seed fixes the file, to the byte
             row[name] = value
     return row
 

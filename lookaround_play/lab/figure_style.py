@@ -4,6 +4,7 @@ Nothing here touches pyplot, so figures need no display and leave a user's own s
 """
 
 import io
+import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -39,6 +40,8 @@ def styled_figure(
         "text.parse_math": False,  # a $ in a user's file name is only a $
         "text.color": INK,
         "figure.titleweight": "bold",
+        "figure.constrained_layout.h_pad": font_size / 150,
+        "figure.constrained_layout.w_pad": font_size / 120,
         "axes.prop_cycle": f"cycler(color={[TEAL, ORANGE, VIOLET, BLUE]})",
         "axes.titlesize": "medium",
         "axes.labelcolor": INK,
@@ -53,6 +56,11 @@ def styled_figure(
     }
     with matplotlib.rc_context(style):
         yield ShownFigure(size, **{"layout": "constrained", **options})
+
+
+def wrapped(title: str) -> str:
+    """In lines that fit a slide. Matplotlib's own wrapping would read $ signs as mathematics."""
+    return textwrap.fill(title, 85)
 
 
 def figure_bytes(figure: Figure, kind: str, dpi: float = _DOTS_AN_INCH) -> bytes:

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from lookaround_play.lab.comparison import Comparison
-from lookaround_play.lab.figure_style import GREY, INK, ORANGE, TEAL, styled_figure
+from lookaround_play.lab.figure_style import GREY, INK, ORANGE, TEAL, styled_figure, wrapped
 from lookaround_play.lab.noise_map import NoiseMap
 from lookaround_play.lab.statistics import CONFIDENCE, points
 
@@ -31,11 +31,10 @@ def curves_figure(comparison: Comparison) -> Figure:
         axes.set_xlabel("Training episodes")
         axes.set_ylabel(f"Mean test reward, with {CONFIDENCE:.0%} band")
         axes.set_title(
-            f"{comparison.verdict}\n{comparison.agents:,} agents a side; "
+            f"{wrapped(comparison.verdict)}\n{comparison.agents:,} agents a side; "
             f"distance between the worlds {comparison.yardsticks.distance:.3f}",
-            wrap=True,
         )
-        figure.suptitle(experiment.title, fontsize="medium", wrap=True)
+        figure.suptitle(wrapped(experiment.title), fontsize="medium")
     return figure
 
 
@@ -59,7 +58,7 @@ def noise_map_figure(noise_map: NoiseMap) -> Figure:
         axes = figure.subplots()
         draw_noise_map(axes, noise_map)
         figure.colorbar(axes.images[0], label="Points behind the best in the column")
-        axes.set_title(noise_map.title, wrap=True)
+        axes.set_title(wrapped(noise_map.title))
         figure.suptitle("Where should I train? Final reward; each test's best is framed")
     return figure
 
@@ -70,7 +69,7 @@ def draw_noise_map(axes: Axes, noise_map: NoiseMap) -> None:
     behind = rewards.max(axis=0) - rewards
     # A gap within the error of the measurement should not look large.
     worst = max(behind.max(), 10 * noise_map.margins.max(), 1e-9)
-    colours = LinearSegmentedColormap.from_list("behind", ["#7fd1c7", "#fdf6ec", "#f5a45d"])
+    colours = LinearSegmentedColormap.from_list("behind", ["#fff3c4", "#d9d2ee", "#9585d0"])
     axes.imshow(behind, cmap=colours, vmin=0, vmax=worst, origin="lower", aspect="auto")
     size = "medium" if max(rewards.shape) <= 6 else "xx-small"
     for (row, column), reward in np.ndenumerate(rewards):

@@ -45,9 +45,10 @@ class LiveExperiment:
         self.comparison: Comparison | None = None  # of the agents that have finished
         self.error = ""
         self._elapsed = 0.0
+        self._latest: Comparison | None = None  # the background's; `advance` takes it over
         self._first_taken = np.zeros((2, 0), np.int32)  # [side, pair]: by which episode
         self._stop = threading.Event()
-        self._work = in_background(self._run)
+        self.work = in_background(self._run)
 
     @property
     def episodes(self) -> int:
@@ -62,9 +63,10 @@ class LiveExperiment:
     def advance(self, seconds: float) -> None:
         if self.comparison:
             self._elapsed += seconds
-        if self._work.done():
+        self.comparison = self._latest
+        if self.work.done():
             try:
-                self._work.result()
+                self.work.result()
             except InputError as error:
                 self.error = str(error)
 
@@ -116,6 +118,7 @@ class LiveExperiment:
             first_taken = taken if first_taken is None else np.minimum(first_taken, taken)
             self._first_taken = first_taken
         with closing(compare_gradually(self.experiment)) as comparisons:
-            for self.comparison in comparisons:
+            for comparison in comparisons:
+                self._latest = comparison
                 if self._stop.is_set():
                     return

@@ -18,7 +18,16 @@ from lookaround_play.terminal.match_screen import MatchScreen, screen_keys
 from lookaround_play.terminal.panels import paint_column, wrap
 from lookaround_play.terminal.views import MatchView
 
-DOORS: list[tuple[str, str, Callable[[], Screen[None]]]] = []
+
+def _experiment() -> Screen[None]:
+    from lookaround_play.terminal.experiment_screen import ExperimentScreen  # imports SciPy
+
+    return ExperimentScreen()
+
+
+DOORS: list[tuple[str, str, Callable[[], Screen[None]]]] = [
+    ("Experiment", "Is it best to train where you will be tested? Find out.", _experiment),
+]
 """The entries under Play: a label, a sentence, and what makes the screen."""
 
 _NARROW_MENU, _WIDE_MENU = 22, 30

@@ -32,12 +32,18 @@ def paint_column(canvas: Canvas, items: Sequence[Item]) -> None:
     y = 0
     for item, height in zip(items, heights, strict=False):
         area = canvas.part(0, y, canvas.width, height)
-        if area.height == height or not isinstance(item, TextPanel):  # text needs the rows more
-            _title(area, item.title, alert=isinstance(item, TextPanel) and item.alert)
-            area = area.part(0, 1, area.width, height - 1)
-        if area.height:
+        if area.height < height and isinstance(item, TextPanel):  # text needs its title's row more
             _paint(area, item)
+        else:
+            paint_panel(area, item)
         y += height + gap
+
+
+def paint_panel(canvas: Canvas, item: Item) -> None:
+    """One panel under its title, filling the canvas."""
+    _title(canvas, item.title, alert=isinstance(item, TextPanel) and item.alert)
+    if canvas.height > 1:
+        _paint(canvas.part(0, 1, canvas.width, canvas.height - 1), item)
 
 
 def wrap(lines: Sequence[Line], width: int) -> list[Line]:
@@ -109,18 +115,20 @@ def _scale(canvas: Canvas, y: int, ends: tuple[Reading, Reading]) -> int:
 
 
 def _grid(canvas: Canvas, panel: GridPanel) -> None:
-    colours = drafting.legend_colours(panel)
-    if canvas.height > 4 or len(panel.legend) > 2:
+    has_legend = canvas.height > 4 or len(panel.legend) > 2
+    area = canvas.part(0, 0, canvas.width, canvas.height - has_legend)
+    rows = area.height
+    if len(panel.squares) and area.width and area.height:
+        squares, size = drafting.grid_squares(
+            panel, area.width, 2 * area.height, largest=6, paper=palette.BACKGROUND
+        )
+        area.paint(squares.repeat(size, axis=0).repeat(size, axis=1))
+        rows = min(math.ceil(math.ceil(len(panel.squares) / squares.shape[1]) * size / 2), rows)
+    if has_legend:
         x = 0
-        for (label, _), colour in zip(panel.legend, colours, strict=True):
-            x = canvas.write(x, canvas.height - 1, "■ ", colour)
-            x = canvas.write(x, canvas.height - 1, f"{label}  ", palette.TONES["dim"])
-        canvas = canvas.part(0, 0, canvas.width, canvas.height - 1)
-
-    squares, size = drafting.grid_squares(
-        panel, canvas.width, 2 * canvas.height, largest=6, paper=palette.BACKGROUND
-    )
-    canvas.paint(squares.repeat(size, axis=0).repeat(size, axis=1))
+        for (label, _), colour in zip(panel.legend, drafting.legend_colours(panel), strict=True):
+            x = canvas.write(x, rows, "■ ", colour)
+            x = canvas.write(x, rows, f"{label}  ", palette.TONES["dim"])
 
 
 def _bars(canvas: Canvas, panel: BarsPanel) -> None:

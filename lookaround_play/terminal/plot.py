@@ -46,11 +46,23 @@ def plot(canvas: Canvas, series: Sequence[Series], x_label: str) -> None:
         bits |= dots
         area.ink[dots > 0] = palette.TONES[line.tone]
     area.glyphs[bits > 0] = _BRAILLE + bits[bits > 0]
-    for line in series:
-        # The name sits on its line's end, so that it is told apart without colour too.
-        row = round(float(axes.shares(line)[1][-1]) * (4 * area.height - 1)) // 4
-        row += 1 if row < area.height - 1 else -1
-        area.write(area.width - len(line.label), row, line.label, palette.TONES[line.tone])
+    _name_lines(area, axes, series)
+
+
+def _name_lines(area: Canvas, axes: Axes, series: Sequence[Series]) -> None:
+    """A name sits under its line's end, so that lines are told apart without colour too."""
+    free = list(range(area.height))
+    for line in sorted(series, key=lambda line: -line.y[-1]):
+        across, down = (float(shares[-1]) for shares in axes.shares(line))
+        row = round(down * (4 * area.height - 1)) // 4
+        if line.label and free:
+            # A level, such as an optimum, is named on itself and in the middle, out of the way.
+            level = len(line.y) == 2 and line.y[0] == line.y[1]
+            wanted = row if level else row + 1 if row < area.height - 1 else row - 1
+            row = min(free, key=lambda free_row: (abs(free_row - wanted), -free_row))
+            free.remove(row)
+            x = max(round(across * area.width) - len(line.label), 0) // (2 if level else 1)
+            area.write(x, row, line.label, palette.TONES[line.tone])
 
 
 def _dots(x: NDArray[Any], y: NDArray[Any], area: Canvas) -> NDArray[np.uint32]:

@@ -43,7 +43,7 @@ class Picture(NamedTuple):
 
 def write_report(findings: Findings, progress: Progress = no_progress) -> None:
     folder = findings.folder.path
-    _write_tables(findings)
+    write_tables(findings)
     overview = None
     if findings.compared:
         figure = figures.overview_figure(findings)
@@ -102,7 +102,7 @@ def _signed(value: float) -> str:
     return f"{value:z.2f}".replace("-", "−")
 
 
-def _write_tables(findings: Findings) -> None:
+def write_tables(findings: Findings) -> None:
     results = (
         {
             "study": study.name,

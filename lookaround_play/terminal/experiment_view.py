@@ -1,0 +1,69 @@
+"""The widget that runs a comparison and shows it growing. Whoever holds it chooses the settings."""
+
+import time
+
+from textual.message import Message
+
+from lookaround_play.lab.comparison import Comparison
+from lookaround_play.lab.experiment import Experiment
+from lookaround_play.play.live_experiment import SECONDS, LiveExperiment
+from lookaround_play.play.match import LONGEST_FRAME
+from lookaround_play.terminal.canvas import Canvas
+from lookaround_play.terminal.panels import paint_column, paint_panel, wrap
+from lookaround_play.terminal.views import CanvasView
+
+_FRAMES_A_SECOND = 12
+_GRID_WIDTH = 37  # holds its legend
+_SIDE_BY_SIDE = 68
+_FEWEST_PICTURE_ROWS = 6
+
+
+class ExperimentView(CanvasView):
+    """The reward curves, the exploration grid and the verdict. It handles no keys."""
+
+    class Finished(Message):
+        def __init__(self, comparison: Comparison) -> None:
+            super().__init__()
+            self.comparison = comparison
+
+    def __init__(self, experiment: Experiment, seconds: float = SECONDS) -> None:
+        """`seconds` is how long the curves take to grow."""
+        super().__init__()
+        self._seconds = seconds
+        self.live = LiveExperiment(experiment, seconds)
+        self._last_tick = time.monotonic()
+
+    def show(self, experiment: Experiment) -> None:
+        """Drop the experiment that is running, and begin this one."""
+        self.live.close()
+        self.live = LiveExperiment(experiment, self._seconds)
+        self.redraw()
+
+    def on_mount(self) -> None:
+        self.set_interval(1 / _FRAMES_A_SECOND, self._tick)
+
+    def on_unmount(self) -> None:
+        self.live.close()
+
+    def draw(self, canvas: Canvas) -> None:
+        live, canvas = self.live, canvas.part(1, 0, canvas.width - 2, canvas.height)
+        findings = live.findings()
+        rows = canvas.height - 1 - max(len(wrap(findings.lines, canvas.width)), findings.height)
+        if canvas.width < _SIDE_BY_SIDE or rows < _FEWEST_PICTURE_ROWS:
+            paint_column(canvas, [findings, live.curves(), live.exploration()])
+            return
+        gap = int(rows > 20)
+        side = max(_GRID_WIDTH, 2 * canvas.width // 5)
+        paint_panel(canvas.part(0, 0, canvas.width - side - 2, rows - gap), live.curves())
+        paint_panel(canvas.part(canvas.width - side, 0, side, rows - gap), live.exploration())
+        paint_panel(canvas.part(0, rows, canvas.width, canvas.height - rows), findings)
+
+    def _tick(self) -> None:
+        before, self._last_tick = self._last_tick, time.monotonic()
+        live = self.live
+        if live.finished or not self.screen.is_active:
+            return
+        live.advance(min(self._last_tick - before, 2 * LONGEST_FRAME))
+        self.redraw()
+        if live.finished and live.comparison:
+            self.post_message(self.Finished(live.comparison))
