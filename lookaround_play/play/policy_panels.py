@@ -1,5 +1,7 @@
 """Pictures of a policy network and of its training."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from lookaround_play.games.arcade import breakout, pong
@@ -8,7 +10,7 @@ from lookaround_play.learning.policy.arena import Arena
 from lookaround_play.learning.policy.boards import GridArena
 from lookaround_play.learning.policy.courts import PongArena
 from lookaround_play.learning.policy.network import Array, Network, policy
-from lookaround_play.learning.policy.training import Generation, Learner
+from lookaround_play.learning.policy.training import Check, Generation
 from lookaround_play.scene import (
     BarsPanel,
     CurvePanel,
@@ -89,10 +91,10 @@ def episode_grid(generation: Generation) -> GridPanel:
     return GridPanel(title, np.sort(~succeeded).astype(int), legend)
 
 
-def win_curve(learner: Learner, rival: str) -> CurvePanel:
+def win_curve(checks: Sequence[Check], rival: str) -> CurvePanel:
     title = f"Wins{rival}"
-    if not learner.checks:
+    if not checks:
         return CurvePanel(title, [], "generations")
-    generations = np.array([check.generation for check in learner.checks])
-    wins = np.array([100 * check.win_rate for check in learner.checks])
+    generations = np.array([check.generation for check in checks])
+    wins = np.array([100 * check.win_rate for check in checks])
     return CurvePanel(f"{title}: {wins[-1]:.0f}%", [Series("", generations, wins)], "generations")

@@ -23,7 +23,7 @@ from lookaround_play.learning.policy.boards import GridArena
 from lookaround_play.learning.policy.network import Array
 from lookaround_play.learning.policy.rollouts import greedy, sampling
 from lookaround_play.learning.policy.saved import keep_agent
-from lookaround_play.learning.policy.training import Generation, train
+from lookaround_play.learning.policy.training import Check, Generation, check, train
 from lookaround_play.learning.policy.venues import PongVenue
 from lookaround_play.play import policy_panels as pictures
 from lookaround_play.play.background import in_background
@@ -192,6 +192,7 @@ class PolicyWatch(Showcase):
         self.session, self.learner = session, session.learner
         self.latest: Generation | None = None
         self._kept = ""
+        self._untrained: list[Check] = []  # where the curve begins
         self._closing, self._running = threading.Event(), threading.Event()
         self._running.set()
         self.flat_out = False
@@ -233,7 +234,11 @@ class PolicyWatch(Showcase):
         venue = self.session.venue
         rival = f" against {printable(venue.test_opponent)}" if isinstance(venue, PongVenue) else ""
         bars, *policy_map = super().panels()
-        panels = [bars, pictures.win_curve(self.learner, rival), *policy_map]
+        panels = [
+            bars,
+            pictures.win_curve([*self._untrained, *self.learner.checks], rival),
+            *policy_map,
+        ]
         if latest := self.latest:
             if latest.succeeded.any() or self.learner.settings.failure_weight:
                 panels.insert(2, pictures.episode_grid(latest))
@@ -249,10 +254,10 @@ class PolicyWatch(Showcase):
     def summary(self) -> str:
         if not self.learner.checks:
             return self._kept
-        check = self.learner.checks[-1]
+        last = self.learner.checks[-1]
         return (
-            f"{self.learner.settings.title} won {check.win_rate:.0%} in its check at generation "
-            f"{check.generation:,}. {self._kept}"
+            f"{self.learner.settings.title} won {last.win_rate:.0%} in its check at generation "
+            f"{last.generation:,}. {self._kept}"
         ).strip()
 
     def close(self) -> None:
@@ -272,6 +277,7 @@ class PolicyWatch(Showcase):
     def _train(self) -> None:
         self.warm.result()
         _, arenas, learner, generations = self.session
+        self._untrained = [check(learner, arenas.testing)]
         # Left alone, it would have learnt before the first point on screen was over.
         rest = min(_WATCHED_SECONDS / generations, _LONGEST_REST)
         for self.latest in train(learner, arenas, generations):

@@ -4,13 +4,18 @@ Everything works on batches: one observation to a row.
 """
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 Array = NDArray[Any]
+
+_libraries = cache(ThreadpoolController)  # finding them is slow
 
 
 class Layer(NamedTuple):
@@ -123,3 +128,9 @@ def entropy_slope(probabilities: Array) -> Array:
     """The slope of H = -Σ π log π in the logits. Climbing it keeps a policy exploring."""
     terms = -probabilities * np.log(np.maximum(probabilities, 1e-30))
     return np.asarray(terms - probabilities * terms.sum(axis=-1, keepdims=True))
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """These matrices are too small to gain from threads, whose number can change the rounding."""
+    limit: AbstractContextManager[object] = _libraries().limit(limits=1)
+    return limit

@@ -7,7 +7,13 @@ import numpy as np
 
 from lookaround_play.games.arcade.physics import PLAYING, WON
 from lookaround_play.learning.policy.arena import Arena
-from lookaround_play.learning.policy.network import Array, Network, policy, sample_actions
+from lookaround_play.learning.policy.network import (
+    Array,
+    Network,
+    one_thread,
+    policy,
+    sample_actions,
+)
 
 Actor = Callable[[Array, Array, Array | None, np.random.Generator], Array]
 """Chooses a batch of actions, given the states, their observations and what is legal."""
@@ -110,11 +116,12 @@ def evaluate(
     """Play without keeping the episodes, so any number of them fits in memory."""
     steps, reward, wins, ended = 0, 0.0, 0, 0
     for first in range(0, games, GAMES_AT_ONCE):
-        for turn in turns(arena, actor, min(GAMES_AT_ONCE, games - first), rng):
-            steps += len(turn.episodes)
-            reward += float(turn.rewards.sum())
-            wins += int(np.count_nonzero(turn.outcomes == WON))
-            ended += int(np.count_nonzero(turn.outcomes))
+        with one_thread():
+            for turn in turns(arena, actor, min(GAMES_AT_ONCE, games - first), rng):
+                steps += len(turn.episodes)
+                reward += float(turn.rewards.sum())
+                wins += int(np.count_nonzero(turn.outcomes == WON))
+                ended += int(np.count_nonzero(turn.outcomes))
         progress(min(first + GAMES_AT_ONCE, games))
     episodes = games * arena.seats
     shares = wins / episodes, (ended - wins) / episodes, (episodes - ended) / episodes

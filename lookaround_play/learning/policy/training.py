@@ -4,17 +4,15 @@ import copy
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from lookaround_play.chance import Stream, generator
 from lookaround_play.errors import InputError
 from lookaround_play.learning.policy.adam import Adam
 from lookaround_play.learning.policy.arena import Arena, Held
-from lookaround_play.learning.policy.network import Array, Network, random_network
+from lookaround_play.learning.policy.network import Array, Network, one_thread, random_network
 from lookaround_play.learning.policy.rollouts import (
     Episodes,
     Score,
@@ -143,7 +141,7 @@ def train(learner: Learner, arenas: Arenas, generations: int) -> Iterator[Genera
     arena = Held(arenas.training, settings.hold) if settings.hold > 1 else arenas.training
     for _ in range(generations):
         started = time.perf_counter()
-        with _blas().limit(limits=1):
+        with one_thread():
             learner, outcomes, succeeded = next_generation(learner, arena)
         if (
             learner.generation % settings.check_every == 0
@@ -157,15 +155,13 @@ def train(learner: Learner, arenas: Arenas, generations: int) -> Iterator[Genera
 def final_test(learner: Learner, arena: Arena, episodes: int = TEST_EPISODES) -> Score:
     """Score the agent on episodes that played no part in training or in choosing it."""
     rng = generator(learner.seed, Stream.TESTING)
-    with _blas().limit(limits=1):
-        return evaluate(arena, greedy(learner.agent), episodes, rng)
+    return evaluate(arena, greedy(learner.agent), episodes, rng)
 
 
 def check(learner: Learner, arena: Arena) -> Check:
     """Try the latest network greedily, on episodes of this generation's own."""
     rng = generator(learner.seed, Stream.TESTING, learner.generation)
-    with _blas().limit(limits=1):
-        score = evaluate(arena, greedy(learner.network), learner.settings.check_episodes, rng)
+    score = evaluate(arena, greedy(learner.network), learner.settings.check_episodes, rng)
     return Check(
         learner.generation, learner.episodes, learner.seconds, score.win_rate, score.mean_reward
     )
@@ -178,9 +174,3 @@ def _noting(latest: Check, learner: Learner) -> Learner:
     if best is None or (latest.win_rate, latest.mean_reward) >= (best.win_rate, best.mean_reward):
         return replace(learner, best=latest, agent=learner.network)
     return learner
-
-
-@cache
-def _blas() -> ThreadpoolController:
-    """The matrices are too small to gain from threads, and a thread count can change rounding."""
-    return ThreadpoolController()
