@@ -89,7 +89,8 @@ def _sweeps(world: World, backup: Operator, combine: Operator) -> Iterator[Solut
         q = backup(values)
         before, values = values, combine(q)
         yield Solution(q, values)
-        if np.max(np.abs(values - before)) < TOLERANCE:
+        # Without noise, a far reward arrives as a tiny change that still decides the policy.
+        if np.allclose(values, before, rtol=1e-14, atol=TOLERANCE if world.noise else 0):
             return
 
 

@@ -68,3 +68,8 @@ def test_a_big_noisy_board_gets_the_mean_world_and_says_so(cli, cli_json, monkey
     assert (drawn["exact"], mean["exact"]) == (True, False)
     assert 0 < abs(drawn["optimal_value"] - mean["optimal_value"]) < 2
     assert "mean noisy world" in cli("inspect --noise 0.1")[1]
+
+
+def test_a_reward_far_away_is_still_found():
+    world = tabulate(maze("P" + " " * 119, "%" * 119 + " ", "." + " " * 119)).world
+    assert forecast(world, solve(world, gamma=0.9).q) == pytest.approx((510 - 240, 1))
