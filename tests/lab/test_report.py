@@ -45,7 +45,7 @@ def test_the_papers_report_in_a_browser(
     """The paper's PacMan study, with a handful of agents."""
     pacman = "[[study]]".join(plan.PAPER.read_text(encoding="utf-8").split("[[study]]")[:2])
     monkeypatch.setattr(plan, "PAPER", sweep_file(pacman))
-    result = cli_json("sweep paper --agents 4 --out", tmp_path / "out")
+    result = cli_json("sweep paper --agents 10 --out", tmp_path / "out")
     rows = read_csv(tmp_path / "out/results.csv")
     shifted = [row for row in rows if row["winner"] != "control"]
 
