@@ -45,11 +45,16 @@ class BoardPainter:
         for cell in self._painted.keys() - wanted.keys():
             square = self.geometry.square(cell)
             self._ground.blit(walls(self.geometry), square, square)
+        tiles: dict[object, Surface] = {}  # in a big maze, many cells say the same
         for cell, (mark, taken) in wanted.items():
             if self._painted.get(cell) != (mark, taken):
-                paint_mark(
-                    self._ground.subsurface(self.geometry.square(cell)), mark, occupied=taken
-                )
+                tile = self._ground.subsurface(self.geometry.square(cell))
+                look = mark.whole, mark.arrows, mark.footnote, *mark.actions.items(), taken
+                if look in tiles:
+                    tile.blit(tiles[look])
+                else:
+                    paint_mark(tile, mark, occupied=taken)
+                    tiles[look] = tile.copy()
         self._painted = wanted
 
     def _picture(self, sprite: Sprite, clock: float) -> Surface:

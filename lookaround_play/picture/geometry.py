@@ -40,8 +40,8 @@ class Geometry(NamedTuple):
         return (pixel - self.margin) / self.pitch - 0.5
 
     def square(self, cell: Cell) -> Rect:
-        left, top = (self.margin + index * self.pitch for index in cell)
-        return Rect(left, top, self.pitch, self.pitch)
+        margin, pitch = self.margin, self.pitch
+        return Rect(margin + cell[0] * pitch, margin + cell[1] * pitch, pitch, pitch)
 
 
 def _surround(board: Board, marked: bool) -> tuple[float, float]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -33,30 +34,33 @@ class Viewpoint:
         self.arena, self._game = arena, arena.game
         self._situations = situations
         self._setting = self._game.premise(situations[0], when)
+        self._reading = cache(self._read)  # with features, many cells have the same values
 
     def q_values(self, agent: Agent, visits: Visits) -> Overlay:
         def mark(state: Any) -> Mark:
-            actions, values = self._game.actions(state), agent.values(state)
-            tried = self._counts(visits, state) > 0
+            values, tried = self._values(agent, state), self._counts(visits, state).tolist()
             sides = {
                 action: self._reading(value) if known else None
-                for action, value, known in zip(actions, values.tolist(), tried, strict=True)
+                for (action, value), known in zip(values.items(), tried, strict=True)
             }
-            return self._best(agent, state)._replace(actions=sides) if tried.any() else Mark()
+            return self._best(values)._replace(actions=sides) if any(tried) else Mark()
 
         meaning = "Each side of a cell: the points it expects by going that way. ▶ is its pick."
         return self._overlay("Q-values", meaning, agent, mark)
 
     def state_values(self, agent: Agent, visits: Visits) -> Overlay:
         def mark(state: Any) -> Mark:
-            return self._best(agent, state) if self._counts(visits, state).any() else Mark()
+            tried = self._counts(visits, state).any()
+            return self._best(self._values(agent, state)) if tried else Mark()
 
         meaning = "Colour: the points that it expects from the best move in a cell."
         return self._overlay("State values", meaning, agent, mark)
 
     def optimum(self, agent: Agent) -> Overlay:
         meaning = "The best moves and their true values, worked out from the rules."
-        return self._overlay(agent.name, meaning, agent, lambda state: self._best(agent, state))
+        return self._overlay(
+            agent.name, meaning, agent, lambda state: self._best(self._values(agent, state))
+        )
 
     def visit_counts(self, agent: Agent, visits: NDArray[np.int64]) -> Overlay:
         most = max(int(visits.max()), 10)
@@ -146,13 +150,15 @@ class Viewpoint:
             return np.ones(len(self._game.actions(state)), np.int64)
         return visits[pairs_of(self.arena.world, self.arena.table.numbers[state])]
 
-    def _best(self, agent: Agent, state: Any) -> Mark:
-        values = dict(zip(self._game.actions(state), agent.values(state).tolist(), strict=True))
+    def _values(self, agent: Agent, state: Any) -> dict[Direction, float]:
+        return dict(zip(self._game.actions(state), agent.values(state).tolist(), strict=True))
+
+    def _best(self, values: dict[Direction, float]) -> Mark:
         best = max(values.values())
         arrows = tuple(action for action, value in values.items() if value == best)
         return Mark(self._reading(best), arrows=arrows)
 
-    def _reading(self, value: float) -> Reading:
+    def _read(self, value: float) -> Reading:
         # A root spreads the colours, so that the first faint values show beside a win's 500.
         strength = min(abs(value) / self._game.stakes, 1.0) ** 0.4
         return Reading(brief(value), math.copysign(strength, value))
