@@ -2,6 +2,8 @@
 
 import shlex
 import statistics
+import subprocess
+import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -15,7 +17,6 @@ from lookaround_play.course.assignments.gradebook import Result, commonest_mista
 from lookaround_play.course.assignments.marking import Mark
 from lookaround_play.course.assignments.workspace import Workspace
 from lookaround_play.errors import printable
-from lookaround_play.play.words import counted
 
 _TICKS = {True: Text("✓", "cyan"), False: Text("✗", "bold yellow")}
 
@@ -35,7 +36,8 @@ def print_list(manifests: Mapping[str, Manifest], json: bool) -> None:
 
 
 def _command(verb: str, workspace: Workspace) -> str:
-    folder = "" if workspace.folder == Path() else shlex.quote(printable(str(workspace.folder)))
+    words = [] if workspace.folder == Path() else [printable(str(workspace.folder))]
+    folder = (subprocess.list2cmdline if sys.platform == "win32" else shlex.join)(words)
     return f"lookaround-play assignment {verb} {folder}".strip()
 
 
@@ -101,7 +103,7 @@ def print_class(
         print_json(summary | {"passed": passes, "mistakes": dict(mistakes), "notes": notes})
         return
     print_facts(
-        f"{printable(manifest.title)}: {counted(len(scores), 'student')}",
+        f"{printable(manifest.title)}: {len(scores):,} marked",
         {
             "Score": f"mean {mean:.1f} and median {median:g}, out of {manifest.points}",
             "Marks": printable(str(csv)),

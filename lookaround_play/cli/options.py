@@ -53,7 +53,7 @@ Agent = Annotated[
         LEARNING,
         "NAME|FILE",
         "q-learning, sarsa, approximate-q, policy-gradient, success-learning, follow, predict, "
-        "optimal, random, or a saved agent.",
+        "optimal, random, a saved agent, or your own FILE.py:CLASS.",
     ),
 ]
 Exploration = Annotated[

@@ -77,6 +77,7 @@ def train_request(
     from lookaround_play.cli.policy import train_policy
     from lookaround_play.cli.reports import print_training, run_training
     from lookaround_play.lab.policy_request import concerns_policies
+    from lookaround_play.learning.own import OwnLearner
     from lookaround_play.learning.saved import save_agent
     from lookaround_play.storage import require_writable
 
@@ -86,6 +87,10 @@ def train_request(
     if out:
         require_writable(out, overwrite=force)
     learner = request.new_learner()
+    if out and isinstance(learner, OwnLearner) and learner.visits() is None:
+        raise InputError(
+            "--out does not apply: it saves a table, and this board is too big for one."
+        )
     report = run_training(learner, request.episodes)
     if out:
         save_agent(learner, out, overwrite=force)

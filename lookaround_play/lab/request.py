@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import Any
 
 from lookaround_play.errors import InputError, require_between
 from lookaround_play.games.catalog import GameSpec, choose_game
+from lookaround_play.lab.own_request import own_learner, ready_own_agent
 from lookaround_play.learning.agents import Agent, RandomAgent, optimal_agent
 from lookaround_play.learning.learner import Learner
 from lookaround_play.learning.linear import LinearLearner
+from lookaround_play.learning.own import own_class
 from lookaround_play.learning.policy.settings import ALGORITHMS as POLICY_ALGORITHMS
 from lookaround_play.learning.saved import load_agent
 from lookaround_play.learning.settings import ALGORITHMS, LINEAR, LearnerSpec, LinearSpec
@@ -79,6 +82,8 @@ class Request:
 
     @property
     def learns(self) -> bool:
+        if own := own_class(self.agent):
+            return own.has("learn")
         return self.chosen_agent() in LEARNERS
 
     def game_spec(self, *, small: bool = True) -> GameSpec:
@@ -109,14 +114,20 @@ class Request:
             raise InputError(f"'{self.agent}' {fault}. Choose {' or '.join(ALGORITHMS)}.")
         return self._settings(LearnerSpec)
 
-    def _settings(self, kind: type[LearnerSpec]) -> LearnerSpec:
+    def _learning_options(self) -> dict[str, Any]:
         given = {name: getattr(self, name) for name in LEARNING_OPTIONS}
         if self.exploration is None and self.temperature is not None and self.epsilon is None:
             given["exploration"] = "boltzmann"
-        settings = {name: value for name, value in given.items() if value is not None}
-        return kind(str(self.chosen_agent()), **settings)
+        return {name: value for name, value in given.items() if value is not None}
+
+    def _settings(self, kind: type[LearnerSpec]) -> LearnerSpec:
+        return kind(str(self.chosen_agent()), **self._learning_options())
 
     def new_learner(self) -> Learner:
+        if own := own_class(self.agent):
+            if own.has("choose"):
+                self.refuse("exploration", because=f"{own.name} has its own choose() method")
+            return own_learner(own, self.arena(), self._learning_options())
         if self.chosen_agent() == LINEAR:
             return LinearLearner(self.arena(small=bool(self.noise)), self._settings(LinearSpec))
         spec = self.learner()
@@ -128,6 +139,11 @@ class Request:
     def ready_agent(self) -> tuple[Agent, Arena]:
         """An agent that needs no training, and where it is to play."""
         agent = self.chosen_agent()
+        if own := own_class(self.agent):
+            if not self.learns:
+                self.refuse(*LEARNING_OPTIONS, because="this agent is not learning")
+            arena = self.arena()
+            return ready_own_agent(own, arena, self._learning_options()), arena
         if self.learns:
             raise InputError(
                 f"{agent} has to learn first. Run `train --agent {agent} --out FILE`, "

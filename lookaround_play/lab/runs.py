@@ -89,7 +89,7 @@ def tested_turns(agent: Agent, arena: Arena, episodes: int) -> Iterator[list[Tur
 
 def _table_of(agent: Agent, arena: Arena) -> np.ndarray | None:
     if isinstance(agent, TableAgent):
-        return agent.knowledge.q
+        return agent.all_values()
     if isinstance(agent, RandomAgent):
         with suppress(TooBigError):
             return np.zeros(arena.world.pair_count)

@@ -45,6 +45,10 @@ class TableAgent:
     def values(self, state: Any) -> Floats:
         return self.knowledge.q[pairs_of(self.table.world, self.table.numbers[state])]
 
+    def all_values(self) -> Floats:
+        """One for each pair."""
+        return self.knowledge.q
+
 
 def optimal_agent(arena: Arena, gamma: float) -> TableAgent:
     from lookaround_play.mdp.solver import solve, solves_exactly  # SciPy is slow to import

@@ -32,7 +32,7 @@ class Header(msgspec.Struct, frozen=True):
     game: GameSpec
     noise: float
     seed: int
-    learner: LearnerSpec
+    learner: LearnerSpec | None  # None for a class of the user's own
     episodes: int
     states: list[Any]  # those visited; the arrays have a row for each, and a column by Direction
 
@@ -41,21 +41,23 @@ def save_agent(learner: Learner, path: Path, *, overwrite: bool = False) -> None
     if isinstance(learner, LinearLearner):
         saved_linear.save_linear(learner, path, overwrite=overwrite)
     else:
-        assert isinstance(learner, TableLearner)
         _save_table(learner, path, overwrite=overwrite)
 
 
-def _save_table(learner: TableLearner, path: Path, *, overwrite: bool) -> None:
-    arena, table = learner.arena, learner.arena.table
+def _save_table(learner: Learner, path: Path, *, overwrite: bool) -> None:
+    arena, table, agent = learner.arena, learner.arena.table, learner.agent
+    assert isinstance(agent, TableAgent)
+    knowledge = agent.knowledge._replace(q=agent.all_values())
     pair_states = table.world.pair_states()
-    visited = np.unique(pair_states[learner.knowledge.visits > 0])
+    visited = np.unique(pair_states[(knowledge.visits > 0) | (knowledge.q != 0)])
     arrays = {}
-    for name, by_pair in learner.knowledge._asdict().items():
+    for name, by_pair in knowledge._asdict().items():
         by_state = np.zeros((table.world.state_count, len(Direction)), by_pair.dtype)
         by_state[pair_states, table.pair_action] = by_pair
         arrays[name] = by_state[visited]
     states = [table.states[state] for state in visited]
-    header = Header(arena.spec, arena.noise, arena.seed, learner.spec, learner.episodes, states)
+    spec = learner.spec if isinstance(learner, TableLearner) else None
+    header = Header(arena.spec, arena.noise, arena.seed, spec, learner.episodes, states)
     write_archive(path, FORMAT, header, arrays, overwrite=overwrite)
 
 

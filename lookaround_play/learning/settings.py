@@ -34,9 +34,13 @@ class LearnerSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     temperature: float = 1.5
 
     def __post_init__(self) -> None:
-        for field, known in (("agent", self.algorithms), ("exploration", EXPLORATIONS)):
-            name = require_name(field, getattr(self, field), known)
-            msgspec.structs.force_setattr(self, field, name)
+        agent = require_name("agent", self.agent, self.algorithms)
+        msgspec.structs.force_setattr(self, "agent", agent)
+        self.check_settings()
+
+    def check_settings(self) -> None:
+        exploration = require_name("exploration", self.exploration, EXPLORATIONS)
+        msgspec.structs.force_setattr(self, "exploration", exploration)
         require_between("alpha", self.alpha, 0, 1)
         require_between("gamma", self.gamma, 0, 1)
         require_between("epsilon", self.epsilon, 0, 1)

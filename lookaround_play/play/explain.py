@@ -7,6 +7,7 @@ from lookaround_play.learning.agents import Agent, GreedyGame
 from lookaround_play.learning.features import FEATURES
 from lookaround_play.learning.learner import Experience
 from lookaround_play.learning.linear import LinearAgent
+from lookaround_play.learning.own import OwnSpec
 from lookaround_play.play.words import brief, number
 from lookaround_play.scene import BarsPanel, Line, Reading, Span, TextPanel
 
@@ -49,6 +50,9 @@ def update_panel(
         )
         return TextPanel(TITLE, [[(blank, "plain")]], height=5)
     title = f"{TITLE}: NOISE JUMP" if latest.turn.jumped else TITLE
+    if isinstance(latest.spec, OwnSpec):  # how its code gets from one value to the next is unknown
+        lines = [_choice(latest, game, steered), *_own_update(latest)]
+        return TextPanel(title, lines, height=5, alert=latest.turn.jumped)
     correction = _weight_nudge(latest) if latest.features else _nudge(latest)
     lines = [_choice(latest, game, steered), *_target(latest, game), *correction]
     return TextPanel(title, lines, _commentary(latest), height=5, alert=latest.turn.jumped)
@@ -136,6 +140,15 @@ def _nudge(latest: Experience) -> list[Line]:
     return [
         line("new Q", "Q", "α", "target", " − ", "Q"),
         line(*numbers, number(latest.target), "+" if old < 0 else "−", number(abs(old))),
+    ]
+
+
+def _own_update(latest: Experience) -> list[Line]:
+    ending = " (the game is over)" if latest.turn.outcome else ""
+    return [
+        [("reward    ", "dim"), (number(latest.turn.reward), "reward"), (ending, "dim")],
+        [("Q before  ", "dim"), (number(latest.old_value), "old")],
+        [("Q after   ", "dim"), (number(latest.new_value), "strong"), (" by your learn()", "dim")],
     ]
 
 

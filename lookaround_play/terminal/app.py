@@ -8,6 +8,7 @@ from textual.screen import Screen
 from textual.theme import Theme
 
 from lookaround_play import palette
+from lookaround_play.errors import InputError
 
 INTERRUPTED = 130
 
@@ -38,11 +39,20 @@ class LookaroundApp(App[None]):
     def __init__(self, first_screen: Screen[None]) -> None:
         super().__init__()
         self._first_screen = first_screen
+        self.refusal: InputError | None = None
         self.register_theme(THEME)
         self.theme = THEME.name
 
     def on_mount(self) -> None:
         self.push_screen(self._first_screen, lambda _: self.exit())
+
+    def _handle_exception(self, error: Exception) -> None:
+        """A user's own agent can fail in mid-game. That calls for its line, not for our stack."""
+        if isinstance(error, InputError):
+            self.refusal = self.refusal or error
+            self.exit()
+        else:
+            super()._handle_exception(error)
 
     def action_interrupt(self) -> None:
         self.exit(return_code=INTERRUPTED)
@@ -52,4 +62,6 @@ def run_screen(screen: Screen[None]) -> int:
     """Returns the exit status."""
     app = LookaroundApp(screen)
     app.run()
+    if app.refusal:
+        raise app.refusal
     return app.return_code or 0

@@ -28,7 +28,8 @@ from lookaround_play.storage import MAX_TEXT_BYTES, atomic_write, read_text
 from lookaround_play.user_code import explain, load_module
 
 SIZES = (1, 2, 3, 4)
-TRIES_A_SIZE = 15
+TRIES_A_SIZE = 30
+VISIBLE_A_SIZE = 3
 SPARES_A_SIZE = 6
 PROOF_VARIANTS = 3
 
@@ -148,7 +149,7 @@ class _Builder:
                 )
 
     def _telling(self, tries: list[Case]) -> list[Case]:
-        """One case of each size, and the smallest that tells each two algorithms apart."""
+        """A few cases of each size, and the smallest that tells each two algorithms apart."""
         question, edits = self.question, self.sources.edits
         own = [n for n, edit in enumerate(edits) if edit.question == question.function]
         functions = [each.function for each in self.sources.manifest.questions]
@@ -163,18 +164,22 @@ class _Builder:
             one, other = (case.wrong.get(n, case.answer) for n in pair)
             return not alike(question, one, other, 2 * TOLERANCE)
 
-        chosen = set(range(0, len(tries), TRIES_A_SIZE))
+        few = 1 if question.random else VISIBLE_A_SIZE  # a random case is thousands of calls
+        chosen = {n for n in range(len(tries)) if n % TRIES_A_SIZE < few}
+        by_size = sorted(range(len(tries)), key=lambda n: len(repr(tries[n].args)))
         names = {-1: "the solution"} | {n: f"'{edit.name}'" for n, edit in enumerate(edits)}
-        for pair in itertools.combinations([-1, *own], 2):
-            telling = [n for n, case in enumerate(tries) if tells_apart(case, pair)]
-            if not telling and names[pair[0]] != names[pair[1]]:
+        inherited = {n for case in tries for n in case.wrong}
+        for pair in itertools.combinations(sorted({-1, *own, *inherited}), 2):
+            telling = next((n for n in by_size if tells_apart(tries[n], pair)), None)
+            if telling is None and {*pair} <= {-1, *own} and names[pair[0]] != names[pair[1]]:
                 raise InputError(
                     f"No case of {question.function} tells {names[pair[1]]} from "
                     f"{names[pair[0]]}. Make cases.py more varied, or drop the mistake."
                 )
-            if pair[0] == -1 or chosen.isdisjoint(telling):
-                chosen.update(telling[:1])
-        return [tries[n] for n in sorted(chosen)]
+            told = pair[0] != -1 and any(tells_apart(tries[n], pair) for n in chosen)
+            if telling is not None and not told:
+                chosen.add(telling)
+        return [tries[n] for n in by_size if n in chosen]
 
 
 def _failed(who: str, question: Question, reply: Reply) -> InputError:

@@ -6,10 +6,10 @@ import subprocess
 import sys
 import tempfile
 import threading
-import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
+from time import monotonic
 from typing import IO, Any
 
 import msgspec
@@ -79,7 +79,7 @@ def _supervise(
     child: "subprocess.Popen[bytes]", outbox: IO[bytes], seconds: float, cancelled: threading.Event
 ) -> Reply:
     """Wait for the child to end or to pass a limit. Returns why, should a reply be missing."""
-    give_up = time.monotonic() + PATIENCE * max(seconds, 1)
+    give_up = monotonic() + PATIENCE * max(seconds, 1)
     while True:
         with suppress(subprocess.TimeoutExpired):
             child.wait(0.03)
@@ -93,7 +93,7 @@ def _supervise(
             return Reply(error="MemoryError", what=TOO_BIG)
         if used > LOADING_SECONDS + seconds + 1:
             return Reply(error="Timeout", what=TOO_SLOW.format(seconds))
-        if time.monotonic() > give_up or cancelled.is_set():
+        if monotonic() > give_up or cancelled.is_set():
             return Reply(error="Timeout", what="It ran out of time. Is it waiting for something?")
 
 

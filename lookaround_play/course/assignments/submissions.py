@@ -31,7 +31,7 @@ _MODULE = re.compile(r"\w{1,60}\.py")
 _FLAT_NAMES = (
     re.compile(r"(?P<student>.+_\d+)_assignsubmission_[a-z]+_?(?P<file>.*)"),  # Moodle
     re.compile(r".+_(?P<student>[^_]+)_attempt_[\d-]{19}_?(?P<file>.*)"),  # Blackboard
-    re.compile(r"(?P<student>.+?_\d+)_\d+_(?P<file>.+)"),  # Canvas
+    re.compile(r"(?P<student>[^_\d]+_\d{3,})_\d{3,}_(?P<file>.+\.\w+)"),  # Canvas
 )
 _DAMAGE = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
@@ -176,11 +176,17 @@ def _owner(name: str) -> tuple[str, str]:
     for pattern in _FLAT_NAMES:
         if match := pattern.fullmatch(name.replace("_LATE_", "_")):
             return match["student"], match["file"] or name
-    return re.sub(r"(?i)\.(zip|py|rar|7z|tar|tgz|tar\.gz|ipynb)$", "", name), name
+    return re.sub(r"(?i)\.(zip|py|rar|7z|tar|tgz|tar\.gz|ipynb|pdf|docx)$", "", name), name
+
+
+def _is_somebodys(entry: Entry) -> bool:
+    """A site's own index, or last week's spreadsheet, is nobody's."""
+    return len(entry.parts) > 1 or _owner(entry.name)[0] != entry.name
 
 
 def _is_wrapped(entries: list[Entry], manifest: Manifest) -> bool:
     """Whether all is inside one folder that holds a class, and not one student."""
+    entries = [entry for entry in entries if _is_somebodys(entry)]
     if len({entry.parts[0] for entry in entries}) != 1 or any(len(e.parts) < 2 for e in entries):
         return False
     works = [e for e in entries if _is_zip(e) or _is_called(_owner(e.name)[1], manifest.file)]
@@ -189,14 +195,11 @@ def _is_wrapped(entries: list[Entry], manifest: Manifest) -> bool:
 
 def _by_student(entries: list[Entry], manifest: Manifest) -> dict[str, list[Entry]]:
     while _is_wrapped(entries, manifest):
-        entries = [entry._replace(parts=entry.parts[1:]) for entry in entries]
+        entries = [entry._replace(parts=entry.parts[1:]) for entry in entries if entry.parts[1:]]
     students = defaultdict(list)
-    for entry in entries:
+    for entry in filter(_is_somebodys, entries):
         student, name = _owner(entry.parts[0])
-        if len(entry.parts) > 1:
-            students[student].append(entry)
-        elif student != entry.name:  # and not the site's own index, or a spreadsheet
-            students[student].append(entry._replace(parts=(name,)))
+        students[student].append(entry if entry.parts[1:] else entry._replace(parts=(name,)))
     return students
 
 

@@ -1,7 +1,8 @@
-"""The grid games as plain dictionaries, for the assignments' experiments."""
+"""A gridworld as plain dictionaries, for the assignments' experiments."""
 
 import random
 from collections.abc import Mapping
+from pathlib import Path
 from typing import NamedTuple
 
 from lookaround_play.games.catalog import choose_game
@@ -19,8 +20,8 @@ class Outcome(NamedTuple):
 class SmallWorld:
     """`mdp[state][action]` lists the outcomes of an action. A terminal state has no actions."""
 
-    def __init__(self, game: str, layout: str, slip: float | None = None) -> None:
-        self._table = table = Arena(choose_game(game, layout, slip=slip)).table
+    def __init__(self, board: Path, slip: float) -> None:
+        self._table = table = Arena(choose_game("gridworld", board, slip=slip)).table
         world, self.start = table.world, f"s{START}"
         next_states = [f"s{state}" for state in world.next_state]
         outcomes = [*map(Outcome, world.probability.tolist(), next_states, world.reward.tolist())]
@@ -38,10 +39,9 @@ class SmallWorld:
         return rng.choices(outcomes, [outcome.probability for outcome in outcomes])[0]
 
     def draw(self, labels: Mapping[str, str]) -> str:
-        """A gridworld's board, with each state's label on its cell."""
+        """The board, with each state's label on its cell."""
         game = self._table.game
-        if not isinstance(game, Gridworld):
-            raise TypeError("Only a gridworld has one state for each cell.")
+        assert isinstance(game, Gridworld)
         cells = dict.fromkeys(game.board.walls, "#")
         for number, state in enumerate(self._table.states):
             if game.actions(state) == (EXIT,):

@@ -1,9 +1,12 @@
 """How near the cliff should one walk? Run this when every question passes."""
 
+from pathlib import Path
+
 from value_iteration import best_actions, cautious_values, value_iteration
 
 from lookaround_play.course.assignments.worlds import SmallWorld
 
+BOARD = Path(__file__).with_name("cliff.lay")
 GAMMA = 0.9
 SLIPS = [0.0, 0.05, 0.3]
 CAUTIONS = [0.0, 0.05, 0.2, 0.5]
@@ -17,10 +20,10 @@ def show(title: str, world: SmallWorld, values: dict[str, float]) -> None:
 
 
 for slip in SLIPS:
-    world = SmallWorld("gridworld", "cliff", slip)
+    world = SmallWorld(BOARD, slip)
     show(f"Slip {slip}", world, value_iteration(world.mdp, GAMMA, SWEEPS))
 
-world = SmallWorld("gridworld", "cliff", slip=0.05)
+world = SmallWorld(BOARD, slip=0.05)
 print("\nSlip 0.05: what the start is worth after each number of sweeps")
 for sweeps in (4, 8, 9, 10, 12, 16, 32):
     print(f"{sweeps:6} {value_iteration(world.mdp, GAMMA, sweeps)[world.start]:8.1f}")

@@ -42,9 +42,14 @@ def value_iteration(rng, size):
 
 def best_actions(rng, size):
     mdp = some_mdp(rng, 1)
+    if size % 2 == 0:  # points now against a good state later, so that the discount decides
+        mdp["A"]["left"] = [Outcome(1.0, "end", float(rng.randint(4, 7)))]
+        mdp["A"]["right"] = [Outcome(1.0, "A", float(rng.randint(-1, 1)))]
     if size > 1 and rng.random() < 0.6:  # a tie
         mdp["A"]["up"] = rng.choice(list(mdp["A"].values()))[::-1]
     values = some_values(rng, ["A"]) | {"end": 0.0}
+    if size % 2 == 0:
+        values["A"] = float(rng.randint(5, 9))
     state = "end" if size == 3 and rng.random() < 0.3 else "A"
     return {"mdp": mdp, "state": state, "values": values, "gamma": some_gamma(rng)}
 

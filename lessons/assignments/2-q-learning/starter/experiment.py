@@ -3,12 +3,14 @@
 import random
 from collections import defaultdict
 from functools import partial
+from pathlib import Path
 from statistics import fmean, stdev
 
 from q_learning import Step, expected_sarsa_update, q_learning_update, sarsa_update
 
 from lookaround_play.course.assignments.worlds import SmallWorld
 
+BOARD = Path(__file__).with_name("cliff.lay")
 ALPHAS = [0.1, 0.5, 1.0]
 GAMMA, EPSILON = 0.9, 0.2
 RUNS, EPISODES, STEP_LIMIT = 10, 500, 100
@@ -18,7 +20,7 @@ UPDATES = {
     "SARSA": sarsa_update,
     "Expected SARSA": partial(expected_sarsa_update, epsilon=EPSILON),
 }
-WORLD = SmallWorld("gridworld", "cliff", slip=0.0)
+WORLD = SmallWorld(BOARD, slip=0.0)
 
 
 def pick(q, state, rng):

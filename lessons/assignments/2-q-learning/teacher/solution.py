@@ -1,3 +1,10 @@
+from collections import namedtuple
+
+Step = namedtuple(
+    "Step", "state action reward next_state next_actions next_action terminated truncated"
+)
+
+
 def updated(q, step, alpha, gamma, value_ahead):
     target = step.reward
     if not step.terminated:

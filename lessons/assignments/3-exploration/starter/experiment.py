@@ -11,7 +11,8 @@ from lookaround_play.course.assignments.worlds import SmallWorld
 
 ALPHA, GAMMA = 0.5, 0.9
 RUNS, EPISODES, STEP_LIMIT = 20, 300, 100
-WORLD = SmallWorld("gridworld", str(Path(__file__).with_name("two-prizes.lay")), slip=0.0)
+WORLD = SmallWorld(Path(__file__).with_name("two-prizes.lay"), slip=0.0)
+BIG_PRIZE = max(outcomes[0].reward for row in WORLD.mdp.values() for outcomes in row.values())
 
 
 def by_epsilon(epsilon, values, tries, rng):
@@ -34,6 +35,15 @@ RULES = [
 ]
 
 
+def greedy_prize(q, rng):
+    """What the agent collects when it stops exploring."""
+    state, reward = WORLD.start, 0.0
+    for _ in range(STEP_LIMIT):
+        if q[state]:
+            _, state, reward = WORLD.step(state, greedy(q[state], list(q[state]), rng), rng)
+    return reward
+
+
 def train(rule, setting, rng):
     """Returns the share of pairs tried, the mean score, and whether it learnt the big prize."""
     q = {state: dict.fromkeys(actions, 0.0) for state, actions in WORLD.mdp.items()}
@@ -51,7 +61,7 @@ def train(rule, setting, rng):
             if not WORLD.mdp[state]:
                 break
     tried = fmean(count > 0 for counts in tries.values() for count in counts.values())
-    return tried, total / EPISODES, max(q[WORLD.start].values()) > 1  # the small prize is 1
+    return tried, total / EPISODES, greedy_prize(q, rng) == BIG_PRIZE
 
 
 print(WORLD.draw(dict.fromkeys(WORLD.mdp, ".") | {WORLD.start: "S"}))

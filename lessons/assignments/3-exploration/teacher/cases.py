@@ -19,6 +19,8 @@ def boltzmann_probabilities(rng, size):
     case = greedy(rng, size)
     shift = rng.choice([0, 1000]) if size > 2 else 0
     case["values"] = {action: value + shift for action, value in case["values"].items()}
+    if size == 4:  # far apart
+        case["values"]["left"] = rng.choice([-500.0, 1000.0])
     if size == 2:
         case["values"] = {action: float(rng.randint(-3, 3)) for action in case["values"]}
     return case | {"temperature": rng.choice([0.5, 2.0] if size < 3 else [0.01, 0.5, 2.0])}

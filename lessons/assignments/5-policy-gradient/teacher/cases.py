@@ -17,6 +17,8 @@ def some_preferences(rng, count, shift=0):
 
 def log_gradient(rng, size):
     preferences = some_preferences(rng, 2 if size == 1 else 3, 1000 if size == 4 else 0)
+    if size == 4 and rng.random() < 0.5:  # far apart
+        preferences["stay"] = 0.0
     return {"preferences": preferences, "action": rng.choice(list(preferences))}
 
 

@@ -1,4 +1,7 @@
 import math
+from collections import namedtuple
+
+Move = namedtuple("Move", "state action reward")
 
 
 def returns(rewards, gamma):

@@ -7,10 +7,10 @@ from statistics import fmean
 
 from success_learning import Episode, Move, elite_moves, imitate, imitation_loss, winning_moves
 
-LENGTHS = [3, 6, 12]
-BATCH, GENERATIONS, RUNS = 50, 15, 20
-INERTIA, SHARE = 5.0, 0.2
-DIGITS = "012"
+LENGTHS = [4, 8, 16]
+BATCH, GENERATIONS, RUNS = 50, 40, 20
+INERTIA, SHARE = 40.0, 0.1
+DIGITS = "01"
 KEEPERS = {"wins": winning_moves, "elite": partial(elite_moves, share=SHARE)}
 
 

@@ -1,5 +1,8 @@
 import math
-from collections import Counter
+from collections import Counter, namedtuple
+
+Move = namedtuple("Move", "state action")
+Episode = namedtuple("Episode", "moves result score")
 
 
 def winning_moves(episodes):
