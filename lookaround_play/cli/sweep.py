@@ -57,7 +57,7 @@ def sweep(
         times = {"seconds": ended - began, "report_seconds": ended - reporting}
         print_json({"cells": cells, "ran": ran, "report": report, **times, **findings.summary()})
         return
-    facts = {study.name: study.outcome for study in findings.studies}
+    facts = {printable(study.name): study.outcome for study in findings.studies}
     work = f"{ran:,} comparisons run, {cells - ran:,} already done, {ended - began:.0f} s"
-    print_facts(plan.title, facts | {"Work": work})
-    print(f"The report is {printable(report)}")
+    print_facts(printable(plan.title), facts)
+    print(f"{work}. The report is {printable(report)}")

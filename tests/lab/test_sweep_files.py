@@ -62,6 +62,7 @@ def test_boards_are_found_beside_the_file(sweep_file):
         ("noise = nan", "noise must be from"),
         ("agents = 2.5", "whole number"),
         ("agents = true", "whole number"),
+        ("[[study]]\nname = 'a'\n[[study]]\nname = 'a'", "Rename one"),
         ("study = 3", "[[study]]"),
         ("train_noise = 0\ntrain-noise = 1", "twice"),
         ("exploration = 'boltzmann'\nepsilon = 0.2", "epsilon does not apply"),

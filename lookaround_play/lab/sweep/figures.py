@@ -58,9 +58,8 @@ def panels_figure(cells: Mapping[str, Cell], columns: int) -> Figure:
     """Small reward curves. A sweep has hundreds, and a layout engine would triple their cost."""
     rows = math.ceil(len(cells) / columns)
     width, height = min(_WIDTH, 3.6 * columns), 0.55 + (1.85 if columns > 4 else 2.2) * rows
-    lengths = [cell.experiment.episodes for cell in cells.values()]
     with styled_figure((width, height), font_size=8.5, layout=None) as figure:
-        margins = {"left": 0.6 / width, "right": 1 - 0.2 / width, "wspace": 0.3, "hspace": 0.5}
+        margins = {"left": 0.6 / width, "right": 1 - 0.2 / width, "wspace": 0.36, "hspace": 0.5}
         margins |= {"bottom": 0.6 / height, "top": 1 - 0.42 / height}
         grid = figure.add_gridspec(rows, columns, **margins)
         for index, (label, cell) in enumerate(cells.items()):
@@ -68,7 +67,8 @@ def panels_figure(cells: Mapping[str, Cell], columns: int) -> Figure:
             draw_curves(axes, cell.comparison)
             # A title with a given place is not measured against the ticks.
             axes.set_title(textwrap.fill(label, int(13 * width / columns)), y=1, pad=4)
-            axes.set_xticks([0, lengths[index]])
+            axes.set_xticks([0, cell.experiment.episodes])
+            axes.xaxis.majorTicks[-1].label1.set_horizontalalignment("right")
             axes.yaxis.set_major_locator(MaxNLocator(3))
             axes.xaxis.set_label_coords(0, 0)
             axes.yaxis.set_label_coords(0, 0)

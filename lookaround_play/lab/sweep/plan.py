@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from lookaround_play.errors import InputError, printable
+from lookaround_play.errors import InputError
 from lookaround_play.games.catalog import GAMES, shipped_layouts
 from lookaround_play.lab.choices import OWN_SETTING, choose_experiment
 from lookaround_play.lab.experiment import Experiment
@@ -86,6 +86,8 @@ def _sweep(document: dict[str, Any], path: Path, forced: Choices) -> Sweep:
         try:
             own = _spelled_out(table, "name", "note")
             name = _label("name", own.pop("name", f"Study {number}"))
+            if any(study.name == name for study in studies):
+                raise InputError(f"An earlier study is named '{name}' too. Rename one.")
             note = _label("note", own.pop("note", ""))
             choices = shared | _choices(own) | forced
             cells += math.prod(map(len, choices.values()))
@@ -115,7 +117,7 @@ def _spelled_out(table: dict[str, Any], *extra: str) -> dict[str, Any]:
 def _label(key: str, value: object) -> str:
     if not isinstance(value, str):
         raise InputError(f"{key} must be {_WANTED[str]}.")
-    return printable(" ".join(value.split()))
+    return " ".join(value.split())
 
 
 def _choices(table: dict[str, Any]) -> Choices:
