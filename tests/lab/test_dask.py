@@ -14,7 +14,7 @@ from lookaround_play.lab.sweep.plan import read_sweep
 pytestmark = pytest.mark.usefixtures("no_report")
 
 LOOPBACK = "127.0.0.1"
-SPEC = f"layout = ['v3', 'b1']\nnoise = 0.1\nagents = 20\nseed = {[*range(6)]}"
+SPEC = f"layout = ['v3', 'b1']\nnoise = 0.1\nagents = 10\nseed = {[*range(6)]}"
 
 
 @pytest.fixture

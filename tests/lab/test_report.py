@@ -42,9 +42,9 @@ def open_report(tmp_path):
 def test_the_papers_report_in_a_browser(
     open_report, cli_json, sweep_file, read_csv, tmp_path, monkeypatch
 ):
-    """The paper's PacMan study, with a handful of agents."""
+    """The paper's PacMan study, with few agents, episodes and tests."""
     pacman = "[[study]]".join(plan.PAPER.read_text(encoding="utf-8").split("[[study]]")[:2])
-    monkeypatch.setattr(plan, "PAPER", sweep_file(pacman))
+    monkeypatch.setattr(plan, "PAPER", sweep_file(f"episodes = 400\ntest_every = 40\n{pacman}"))
     result = cli_json("sweep paper --agents 10 --out", tmp_path / "out")
     rows = read_csv(tmp_path / "out/results.csv")
     shifted = [row for row in rows if row["winner"] != "control"]

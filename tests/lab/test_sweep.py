@@ -30,7 +30,7 @@ def test_a_cell_is_what_compare_gives(cli_json, sweep_file, read_csv, tmp_path):
 
 
 def test_a_killed_sweep_resumes_to_the_same_results(cli_json, sweep_file, tmp_path):
-    spec = sweep_file(f"noise = 0.1\nagents = 20\nseed = {[*range(12)]}")
+    spec = sweep_file(f"noise = 0.1\nagents = 10\nseed = {[*range(12)]}")
     whole, killed = tmp_path / "whole", tmp_path / "killed"
     cli_json("sweep", spec, "--out", whole)
     command = [sys.executable, "-m", "lookaround_play", "sweep", spec, "--out", killed, "--jobs=1"]

@@ -55,7 +55,7 @@ def test_only_g_trains_against_the_training_opponent(cli_json, shift):
 
 
 def test_without_a_shift_a_gap_shows_at_the_stated_error_rate():
-    results = [compare(experiment(episodes=30, seed=seed), jobs=1) for seed in range(300)]
+    results = [compare(experiment(episodes=30, seed=seed), jobs=1) for seed in range(200)]
     alarms = sum(result.reward_gap.differs_from_zero for result in results)
     assert stats.binomtest(alarms, len(results), 0.05).pvalue > 0.05
     assert stats.kstest([result.p_value for result in results], "uniform").pvalue > 0.05

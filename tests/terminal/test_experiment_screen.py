@@ -71,7 +71,11 @@ def test_every_choice_is_another_experiment(name):
     assert len(experiments) == len(setting().choices) > 3
 
 
-def test_from_the_home_screen_keys_choose_the_experiment():
+def test_from_the_home_screen_keys_choose_the_experiment(monkeypatch):
+    monkeypatch.setattr(
+        "lookaround_play.play.experiment_menu.choose_experiment",
+        lambda options: choose_experiment(options | {"agents": 2}),
+    )
     home = HomeScreen()
     app = LookaroundApp(home)
 

@@ -1,5 +1,6 @@
 """Run a sweep's cells, here or on a Dask cluster. Each is saved the moment that it finishes."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -57,7 +58,11 @@ def _results(
     if scheduler is None or not cells:
         yield (compare(cell, jobs) for cell in cells)
         return
-    with _connect(scheduler) as client:
+    client = _connect(scheduler)
+    from distributed.utils import silence_logging_cmgr
+
+    # Dask logs a page of tracebacks when its scheduler goes; `_from_cluster` says it in a line.
+    with silence_logging_cmgr(logging.CRITICAL), client:
         yield _from_cluster(client, cells)
 
 
