@@ -81,7 +81,8 @@ def _sweep(document: dict[str, Any], path: Path, forced: Choices) -> Sweep:
     if not (isinstance(tables, list) and tables and all(isinstance(t, dict) for t in tables)):
         raise InputError("Begin each study with a line that says [[study]].")
 
-    shared, studies, cells = _choices(top), [], 0
+    shared, cells = _choices(top), 0
+    studies: list[Study] = []
     for number, table in enumerate(tables, 1):
         try:
             own = _spelled_out(table, "name", "note")
