@@ -20,9 +20,6 @@ import platformdirs
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-int64 = cast(Callable[[Any], int], np.int64)
-"""Like `int`, which in compiled code would leave a narrower integer as it is."""
-
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 _unregistered: list[Callable[..., Any]] = []
 _compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
@@ -32,6 +29,16 @@ _lock = threading.Lock()
 def jitable(function: Function) -> Function:
     _unregistered.append(function)
     return function
+
+
+def int64(number: Any) -> int:
+    """Like `int`, which in compiled code would leave a narrower integer as it is."""
+    return int(number)
+
+
+def uint64(number: Any) -> int:
+    """Like `int64`, but unsigned in compiled code."""
+    return int(number)
 
 
 def compiled(function: Function) -> Function:
@@ -44,8 +51,11 @@ def compiled(function: Function) -> Function:
 
 def _compile(function: Callable[..., Any]) -> Any:
     import numba
-    from numba.extending import register_jitable
+    from numba.extending import overload, register_jitable
 
+    if not _compiled:
+        overload(int64, inline="always")(lambda number: lambda number: np.int64(number))
+        overload(uint64, inline="always")(lambda number: lambda number: np.uint64(number))
     while _unregistered:
         register_jitable(forceinline=True, **_OPTIONS)(_unregistered.pop())
     # Numba reads the folder as it wraps the function; other code keeps its own setting.

@@ -15,9 +15,11 @@ import numpy as np
 
 from lookaround_play.chance import Stream, generator
 from lookaround_play.games.grid import Outcome
-from lookaround_play.jit import int64, jitable
+from lookaround_play.jit import int64, jitable, uint64
 from lookaround_play.mdp.world import Floats, World, require_noise
 
+_PLAYING, _WON, _LOST = map(int, Outcome)
+_LOW_64_BITS = 2**64 - 1
 _LEVEL_BITS = 12
 _LEVELS = 2**_LEVEL_BITS
 HALF_NORMAL = np.array(
@@ -42,12 +44,12 @@ def jump_share(noise: float) -> float:
 
 @jitable
 def epsilon(world: World, pair: int, target: int) -> float:
-    """|ε(s, a, s')|, by SplitMix64's hash. `np.multiply` wraps around without a warning."""
-    key = np.uint64(world.noise_seed + int64(pair) * len(world.outcome) + target)
-    key = np.multiply(key, np.uint64(0x9E3779B97F4A7C15))
-    key = np.multiply(key ^ (key >> np.uint64(30)), np.uint64(0xBF58476D1CE4E5B9))
-    key = np.multiply(key ^ (key >> np.uint64(27)), np.uint64(0x94D049BB133111EB))
-    magnitude: float = HALF_NORMAL[key >> np.uint64(64 - _LEVEL_BITS)]
+    """|ε(s, a, s')|, by SplitMix64's hash."""
+    key = uint64(world.noise_seed + int64(pair) * len(world.outcome) + target)
+    key = key * 0x9E3779B97F4A7C15 & _LOW_64_BITS
+    key = (key ^ key >> 30) * 0xBF58476D1CE4E5B9 & _LOW_64_BITS
+    key = (key ^ key >> 27) * 0x94D049BB133111EB & _LOW_64_BITS
+    magnitude: float = HALF_NORMAL[key >> (64 - _LEVEL_BITS)]
     return world.noise * magnitude
 
 
@@ -56,13 +58,15 @@ def score_jump(world: World, state: int, target: int) -> tuple[float, int]:
     """A jump is scored as a turn. Returns its reward and outcome."""
     jumps = world.jumps
     spot = jumps.spot[target]
-    reward = jumps.points.turn + jumps.points.prize * jumps.cell_sets[jumps.prizes[state], spot]
-    if world.outcome[target] == Outcome.WON:
-        return reward + jumps.points.win, Outcome.WON.value
+    reward = jumps.points.turn
+    if jumps.cell_sets[jumps.prizes[state], spot]:
+        reward += jumps.points.prize
+    if world.outcome[target] == _WON:
+        return reward + jumps.points.win, _WON
     # PacMan moves first, so he is also caught by landing where a ghost stood.
-    if world.outcome[target] == Outcome.LOST or jumps.cell_sets[jumps.perils[state], spot]:
-        return reward + jumps.points.loss, Outcome.LOST.value
-    return reward, Outcome.PLAYING.value
+    if world.outcome[target] == _LOST or jumps.cell_sets[jumps.perils[state], spot]:
+        return reward + jumps.points.loss, _LOST
+    return reward, _PLAYING
 
 
 def transition_row(world: World, pair: int) -> Floats:

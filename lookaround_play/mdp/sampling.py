@@ -27,7 +27,7 @@ def sample_step(world: World, state: int, pair: int, rng: np.random.Generator) -
         draw = rng.random() * (1.0 + world.noise * LARGEST_HALF_NORMAL)
         if draw < 1.0:
             return _clean_step(world, pair, draw)
-        target = int64(np.uint32(rng.random() * len(world.outcome)))
+        target = int64(rng.random() * len(world.outcome))
         if draw - 1.0 < epsilon(world, pair, target):
             reward, outcome = score_jump(world, state, target)
             return Step(target, reward, outcome, True)
