@@ -62,7 +62,14 @@ class Request:
     @classmethod
     def among(cls, options: dict[str, object]) -> "Request":
         """Pick a request out of all of a command's options."""
-        return cls(**{field.name: options.get(field.name) for field in fields(cls)})  # type: ignore[arg-type]
+        given = {field.name: options.get(field.name) for field in fields(cls)}
+        # A path stays apart from a shipped name: Path("v3") is a file, and "v3" is not.
+        files = {
+            name: str(path.expanduser().absolute())
+            for name, path in given.items()
+            if isinstance(path, Path)
+        }
+        return cls(**given | files)  # type: ignore[arg-type]
 
     def refuse(self, *options: str, because: str) -> None:
         """An option that would do nothing is a mistake, and the user should hear of it."""
