@@ -7,10 +7,13 @@ command line starts at once.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from lookaround_play import registration
 from lookaround_play.errors import InputError
 from lookaround_play.version import __version__
 
 __all__ = ["InputError", "NoiseMap", "Result", "__version__", "compare"]
+
+registration.register_with_gymnasium()
 
 if TYPE_CHECKING:
     from lookaround_play.api import NoiseMap, Result, compare

@@ -1,0 +1,1 @@
+"""The games as Gymnasium environments. docs/gymnasium.md describes them."""

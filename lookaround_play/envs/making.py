@@ -1,0 +1,95 @@
+"""From `gymnasium.make`'s keywords, named as the command line's options, to an environment."""
+
+import math
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+from gymnasium.vector import SyncVectorEnv, VectorEnv
+from gymnasium.wrappers import TimeLimit
+
+from lookaround_play.envs.arcade import ArcadeEnv, ArcadeVectorEnv
+from lookaround_play.envs.base import GameEnv
+from lookaround_play.envs.courts import BreakoutCourt, Court, PongCourt
+from lookaround_play.envs.grid import GridEnv, PlanesEnv, TableEnv
+from lookaround_play.errors import InputError, require_between
+from lookaround_play.games.catalog import GAMES
+from lookaround_play.games.grid import STEP_LIMIT
+from lookaround_play.lab.policy_request import chosen_venue, concerns_policies
+from lookaround_play.lab.request import Request
+from lookaround_play.learning.policy.courts import BreakoutArena, PongArena
+from lookaround_play.mdp.arena import Arena
+from lookaround_play.mdp.table import TooBigError
+from lookaround_play.names import require_name
+from lookaround_play.registration import environment_id
+
+MAX_GAMES = 100_000
+
+
+def make_env(
+    game: str,
+    *,
+    layout: str | Path | None = None,
+    rules: str | None = None,
+    opponent: str | Path | None = None,
+    slip: float | None = None,
+    noise: float | None = None,
+    noise_seed: int | None = None,
+    observation: str | None = None,
+    render_mode: str | None = None,
+) -> gymnasium.Env[Any, Any]:
+    if noise_seed is not None and noise is None:
+        raise InputError("noise_seed does not apply: it picks a noisy world. Give noise too.")
+    request = Request.among({**locals(), "seed": noise_seed})
+    env: GameEnv
+    if concerns_policies(request):
+        court = _court(request, observation)
+        env, step_limit = ArcadeEnv(court, render_mode), court.arena.step_limit
+    else:
+        env, step_limit = _grid_env(request.arena(), observation, render_mode), STEP_LIMIT
+    # The registry gives the other games their limit, so that `max_episode_steps` replaces it.
+    return TimeLimit(env, step_limit) if game == "breakout" else env
+
+
+make_env.metadata = GameEnv.metadata  # type: ignore[attr-defined]  # Gymnasium looks for it here
+
+
+def make_vector_env(
+    game: str, num_envs: int, max_episode_steps: int | None = None, **options: Any
+) -> VectorEnv[Any, Any, Any]:
+    require_between("num_envs", num_envs, 1, MAX_GAMES)
+    make = partial(gymnasium.make, environment_id(GAMES[game].title), max_episode_steps, **options)
+    first = make()
+    if isinstance(single := first.unwrapped, ArcadeEnv):
+        limit = first.spec.max_episode_steps if first.spec else None
+        return ArcadeVectorEnv(single.court, num_envs, limit or math.inf, first.render_mode)
+    return SyncVectorEnv([lambda: first, *[make] * (num_envs - 1)])
+
+
+def _grid_env(arena: Arena, observation: str | None, render_mode: str | None) -> GridEnv:
+    if observation is None and not arena.noise:
+        with suppress(TooBigError):
+            return TableEnv(arena, render_mode)
+        observation = "planes"
+    chosen = require_name("observation", observation or "number", ("number", "planes"))
+    try:
+        return (TableEnv if chosen == "number" else PlanesEnv)(arena, render_mode)
+    except TooBigError:
+        raise InputError(
+            f"{arena.spec.title} has too many states to number, and noise needs numbers too. "
+            "Leave out observation and noise, or use a smaller board."
+        ) from None
+
+
+def _court(request: Request, observation: str | None) -> Court:
+    shown = require_name("observation", observation or "state", ("state", "features"))
+    venue = chosen_venue(request)
+    arena = venue.arenas().training
+    if isinstance(arena, BreakoutArena):
+        return BreakoutCourt(venue.title, arena, features=shown == "features")
+    assert isinstance(arena, PongArena)
+    if arena.opponent is None:
+        raise InputError("An environment has one player. Name an opponent, such as follow.")
+    return PongCourt(venue.title, arena, features=shown == "features")
