@@ -17,7 +17,7 @@ FONTS = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
 REGULAR = ImageFont.truetype(FONTS / "DejaVuSansMono.ttf", 16)
 BOLD = ImageFont.truetype(FONTS / "DejaVuSansMono-Bold.ttf", 16)
 BRAILLE_DOTS = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)]
-BLOCKS = {"▀": (0, 0, 1, 0.5), "▄": (0, 0.5, 1, 1), "█": (0, 0, 1, 1)}
+BLOCKS = {"▀": (0, 0, 1, 0.5), "▄": (0, 0.5, 1, 1), "▆": (0, 0.25, 1, 1), "█": (0, 0, 1, 1)}
 BLOCKS |= {block: (0, 0, (i + 1) / 8, 1) for i, block in enumerate("▏▎▍▌▋▊▉")}
 
 

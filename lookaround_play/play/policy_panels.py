@@ -87,7 +87,7 @@ def episode_grid(generation: Generation) -> GridPanel:
         title = f"{good:,} successes, {bad:,} failures"
     else:
         legend = [("kept", "good"), ("thrown away", "dim")]
-        title = f"{good:,} kept, {bad:,} thrown away"
+        title = f"{good / (good + bad):.0%} kept, {bad / (good + bad):.0%} thrown away"
     return GridPanel(title, np.sort(~succeeded).astype(int), legend)
 
 

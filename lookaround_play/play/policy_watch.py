@@ -220,7 +220,7 @@ class PolicyWatch(Showcase):
         super().advance(seconds)
 
     def title(self) -> str:
-        return f"{self.learner.settings.title} learns {self.venue_title}"
+        return f"{self.learner.settings.title} on {self.venue_title}"
 
     def status(self) -> Line:
         state = "  trained" if self.training.done() else "  paused" if self.paused else ""

@@ -18,7 +18,7 @@ from lookaround_play.play.match import ARROW_KEYS, Control, steering
 from lookaround_play.play.overlays import Visits
 from lookaround_play.play.spectator import WATCHABLE, Spectator
 from lookaround_play.play.tuning import tuning_controls
-from lookaround_play.play.words import counted, number
+from lookaround_play.play.words import counted
 from lookaround_play.scene import Direction, GridPanel, Overlay, Panel, Scene
 
 FAST = (100, 500, 4_000, 20_000, 200_000, 2_000_000)  # moves a second
@@ -179,7 +179,7 @@ class Watch(Spectator):
         if not self.rushing or not self.learner.episodes:
             return super().pace()
         rate = self._steps_a_second() * self.learner.episodes / self.learner.steps
-        return f"» {number(float(f'{rate:.2g}'))} episodes/s"
+        return f"» {float(f'{rate:.2g}'):,g} episodes/s"
 
     def summary(self) -> str:
         played = f"{self.learner.spec.title} trained for {counted(self.history.count, 'episode')}"

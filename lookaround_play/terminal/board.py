@@ -14,6 +14,7 @@ from lookaround_play.terminal.geometry import Geometry
 from lookaround_play.terminal.marks import colour_mark, draw_arrow, label_mark, label_sprite
 
 _BLOCKS = ("paddle", "rival", "brick", "chalk")
+_SPECKS = {"dot": "·", "capsule": "●"}  # on the smallest boards a whole pixel is too coarse
 
 
 def paint_board(canvas: Canvas, scene: Scene, geometry: Geometry) -> None:
@@ -22,7 +23,10 @@ def paint_board(canvas: Canvas, scene: Scene, geometry: Geometry) -> None:
     for cell, mark in marks.items():
         colour_mark(pixels, geometry, cell, mark)
     covered = np.zeros((2 * geometry.rows, geometry.columns), np.bool_)
+    specks = _SPECKS if geometry.pitch == 2 and not marks else {}
     for sprite in scene.sprites:
+        if sprite.role in specks:
+            continue
         if sprite.role == "exit":
             _draw_exit(pixels, geometry, sprite, filled=(sprite.x, sprite.y) not in marks)
         elif sprite.role in _BLOCKS:
@@ -39,7 +43,11 @@ def paint_board(canvas: Canvas, scene: Scene, geometry: Geometry) -> None:
         label_mark(whole, taken, geometry, cell, mark)
 
     for sprite in scene.sprites:
-        if sprite.label:
+        if sprite.role in specks:
+            x, y = geometry.centre(sprite.x), geometry.centre(sprite.y) // 2
+            if not taken[y, x]:
+                whole.write(x, y, specks[sprite.role], palette.sprite_colour(sprite, scene.clock))
+        elif sprite.label:
             label_sprite(whole, taken, geometry, sprite, marked=(sprite.x, sprite.y) in marks)
 
     hero = next((sprite for sprite in scene.sprites if sprite.role in ("pacman", "walker")), None)

@@ -31,8 +31,7 @@ def figure(sprite: Sprite, room: int, clock: float) -> Picture:
             return _picture("scared", room, Direction.STAY, colour)
         case "walker":
             return _picture("walker", room, Direction.STAY, colour)
-        case "dot":  # in a tight maze they are as thick as the walls, and would drown the rest
-            colour = palette.shaded(colour) if room <= 3 else colour
+        case "dot":
             return _picture("disc", room // 5 | 1, Direction.STAY, colour)
         case "capsule":
             return _picture("capsule", room // 2 | 1, Direction.STAY, colour)

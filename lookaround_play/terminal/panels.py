@@ -138,8 +138,7 @@ def _bars(canvas: Canvas, panel: BarsPanel) -> None:
     for y, (name, reading) in enumerate(panel.bars.items()):
         canvas.write(0, y, name[:names], palette.TONES["plain"])
         canvas.write(left - 1 - len(reading.text), y, reading.text, palette.WHITE)
-        whole, eighths = divmod(round(min(abs(reading.heat), 1) * 8 * (canvas.width - left)), 8)
-        bar = "█" * whole + " ▏▎▍▌▋▊▉"[eighths]
+        bar = "▆" * round(min(abs(reading.heat), 1) * (canvas.width - left))
         canvas.write(left, y, bar, palette.TONES["good" if reading.heat >= 0 else "bad"])
 
 

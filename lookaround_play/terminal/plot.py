@@ -15,7 +15,7 @@ from lookaround_play.terminal.canvas import Canvas
 _BRAILLE = 0x2800
 _DOT_BITS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]])
 _LABEL_WIDTH = 5
-_ROWS_FOR_AXIS = 6  # a lower plot writes its last x inside itself
+_ROWS_FOR_AXIS = 6  # a lower plot writes its last x inside itself, if the curve leaves room
 
 
 def plot(canvas: Canvas, series: Sequence[Series], x_label: str) -> None:
@@ -36,7 +36,6 @@ def plot(canvas: Canvas, series: Sequence[Series], x_label: str) -> None:
     for label_row, label in zip(rows, labels, strict=True):
         if label_row is not None:
             canvas.write(margin - 1 - len(label), label_row, label, dim)
-    canvas.write(canvas.width - len(end), canvas.height - 1, end, dim)
     if has_axis:
         canvas.write(margin, area.height, "0", dim)
 
@@ -47,6 +46,8 @@ def plot(canvas: Canvas, series: Sequence[Series], x_label: str) -> None:
         area.ink[dots > 0] = palette.TONES[line.tone]
     area.glyphs[bits > 0] = _BRAILLE + bits[bits > 0]
     _name_lines(area, axes, series)
+    if has_axis or not bits[-1, -len(end) :].any():
+        canvas.write(canvas.width - len(end), canvas.height - 1, end, dim)
 
 
 def _name_lines(area: Canvas, axes: Axes, series: Sequence[Series]) -> None:
