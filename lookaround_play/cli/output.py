@@ -26,7 +26,7 @@ def print_facts(title: str, facts: Mapping[str, str]) -> None:
 
 
 @contextmanager
-def progress_bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
+def progress_bar(label: str, total: int | None) -> Iterator[Callable[[int], None]]:
     stderr = Console(stderr=True)
     columns = (
         TextColumn("{task.description}", markup=False),

@@ -2,6 +2,9 @@
 
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from lookaround_play.games.grid import GridGame, Outcome
 from lookaround_play.learning.agents import Agent, GreedyGame
 from lookaround_play.learning.features import FEATURES
@@ -9,7 +12,7 @@ from lookaround_play.learning.learner import Experience
 from lookaround_play.learning.linear import LinearAgent
 from lookaround_play.learning.own import OwnSpec
 from lookaround_play.play.words import brief, number
-from lookaround_play.scene import BarsPanel, Line, Reading, Span, TextPanel
+from lookaround_play.scene import BarsPanel, GridPanel, Line, Reading, Span, TextPanel
 
 TITLE = "Latest update"
 _ON = "•"
@@ -71,6 +74,12 @@ def weights_panel(
     if diverged:
         return BarsPanel("Weights ran away: lower α, press r", bars)
     return BarsPanel(f"Weights ({_ON} on for that move)" if latest else "Weights", bars)
+
+
+def tried_panel(visits: NDArray[np.int64]) -> GridPanel:
+    tried = visits > 0
+    title = f"Moves tried {int(tried.sum()):,}/{len(tried):,}"
+    return GridPanel(title, tried, [("not yet", "dim"), ("tried", "good")])
 
 
 def greedy_panel(play: GreedyGame, game: GridGame[Any]) -> TextPanel:

@@ -12,14 +12,20 @@ from lookaround_play.learning.linear import LinearLearner
 from lookaround_play.learning.settings import LearnerSpec
 from lookaround_play.mdp.arena import Arena
 from lookaround_play.play.background import in_background
-from lookaround_play.play.explain import about, greedy_panel, update_panel, weights_panel
+from lookaround_play.play.explain import (
+    about,
+    greedy_panel,
+    tried_panel,
+    update_panel,
+    weights_panel,
+)
 from lookaround_play.play.history import History
 from lookaround_play.play.match import ARROW_KEYS, Control, steering
 from lookaround_play.play.overlays import Visits
 from lookaround_play.play.spectator import WATCHABLE, Spectator
 from lookaround_play.play.tuning import tuning_controls
 from lookaround_play.play.words import counted
-from lookaround_play.scene import Direction, GridPanel, Overlay, Panel, Scene
+from lookaround_play.scene import Direction, Overlay, Panel, Scene
 
 FAST = (100, 500, 4_000, 20_000, 200_000, 2_000_000)  # moves a second
 TOUR = ((2, 6), (8, 36), (100, 250), (500, 1_500), (4_000, 12_000), (20_000, 80_000))
@@ -210,9 +216,7 @@ class Watch(Spectator):
             used = None if self.demo or self.rushing else latest
             panels.insert(1, weights_panel(learner.agent, used, diverged=learner.diverged))
         if self.visits is not None:
-            tried = self.visits > 0
-            title = f"Moves tried {int(tried.sum()):,}/{len(tried):,}"
-            panels.append(GridPanel(title, tried, [("not yet", "dim"), ("tried", "good")]))
+            panels.append(tried_panel(self.visits))
         return self.overlay("as at the start" if self.rushing else "as they are now"), panels
 
     def _rush(self, seconds: float) -> None:

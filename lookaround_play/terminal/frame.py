@@ -16,30 +16,24 @@ MIN_WIDTH, MIN_HEIGHT = 36, 12
 
 def paint_keys(canvas: Canvas, controls: Sequence[Control]) -> int:
     """Along the bottom. Returns the rows that they take."""
-    key_rows = _key_rows(controls, canvas.width)[: max(canvas.height // 8, 2)]
-    keys = canvas.part(0, canvas.height - len(key_rows), canvas.width, len(key_rows))
+    rows = key_rows(controls, canvas.width)[: max(canvas.height // 8, 2)]
+    keys = canvas.part(0, canvas.height - len(rows), canvas.width, len(rows))
     keys.fill(palette.BAR)
-    for y, row in enumerate(key_rows):
+    for y, row in enumerate(rows):
         keys.write_line(1, y, row)
-    return len(key_rows)
+    return len(rows)
 
 
 def paint_frame(canvas: Canvas, scene: Scene, controls: Sequence[Control]) -> Layout:
-    key_rows = paint_keys(canvas, controls)
-    _title_bar(canvas.part(0, 0, canvas.width, 1), scene)
+    key_height = paint_keys(canvas, controls)
+    paint_title_bar(canvas, scene.title, scene.status)
 
     padding = int(canvas.height >= 30)
-    space = Box(0, 1 + padding, canvas.width, canvas.height - 1 - key_rows - padding)
+    space = Box(0, 1 + padding, canvas.width, canvas.height - 1 - key_height - padding)
     marked = scene.overlay is not None
-    card = floating(scene)
-    items: list[Item] = [] if card else list(scene.panels)
+    items: list[Item] = [] if floating(scene) else list(scene.panels)
     layout = lay_out(scene.board, space, marked=marked, panels=marked or bool(items))
-    board = canvas.part(*layout.board)
-    paint_board(board, scene, layout.geometry)
-    if card:
-        _card(board, scene.banner, card)
-    elif scene.banner:
-        _banner(board, scene, layout)
+    paint_stage(canvas, scene, layout)
 
     if layout.below and items:
         paint_column(canvas.part(*layout.below), [items.pop(0)])
@@ -48,22 +42,34 @@ def paint_frame(canvas: Canvas, scene: Scene, controls: Sequence[Control]) -> La
     return layout
 
 
+def paint_stage(canvas: Canvas, scene: Scene, layout: Layout) -> None:
+    """The board, and whatever lies over it."""
+    board = canvas.part(*layout.board)
+    paint_board(board, scene, layout.geometry)
+    if card := floating(scene):
+        _card(board, scene.banner, card)
+    elif scene.banner:
+        _banner(board, scene, layout)
+
+
 def paint_too_small(canvas: Canvas) -> None:
     note = f"Paused. Make this at least {MIN_WIDTH}x{MIN_HEIGHT}."
     for y, line in enumerate(wrap([[(note, "strong")]], canvas.width)):
         canvas.write_line(0, y, line)
 
 
-def _title_bar(bar: Canvas, scene: Scene) -> None:
-    bar.fill(palette.BAR)
-    status_x = max(bar.width - line_width(scene.status) - 1, 0)
+def paint_title_bar(canvas: Canvas, text: str, status: Line, paper: int = palette.BAR) -> None:
+    """Along the top."""
+    bar = canvas.part(0, 0, canvas.width, 1)
+    bar.fill(paper)
+    status_x = max(bar.width - line_width(status) - 1, 0)
     title = bar.part(0, 0, status_x - 1, 1)
-    if title.write(1, 0, scene.title, palette.YELLOW, bold=True) > title.width:
+    if title.write(1, 0, text, palette.YELLOW, bold=True) > title.width:
         title.write(title.width - 2, 0, " …", palette.YELLOW)
-    bar.write_line(status_x, 0, scene.status)
+    bar.write_line(status_x, 0, status)
 
 
-def _key_rows(controls: Sequence[Control], width: int) -> list[Line]:
+def key_rows(controls: Sequence[Control], width: int) -> list[Line]:
     entries: list[Line] = [
         [(key.shown, "reward"), (f" {key.label}  ", "plain")] for key in controls
     ]

@@ -46,6 +46,11 @@ def paint_panel(canvas: Canvas, item: Item) -> None:
         _paint(canvas.part(0, 1, canvas.width, canvas.height - 1), item)
 
 
+def least_rows(items: Sequence[Item], width: int) -> int:
+    """What `paint_column` needs in order to drop none of them."""
+    return sum(_heights(item, width).least + 1 for item in items)
+
+
 def wrap(lines: Sequence[Line], width: int) -> list[Line]:
     return drafting.wrap(lines, width, line_width)
 

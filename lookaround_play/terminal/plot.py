@@ -39,12 +39,10 @@ def plot(canvas: Canvas, series: Sequence[Series], x_label: str) -> None:
     if has_axis:
         canvas.write(margin, area.height, "0", dim)
 
-    bits = np.zeros((area.height, area.width), np.uint32)
     for line in series:
-        dots = _dots(*axes.shares(line), area)
-        bits |= dots
-        area.ink[dots > 0] = palette.TONES[line.tone]
-    area.glyphs[bits > 0] = _BRAILLE + bits[bits > 0]
+        x, y = axes.shares(line)
+        fine = np.linspace(x[0], x[-1], 16 * area.width)  # enough for an unbroken line
+        paint_dots(area, fine, np.interp(fine, x, y), palette.TONES[line.tone])
     _name_lines(area, axes, series)
     if has_axis or not bits[-1, -len(end) :].any():
         canvas.write(canvas.width - len(end), canvas.height - 1, end, dim)
@@ -66,13 +64,13 @@ def _name_lines(area: Canvas, axes: Axes, series: Sequence[Series]) -> None:
             area.write(x, row, line.label, palette.TONES[line.tone])
 
 
-def _dots(x: NDArray[Any], y: NDArray[Any], area: Canvas) -> NDArray[np.uint32]:
-    """Braille bits for an unbroken line through points that run from 0 to 1, y downward."""
-    columns, rows = 2 * area.width, 4 * area.height
-    fine = np.linspace(x[0], x[-1], 8 * columns)
-    column = np.rint(fine * (columns - 1)).astype(int)
-    row = np.rint(np.interp(fine, x, y) * (rows - 1)).astype(int)
+def paint_dots(area: Canvas, x: NDArray[Any], y: NDArray[Any], colour: int) -> None:
+    """Add Braille dots to any that are there, at points that run from 0 to 1, y downward."""
+    column = np.rint(x * (2 * area.width - 1)).astype(int)
+    row = np.rint(y * (4 * area.height - 1)).astype(int)
     bits = np.zeros((area.height, area.width), np.uint32)
     dots = _DOT_BITS[row % 4, column % 2].astype(np.uint32)
     np.bitwise_or.at(bits, (row // 4, column // 2), dots)
-    return bits
+    dotted = area.glyphs >> 8 == _BRAILLE >> 8
+    area.glyphs[bits > 0] = (np.where(dotted, area.glyphs, _BRAILLE) | bits)[bits > 0]
+    area.ink[bits > 0] = colour
