@@ -44,7 +44,7 @@ def plot(canvas: Canvas, series: Sequence[Series], x_label: str) -> None:
         fine = np.linspace(x[0], x[-1], 16 * area.width)  # enough for an unbroken line
         paint_dots(area, fine, np.interp(fine, x, y), palette.TONES[line.tone])
     _name_lines(area, axes, series)
-    if has_axis or not bits[-1, -len(end) :].any():
+    if has_axis or not _dotted(area)[-1, -len(end) :].any():
         canvas.write(canvas.width - len(end), canvas.height - 1, end, dim)
 
 
@@ -71,6 +71,9 @@ def paint_dots(area: Canvas, x: NDArray[Any], y: NDArray[Any], colour: int) -> N
     bits = np.zeros((area.height, area.width), np.uint32)
     dots = _DOT_BITS[row % 4, column % 2].astype(np.uint32)
     np.bitwise_or.at(bits, (row // 4, column // 2), dots)
-    dotted = area.glyphs >> 8 == _BRAILLE >> 8
-    area.glyphs[bits > 0] = (np.where(dotted, area.glyphs, _BRAILLE) | bits)[bits > 0]
+    area.glyphs[bits > 0] = (np.where(_dotted(area), area.glyphs, _BRAILLE) | bits)[bits > 0]
     area.ink[bits > 0] = colour
+
+
+def _dotted(area: Canvas) -> NDArray[np.bool_]:
+    return np.asarray(area.glyphs >> 8 == _BRAILLE >> 8)
