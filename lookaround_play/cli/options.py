@@ -1,13 +1,20 @@
 """Each option is declared once, and means the same in every command."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
+from lookaround_play.cli import completion
 
-def option(panel: str, metavar: str, text: str) -> Any:
-    return typer.Option(metavar=metavar, help=text, rich_help_panel=panel, show_default=False)
+
+def option(
+    panel: str, metavar: str, text: str, offers: Callable[[], list[str]] | None = None
+) -> Any:
+    return typer.Option(
+        metavar=metavar, help=text, rich_help_panel=panel, show_default=False, autocompletion=offers
+    )
 
 
 def flag(panel: str, name: str, text: str) -> Any:
@@ -17,11 +24,17 @@ def flag(panel: str, name: str, text: str) -> Any:
 WORLD, LEARNING, RUNNING = "The game", "The agent", "Running"
 
 Game = Annotated[
-    str | None, option(WORLD, "NAME", "pacman (the default), pong, breakout or gridworld.")
+    str | None,
+    option(WORLD, "NAME", "pacman (the default), pong, breakout or gridworld.", completion.games),
 ]
 Layout = Annotated[
     str | None,
-    option(WORLD, "NAME|FILE", "A board that `layouts` lists, such as v3, or your own file."),
+    option(
+        WORLD,
+        "NAME|FILE",
+        "A board that `layouts` lists, such as v3, or your own file.",
+        completion.layouts,
+    ),
 ]
 Rules = Annotated[
     str | None, option(WORLD, "NAME", "paper (the default on v2, v3 and v4) or classic.")
@@ -54,6 +67,7 @@ Agent = Annotated[
         "NAME|FILE",
         "q-learning, sarsa, approximate-q, policy-gradient, success-learning, follow, predict, "
         "optimal, random, a saved agent, or your own FILE.py:CLASS.",
+        completion.agents,
     ),
 ]
 Exploration = Annotated[

@@ -1,0 +1,22 @@
+"""What the shell offers for an option's value. Each list is imported only when Tab is pressed."""
+
+
+def games() -> list[str]:
+    from lookaround_play.games.catalog import GAMES
+
+    return list(GAMES)
+
+
+def layouts() -> list[str]:
+    from lookaround_play.games.arcade.levels import SHIPPED
+    from lookaround_play.games.catalog import shipped_layouts
+
+    return [*(name for game in games() for name in shipped_layouts(game)), *SHIPPED]
+
+
+def agents() -> list[str]:
+    from lookaround_play.lab.request import AGENTS
+    from lookaround_play.learning.policy.saved import SCRIPTS, shipped_agents
+    from lookaround_play.learning.policy.settings import ALGORITHMS
+
+    return list(dict.fromkeys([*AGENTS, *ALGORITHMS, *SCRIPTS["pong"], *shipped_agents()]))
