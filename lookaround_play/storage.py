@@ -13,12 +13,22 @@ from lookaround_play.errors import InputError
 
 MAX_TEXT_BYTES = 1_000_000
 DATA_VARIABLE = "LOOKAROUND_PLAY_DATA"
+_TEMPORARY_VARIABLE = "LOOKAROUND_PLAY_TEMPORARY_DATA"
 
 
 def data_folder() -> Path:
     """Where what the user has earned is kept, such as high scores."""
     chosen = os.environ.get(DATA_VARIABLE)
     return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("lookaround-play")
+
+
+def use_temporary_data(folder: Path) -> None:
+    """For a visitor to `serve`, whose folder is thrown away when they leave."""
+    os.environ[DATA_VARIABLE] = os.environ[_TEMPORARY_VARIABLE] = str(folder)
+
+
+def data_is_temporary() -> bool:
+    return _TEMPORARY_VARIABLE in os.environ
 
 
 def read_text(path: Path) -> str:

@@ -1,4 +1,6 @@
 import json
+import os
+import shutil
 
 import pytest
 from hypothesis import settings
@@ -49,3 +51,19 @@ def refusal(cli):
         return err
 
     return call
+
+
+@pytest.fixture
+def browser():
+    """Chromium, able to reach nothing but this computer."""
+    from playwright.sync_api import sync_playwright
+
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
+    if not path:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
+    offline = [
+        "--disable-background-networking",
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    ]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=offline)

@@ -3,13 +3,24 @@
 import os
 import sys
 import threading
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
-from lookaround_play.cli import assignment, compare, inspect, play, race, replay, sweep, train
+from lookaround_play.cli import (
+    assignment,
+    compare,
+    inspect,
+    play,
+    race,
+    replay,
+    serve,
+    sweep,
+    train,
+)
 from lookaround_play.errors import InputError, printable
+from lookaround_play.version import __version__
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -19,9 +30,15 @@ class PlayByDefault(TyperGroup):
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         own_options = [name for option in self.get_params(ctx) for name in option.opts]
-        if not args or (args[0].startswith("-") and args[0] not in own_options):
+        bare = not args and not ctx.resilient_parsing  # a shell may be asking for the commands
+        if bare or (args and args[0].startswith("-") and args[0] not in own_options):
             args = ["play", *args]
         return super().parse_args(ctx, args)
+
+    def shell_complete(self, ctx: Any, incomplete: str) -> list[Any]:
+        offers = super().shell_complete(ctx, incomplete)
+        offers += self.commands["play"].shell_complete(ctx, incomplete)
+        return list({offer.value: offer for offer in offers}.values())
 
 
 app = typer.Typer(
@@ -33,7 +50,6 @@ app = typer.Typer(
         "Play it yourself: `lookaround-play --game pacman`\n\n"
         "`play` is the default command; `lookaround-play play --help` lists its options."
     ),
-    add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode="rich",
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -48,9 +64,27 @@ for command in (
     compare.compare,
     sweep.sweep,
     race.race,
+    serve.serve,
 ):
     app.command()(command)
+app.command(hidden=True)(serve.visit)
 app.add_typer(assignment.app, name="assignment")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"lookaround-play {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _own_options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", help="Show the version.", callback=_print_version, is_eager=True),
+    ] = False,
+) -> None:
+    pass
 
 
 def run(args: list[str]) -> int:

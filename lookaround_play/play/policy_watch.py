@@ -32,6 +32,7 @@ from lookaround_play.play.match import Control, Match, speed_control
 from lookaround_play.play.stage import Glide
 from lookaround_play.play.words import counted, number
 from lookaround_play.scene import Line, Panel, Scene, TextPanel
+from lookaround_play.storage import data_is_temporary
 
 _ENDINGS = {WON: "Won!", LOST: "Lost", PLAYING: "Out of time"}
 _SPEEDS = (0.25, 0.5, 1, 2, 4, 8)
@@ -202,12 +203,13 @@ class PolicyWatch(Showcase):
     @property
     def controls(self) -> Sequence[Control]:
         pace = "Let training run as fast as it can, or slowly enough to follow."
+        keep = Control("k", "keep agent", {"k": self._keep}, "Save the agent in your data folder.")
         return [
             *super().controls[:-1],
             Control(
                 "f", "slow down" if self.flat_out else "flat out", {"f": self._toggle_pace}, pace
             ),
-            Control("k", "keep agent", {"k": self._keep}, "Save the agent in your data folder."),
+            *([] if data_is_temporary() else [keep]),
         ]
 
     def advance(self, seconds: float) -> None:

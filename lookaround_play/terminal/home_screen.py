@@ -1,6 +1,6 @@
 """The home screen: the menu on the left, and a game that plays itself on the right."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from textual import events
@@ -25,7 +25,8 @@ def _experiment() -> Screen[None]:
     return ExperimentScreen()
 
 
-DOORS: list[tuple[str, str, Callable[[], Screen[None]]]] = [
+Opening = tuple[str, str, Callable[[], Screen[None]]]
+DOORS: list[Opening] = [
     ("Experiment", "Is it best to train where you will be tested? Find out.", _experiment),
 ]
 """The entries under Play: a label, a sentence, and what makes the screen."""
@@ -93,8 +94,8 @@ class HomeView(MatchView):
 
 
 class HomeScreen(MatchScreen):
-    def __init__(self) -> None:
-        doors = [Door(label, blurb, partial(self._open, make)) for label, blurb, make in DOORS]
+    def __init__(self, offered: Sequence[Opening] = DOORS) -> None:
+        doors = [Door(label, blurb, partial(self._open, make)) for label, blurb, make in offered]
         self.home = Home(doors)
         super().__init__(self.home, view=HomeView(self.home))
 

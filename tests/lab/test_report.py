@@ -1,9 +1,7 @@
-import os
 import shutil
 
 import numpy as np
 import pytest
-from playwright.sync_api import sync_playwright
 from scipy import stats
 
 from lookaround_play.games.catalog import choose_game
@@ -11,32 +9,27 @@ from lookaround_play.lab.sweep import plan
 
 
 @pytest.fixture
-def open_report(tmp_path):
+def open_report(tmp_path, browser):
     """Open a report in Chromium, away from its folder. It must load cleanly, and nothing else."""
-    browser = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
-    if not browser:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
-    with sync_playwright() as playwright:
-        offline = ["--host-resolver-rules=MAP * ~NOTFOUND"]
-        page = playwright.chromium.launch(executable_path=browser, args=offline).new_page()
-        problems, requests = [], []
-        page.on("console", lambda message: problems.append(message.text))
-        page.on("request", lambda request: requests.append(request.url))
+    page = browser.new_page()
+    problems, requests = [], []
+    page.on("console", lambda message: problems.append(message.text))
+    page.on("request", lambda request: requests.append(request.url))
 
-        def open_(report):
-            alone = tmp_path / "alone.html"
-            shutil.copy(report, alone)
-            page.goto(alone.as_uri())
-            assert [url for url in requests if not url.startswith("data:")] == [alone.as_uri()]
-            assert not problems
-            assert page.evaluate("[...document.images].every(i => i.naturalWidth > 300 && i.alt)")
-            links = "[...document.links].every(a => document.querySelector(a.hash))"
-            assert page.evaluate(links)
-            page.set_viewport_size({"width": 400, "height": 800})
-            assert page.evaluate("document.documentElement.scrollWidth") == 400
-            return page
+    def open_(report):
+        alone = tmp_path / "alone.html"
+        shutil.copy(report, alone)
+        page.goto(alone.as_uri())
+        assert [url for url in requests if not url.startswith("data:")] == [alone.as_uri()]
+        assert not problems
+        assert page.evaluate("[...document.images].every(i => i.naturalWidth > 300 && i.alt)")
+        links = "[...document.links].every(a => document.querySelector(a.hash))"
+        assert page.evaluate(links)
+        page.set_viewport_size({"width": 400, "height": 800})
+        assert page.evaluate("document.documentElement.scrollWidth") == 400
+        return page
 
-        yield open_
+    return open_
 
 
 def test_the_papers_report_in_a_browser(

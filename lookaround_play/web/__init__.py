@@ -1,0 +1,1 @@
+"""The terminal front end, carried to a browser by textual-serve."""
