@@ -163,3 +163,12 @@ def test_an_inherited_mistake_is_named_and_an_unknown_one_is_not(in_process):
     )
     [mark, *_] = mark_work(assignment, sources.mistaken(unknown), run=in_process)
     assert cause(mark) == "wrong answer"
+
+
+def test_of_two_mistakes_at_once_one_is_suggested(in_process):
+    sources = Sources(SHIPPED["q-learning"])
+    code = sources.solution.replace("+= gamma *", "+=").replace(
+        "max(row[a] for a in step.next_actions)", "max(row.values())"
+    )
+    [mark, *_] = mark_work(load_assignment(sources.folder), sources.files(code), run=in_process)
+    assert cause(mark) == "perhaps no discount"

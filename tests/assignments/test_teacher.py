@@ -8,6 +8,7 @@ import subprocess
 import sys
 import unicodedata
 import zipfile
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -166,8 +167,13 @@ def test_the_exported_autograder_writes_gradescopes_results(cli, tmp_path):
     (tmp_path / "source" / "run_autograder").rename(tmp_path / "run_autograder")
     (tmp_path / "run_autograder").chmod(0o755)
     write_tree(tmp_path, {f"submission/hw/{FILE}": SOLUTION.replace(" if p > 0", "")})
-    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
-    subprocess.run(["./run_autograder"], cwd=tmp_path, env={"PATH": path}, check=True)
+    # In the place of setup.sh: a Python that has only what requirements.txt asks for.
+    source = tmp_path / "source"
+    write_tree(source, {"venv/bin/python3": f'#!/bin/sh\nexec "{sys.executable}" -S "$@"\n'})
+    (source / "venv" / "bin" / "python3").chmod(0o755)
+    for name in re.findall(r"^\w+", (source / "requirements.txt").read_text(), re.M):
+        (source / name).symlink_to(Path(find_spec(name).origin).parent)
+    subprocess.run(["./run_autograder"], cwd=tmp_path, env={"PATH": os.environ["PATH"]}, check=True)
     results = json.loads((tmp_path / "results" / "results.json").read_text())
     assert results["score"] == 14
     assert [test["status"] for test in results["tests"]] == ["passed"] * 3 + ["failed"]

@@ -30,6 +30,8 @@ def cause(mark: Mark) -> str:
         return ""
     if mark.mistake:
         return mark.mistake.name
+    if mark.suspect:
+        return f"perhaps {mark.suspect.name}"
     if mark.failure.error:
         return _CAUSES.get(mark.failure.error, printable(mark.failure.error[:40]))
     return "wrong on a hidden case" if mark.hidden else "wrong answer"
@@ -44,22 +46,19 @@ def total(marks: Sequence[Mark]) -> str:
 
 
 def details(mark: Mark) -> str:
-    """The mistake by name if it is a known one, then the smallest case that shows it."""
+    """The smallest case that fails, then the mistake by name if it is a known one."""
     reply = mark.failure
     if reply is None:
         return "Correct."
     if reply.error == "NotImplementedError":
         return _safe(["Not written yet.", *_indented(reply.lines[-1:])])
     lines: list[str] = []
-    if mark.mistake:
-        lines += _paragraph(f"Your answers match a known mistake: {mark.mistake.name}.")
-        lines += [*_paragraph(mark.mistake.advice), ""]
     if mark.case:
         call = {RECORD: mark.question.function, **mark.case.args}
         lines.append(
             "Every visible case passes, but this hidden one fails:"
             if mark.hidden
-            else "The smallest case that fails:"
+            else f"{'A' if mark.suspect else 'The smallest'} case that fails:"
         )
         lines += _indented([show(call, WIDTH - 2, digits=12)])
         lines += _comparison(mark.question, mark.case, reply)
@@ -69,9 +68,10 @@ def details(mark: Mark) -> str:
         lines += [*_paragraph(reply.what), *_indented(reply.lines)]
     if reply.printed.strip():
         lines += ["It printed:", *_indented(reply.printed.splitlines()[:8])]
-    if mark.suspect:
-        clue = "A clue: one known mistake gives your answer here, though not on every case: "
-        lines += ["", *_paragraph(f"{clue}{mark.suspect.name}. {mark.suspect.advice}")]
+    if known := mark.mistake or mark.suspect:  # last, where a long case cannot scroll it away
+        verdict = "Your answers match" if mark.mistake else "This answer and some others match"
+        lines += ["", *_paragraph(f"{verdict} a known mistake: {known.name}.")]
+        lines += _paragraph(known.advice)
     return _safe(lines)
 
 

@@ -35,7 +35,11 @@ cd "$(dirname "$0")"
 if [ -d source ]; then cd source; fi
 PATH="$PWD/venv/bin:$PATH" exec python3 -m lookaround_play.course.assignments.gradescope ..
 """
-_REQUIREMENTS = "msgspec>=0.19\npsutil>=6.0\nnumpy>=2.0\n"  # NumPy is for the students
+_REQUIREMENTS = """msgspec>=0.19
+numpy>=2.0  # for the students
+platformdirs>=4.2
+psutil>=6.0
+"""
 
 
 def export(folder: Path, path: Path, seed: int, *, force: bool) -> None:

@@ -22,7 +22,7 @@ class Mark(NamedTuple):
     case: Case | None = None  # the smallest that failed; none if the file did not load
     hidden: bool = False
     mistake: Mistake | None = None  # gives the same answer on every visible case
-    suspect: Mistake | None = None  # gives the same answer on this one
+    suspect: Mistake | None = None  # gives the same answer on this case and on some others
 
     @property
     def score(self) -> int:
@@ -116,14 +116,15 @@ def _mark_question(
 
     # A question's own mistakes come after those that it inherits through earlier functions.
     known = sorted({mistake for each in visible for mistake in each.wrong}, reverse=True)
-    suspects = [mistake for mistake in known if explains(mistake, failed[0])]
-    matches = [
-        assignment.key.mistakes[mistake]
-        for mistake in suspects
-        if all(explains(mistake, n) for n in range(len(visible)))
-    ]
-    if matches:
+    mistakes, shown = assignment.key.mistakes, range(len(visible))
+    if matches := [mistakes[each] for each in known if all(explains(each, n) for n in shown)]:
         return Mark(question, reply, case, mistake=max(matches, key=lambda match: match in seen))
-    if len(suspects) == 1 and not reply.error:
-        return Mark(question, reply, case, suspect=assignment.key.mistakes[suspects[0]])
+
+    # With two faults at once no mistake fits every case, but one may fit many.
+    answered = [n for n in failed if n in shown and not replies[n].error]
+    fits = {each: [n for n in answered if explains(each, n)] for each in known}
+    for best in sorted(fits, key=lambda each: -len(fits[each]))[:1]:
+        if len(fits[best]) >= max(2, len(answered) / 3):
+            n = fits[best][0]
+            return Mark(question, replies[n], cases[n], suspect=mistakes[best])
     return Mark(question, reply, case)
