@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Generator, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
 
@@ -26,6 +27,9 @@ from lookaround_play.mdp.world import Floats, World
 MAX_JOBS = 256
 _BATCH = 5  # pairs of agents in a thread's task
 _STRETCH_EPISODES = 4_000  # between chances to stop
+
+_Generators = tuple[np.random.Generator, np.random.Generator]
+_spare_generators: list[_Generators] = []
 
 
 class _Batch(NamedTuple):
@@ -164,10 +168,6 @@ def _run_agent(
     rounds: int,
 ) -> Iterator[tuple[int, int]]:
     """Fill one agent's curve, some rounds at a time. Yields its episodes, and the new steps."""
-    rngs = (
-        generator(experiment.seed, Stream.TRAINING, *name),
-        generator(experiment.seed, Stream.TESTING, *name),
-    )
     whole_rounds, rest = divmod(experiment.episodes, experiment.test_every)
     stretches = [
         (experiment.test_every, curve[first : min(first + rounds, whole_rounds)])
@@ -175,12 +175,33 @@ def _run_agent(
     ]
     if rest:
         stretches.append((rest, curve[whole_rounds:]))
-    trained = 0
-    for episodes, points in stretches:
-        trained += episodes * len(points)
-        results = (Episodes.blank(episodes), Episodes.blank(experiment.test_episodes))
-        rule = experiment.learner.rule
-        yield trained, compiled(learn_and_test)(worlds, rule, knowledge, rngs, results, points)
+    with _generators(experiment.seed, name) as rngs:
+        trained = 0
+        for episodes, points in stretches:
+            trained += episodes * len(points)
+            results = (Episodes.blank(episodes), Episodes.blank(experiment.test_episodes))
+            rule = experiment.learner.rule
+            yield trained, compiled(learn_and_test)(worlds, rule, knowledge, rngs, results, points)
+
+
+@contextmanager
+def _generators(seed: int, name: tuple[int, int]) -> Iterator[_Generators]:
+    """An agent's training and testing streams, in generators that are used again and again.
+
+    Without reference counting, Numba never lets go of a generator that it has been given. New
+    ones for every agent would keep 6 kB each, which is 2 GB over the paper's sweep.
+    """
+    fresh = generator(seed, Stream.TRAINING, *name), generator(seed, Stream.TESTING, *name)
+    try:
+        rngs = _spare_generators.pop()
+    except IndexError:
+        rngs = fresh
+    for rng, stream in zip(rngs, fresh, strict=True):
+        rng.bit_generator.state = stream.bit_generator.state
+    try:
+        yield rngs
+    finally:
+        _spare_generators.append(rngs)
 
 
 def _compile(experiment: Experiment, world: World) -> None:

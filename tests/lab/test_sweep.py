@@ -1,3 +1,4 @@
+import gc
 import shutil
 import subprocess
 import sys
@@ -101,3 +102,14 @@ def test_a_seed_still_gives_the_stored_numbers():
         fresh = compare(stored.experiment)
         assert fresh.steps == stored.steps
         assert np.allclose(fresh.generalization.curve, stored.generalization.curve)
+
+
+def test_finished_agents_leave_no_generators_behind(sweep_file):
+    def generators():
+        gc.collect()
+        return sum(type(one) is np.random.Generator for one in gc.get_objects())
+
+    (cell,) = read_sweep(sweep_file("agents = 100\nepisodes = 1")).cells
+    before = generators()
+    compare(cell, jobs=2)
+    assert generators() - before <= 4

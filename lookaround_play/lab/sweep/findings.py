@@ -66,6 +66,7 @@ class StudyFindings:
         self.cells = cells
         self.shifted = [cell for cell in cells if cell.verdict != "control"]
         games = [experiment.game for experiment in study.experiments]
+        self._rules = {game.rules for game in games if game.rules}
         self._boards = dict.fromkeys((game.layout, game.drawing) for game in games)
         settings = [cell.experiment.settings() for cell in cells]
         self._varied = [name for name in settings[0] if len({one[name] for one in settings}) > 1]
@@ -89,7 +90,8 @@ class StudyFindings:
         experiment = cell.experiment
         game = experiment.game
         parts = [self.board(cell)]
-        parts += [f"{game.rules} rules"] if "rules" in self._varied and game.rules else []
+        if len(self._rules) > 1 and game.rules:
+            parts.append(f"{game.rules} rules")
         if {"opponent", "train_opponent"} & {*self._varied} or experiment.train_opponent:
             parts.append(" → ".join(filter(None, [experiment.train_opponent, game.opponent])))
         parts += [f"slip {game.slip:g}"] if "slip" in self._varied else []
