@@ -39,7 +39,8 @@ def screen_picture(ansi):
             if style and style.reverse:
                 ink, paper = paper, ink
             y = row * HEIGHT
-            pen.rectangle((x, y, x + WIDTH * cell_len(text) - 1, y + HEIGHT - 1), paper)
+            if cell_len(text):
+                pen.rectangle((x, y, x + WIDTH * cell_len(text) - 1, y + HEIGHT - 1), paper)
             for char in text:
                 draw_character(pen, x, y, char, ink, BOLD if style and style.bold else REGULAR)
                 x += WIDTH * cell_len(char)
