@@ -11,12 +11,36 @@ from lookaround_play import registration
 from lookaround_play.errors import InputError
 from lookaround_play.version import __version__
 
-__all__ = ["InputError", "NoiseMap", "Result", "__version__", "compare"]
+__all__ = [
+    "Agent",
+    "Facts",
+    "Game",
+    "InputError",
+    "NoiseMap",
+    "Report",
+    "Result",
+    "__version__",
+    "compare",
+    "evaluate",
+    "make_game",
+    "train",
+]
 
 registration.register_with_gymnasium()
 
 if TYPE_CHECKING:
-    from lookaround_play.api import NoiseMap, Result, compare
+    from lookaround_play.api import (
+        Agent,
+        Facts,
+        Game,
+        NoiseMap,
+        Report,
+        Result,
+        compare,
+        evaluate,
+        make_game,
+        train,
+    )
 else:
 
     def __getattr__(name):

@@ -1,5 +1,21 @@
 """What `import lookaround_play` offers. Keyword arguments are named as the command's options."""
 
+from lookaround_play.api.agents import Agent
 from lookaround_play.api.comparing import NoiseMap, Result, compare
+from lookaround_play.api.games import Game, make_game
+from lookaround_play.api.training import evaluate, train
+from lookaround_play.lab.facts import Facts
+from lookaround_play.lab.runs import Report
 
-__all__ = ["NoiseMap", "Result", "compare"]
+__all__ = [
+    "Agent",
+    "Facts",
+    "Game",
+    "NoiseMap",
+    "Report",
+    "Result",
+    "compare",
+    "evaluate",
+    "make_game",
+    "train",
+]

@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
+from lookaround_play.api.games import Game, as_options
 from lookaround_play.lab import export, figures, noise_map, protocol
 from lookaround_play.lab.choices import choose_experiment
 from lookaround_play.lab.comparison import Comparison
@@ -52,8 +53,8 @@ class Result(Comparison):
 
 
 def compare(
+    game: Game | str | None = None,
     *,
-    game: str | None = None,
     layout: str | Path | None = None,
     rules: str | None = None,
     opponent: str | None = None,
@@ -77,4 +78,5 @@ def compare(
     Gives the same numbers as `lookaround-play compare` with these options, and has its defaults.
     A bad value raises `InputError`.
     """
-    return Result(**vars(protocol.compare(choose_experiment(locals()), jobs)))
+    options = as_options(locals())
+    return Result(**vars(protocol.compare(choose_experiment(options), options.get("jobs"))))

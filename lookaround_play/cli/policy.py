@@ -5,14 +5,13 @@ import sys
 import time
 from pathlib import Path
 
-from lookaround_play.chance import Stream, generator
 from lookaround_play.cli.output import print_facts, print_json, progress_bar
 from lookaround_play.cli.reports import effort, print_evaluation, results
 from lookaround_play.errors import printable
 from lookaround_play.lab.policy_request import Session, open_session, ready_performer
+from lookaround_play.lab.policy_runs import NOTHING_TO_IMITATE, evaluate_performer, training_report
 from lookaround_play.lab.request import Request
-from lookaround_play.lab.runs import DEFAULT_EPISODES, Report
-from lookaround_play.learning.policy.rollouts import Score, evaluate
+from lookaround_play.lab.runs import DEFAULT_EPISODES
 from lookaround_play.learning.policy.saved import keep_agent, save_agent
 from lookaround_play.learning.policy.training import TEST_EPISODES, Learner, final_test, train
 from lookaround_play.learning.policy.venues import PongVenue
@@ -20,7 +19,6 @@ from lookaround_play.play.words import counted
 from lookaround_play.storage import require_writable
 
 CHECKPOINT_SECONDS = 10
-NOTHING_TO_IMITATE = "No training episode was won, so there was nothing to imitate."
 
 
 def train_policy(
@@ -35,9 +33,7 @@ def train_policy(
 
     venue = session.venue
     score = final_test(learner, session.arenas.testing, TEST_EPISODES)
-    report = _report(score, learner.seconds)._replace(
-        episodes=learner.episodes, steps=learner.steps
-    )
+    report = training_report(learner, score)
     unchanged = learner.adam.steps == session.learner.adam.steps
     if unchanged and learner.settings.failure_weight == 0:
         print(NOTHING_TO_IMITATE, file=sys.stderr)
@@ -58,19 +54,13 @@ def train_policy(
 
 
 def evaluate_policy(request: Request, *, json: bool = False) -> None:
-    name, venue, arena, actor, _ = ready_performer(request)
-    episodes, rng = (
-        request.episodes or DEFAULT_EPISODES,
-        generator(request.seed or 0, Stream.TESTING),
-    )
-    began = time.perf_counter()
+    performer, episodes = ready_performer(request), request.episodes or DEFAULT_EPISODES
     with progress_bar("Playing", episodes) as progress:
-        score = evaluate(arena, actor, episodes, rng, progress)
-    report = _report(score, time.perf_counter() - began)
+        score, report = evaluate_performer(performer, episodes, request.seed or 0, progress)
     if json:
         print_json(report._asdict() | {"draw_rate": score.draw_rate})
     else:
-        print_evaluation(f"{name} on {venue.title}", report)
+        print_evaluation(f"{performer.name} on {performer.venue.title}", report)
 
 
 def _train_with_checkpoints(session: Session, out: Path | None) -> Learner:
@@ -98,9 +88,3 @@ def _train_with_checkpoints(session: Session, out: Path | None) -> Learner:
             )
         raise
     return learner
-
-
-def _report(score: Score, seconds: float) -> Report:
-    return Report(
-        score.episodes, score.steps, seconds, score.mean_reward, score.win_rate, score.loss_rate
-    )

@@ -41,13 +41,18 @@ class Report(NamedTuple):
     loss_rate: float  # the rest were drawn, or cut at the step limit
 
 
-def train(learner: Learner, episodes: int, progress: Progress = no_progress) -> Report:
+def train(
+    learner: Learner,
+    episodes: int,
+    progress: Progress = no_progress,
+    keep: Callable[[Episodes], None] = lambda played: None,
+) -> Report:
     """Learn up to this many episodes, then test the greedy policy on fresh ones."""
     began = time.perf_counter()
     while learner.episodes < episodes:
         fast = learner.compiles and learner.steps >= _UNCOMPILED_STEPS
         stretch = _STRETCH_STEPS if fast else _UNCOMPILED_STEPS
-        learner.run(stretch, episodes - learner.episodes, fast=fast)
+        keep(learner.run(stretch, episodes - learner.episodes, fast=fast))
         learner.require_sound()
         progress(learner.episodes)
     seconds = time.perf_counter() - began

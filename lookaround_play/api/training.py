@@ -1,0 +1,97 @@
+"""Training and scoring, from Python."""
+
+import tempfile
+import warnings
+from pathlib import Path
+
+import numpy as np
+
+from lookaround_play.api.agents import Agent, PolicyAgent, ValueAgent
+from lookaround_play.api.games import Game, as_options
+from lookaround_play.errors import InputError
+from lookaround_play.lab import policy_runs, runs
+from lookaround_play.lab.policy_request import concerns_policies, open_session, ready_performer
+from lookaround_play.lab.request import Request
+from lookaround_play.lab.runs import Report
+from lookaround_play.learning.policy import training
+from lookaround_play.learning.tabular import Episodes
+
+
+def train(
+    game: Game | str | None = None,
+    *,
+    agent: str | Path | None = None,
+    layout: str | Path | None = None,
+    rules: str | None = None,
+    opponent: str | Path | None = None,
+    slip: float | None = None,
+    noise: float | None = None,
+    exploration: str | None = None,
+    alpha: float | None = None,
+    gamma: float | None = None,
+    epsilon: float | None = None,
+    temperature: float | None = None,
+    episodes: int | None = None,
+    train_opponent: str | Path | None = None,
+    preset: str | None = None,
+    generations: int | None = None,
+    batch: int | None = None,
+    failure_weight: float | None = None,
+    updates: int | None = None,
+    baseline: bool | None = None,
+    entropy: float | None = None,
+    seed: int | None = None,
+) -> Agent:
+    """Train an agent and test it, with the numbers and defaults of `lookaround-play train`."""
+    request = Request.among(as_options(locals()))
+    if concerns_policies(request):
+        return _train_policy(request)
+    learner = request.new_learner()
+    played: list[Episodes] = []
+    report = runs.train(learner, request.episodes or learner.usual_episodes, keep=played.append)
+    return ValueAgent(learner, report, np.concatenate([each.scores for each in played]))
+
+
+def evaluate(
+    agent: Agent | str | Path,
+    game: Game | str | None = None,
+    *,
+    layout: str | Path | None = None,
+    rules: str | None = None,
+    opponent: str | Path | None = None,
+    slip: float | None = None,
+    noise: float | None = None,
+    gamma: float | None = None,
+    episodes: int | None = None,
+    seed: int | None = None,
+) -> Report:
+    """Score an agent, as `lookaround-play evaluate` does. A trained one brings its own game."""
+    options = as_options(locals())
+    if not isinstance(agent, Agent):
+        return _evaluate(Request.among(options))
+    # The saved form is the one that can meet another opponent, with states that it never saw.
+    with tempfile.TemporaryDirectory() as folder:
+        agent.save(path := Path(folder, "trained.agent"))
+        try:
+            return _evaluate(Request.among(options | {"agent": path}))
+        except InputError as error:
+            raise InputError(str(error).replace(str(path), "This agent")) from None
+
+
+def _train_policy(request: Request) -> PolicyAgent:
+    venue, arenas, learner, generations = open_session(request)
+    updates = learner.adam.steps
+    for generation in training.train(learner, arenas, generations):
+        learner = generation.learner
+    if learner.adam.steps == updates and learner.settings.failure_weight == 0:
+        warnings.warn(policy_runs.NOTHING_TO_IMITATE, stacklevel=3)
+    test = training.final_test(learner, arenas.testing)
+    return PolicyAgent(venue, learner, policy_runs.training_report(learner, test))
+
+
+def _evaluate(request: Request) -> Report:
+    episodes = request.episodes or runs.DEFAULT_EPISODES
+    if concerns_policies(request):
+        performer = ready_performer(request)
+        return policy_runs.evaluate_performer(performer, episodes, request.seed or 0)[1]
+    return runs.evaluate(*request.ready_agent(), episodes)
