@@ -10,6 +10,7 @@ The terminal is the real app on a pseudo-terminal. The window is real if there i
 import asyncio
 import json
 import os
+import resource
 import select
 import sys
 import tempfile
@@ -17,9 +18,10 @@ import time
 from concurrent.futures import wait
 from itertools import cycle
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-from measure import report
+from measure import peak_megabytes, report
 from responsiveness import on_terminal
 
 from lookaround_play.lab.request import Request
@@ -54,8 +56,8 @@ CASES = {  # what to open, and the keys to press first
 class Timed(Relay):
     """Notes the time at each tick, and keeps a person's game moving."""
 
-    def __init__(self, name):
-        options, keys = CASES[name]
+    def __init__(self, case):
+        options, keys = case
         self._person = "agent" not in options
         self.inner = open_match(Request(seed=1, **options), watch=not self._person)
         for key in keys:
@@ -80,11 +82,11 @@ class Timed(Relay):
         super().advance(seconds)
 
 
-def in_terminal(name):
+def in_terminal(case):
     from lookaround_play.terminal.app import LookaroundApp
     from lookaround_play.terminal.match_screen import MatchScreen
 
-    match = Timed(name)
+    match = Timed(case)
 
     async def leave_in_time(pilot):
         while not match.finished:
@@ -95,7 +97,7 @@ def in_terminal(name):
     return match.ticks
 
 
-def in_window(name):
+def in_window(case):
     if sys.platform == "linux" and not (os.getenv("DISPLAY") or os.getenv("WAYLAND_DISPLAY")):
         os.environ["SDL_VIDEODRIVER"] = "dummy"
     from lookaround_play.window.app import App
@@ -106,19 +108,26 @@ def in_window(name):
             self.done = self.match.finished
             return super().advance(seconds)
 
-    app = App(TimedPage(match := Timed(name)))
+    app = App(TimedPage(match := Timed(case)))
     app.display.window.size = 1920, 1080
     app.speaker.muted = True
     app.run()
     return match.ticks
 
 
-def measure(front_end, name):
+class Frames(NamedTuple):
+    median_ms: float
+    slow_ms: float  # the 95th percentile
+    rate: float
+    megabytes: float
+
+
+def measure(front_end, case):
     """In a process of its own, so that no case finds another's caches or threads."""
     with tempfile.TemporaryDirectory() as folder:
         results = Path(folder) / "ticks.json"
         os.environ["LOOKAROUND_PLAY_DATA"] = folder  # these are nobody's high scores
-        command = [sys.executable, __file__, front_end, name, results]
+        command = [sys.executable, __file__, front_end, json.dumps(case), results]
         with on_terminal(command=command, rows=50, columns=200, cold=False) as (child, terminal):
             output = b""
             while child.poll() is None:
@@ -126,8 +135,9 @@ def measure(front_end, name):
                     output = output[-2000:] + os.read(terminal, 1 << 16)
         if child.returncode:
             sys.exit(output.decode(errors="replace"))
-        cpu, wall = np.diff(json.loads(results.read_text())[1:], axis=0).T
-    return 1000 * np.median(cpu), 1000 * np.percentile(cpu, 95), 1 / wall.mean()
+        ticks, megabytes = json.loads(results.read_text())
+    cpu, wall = np.diff(ticks[1:], axis=0).T
+    return Frames(*(1000 * np.percentile(cpu, [50, 95])), 1 / wall.mean(), megabytes)
 
 
 def main(word=""):
@@ -135,15 +145,16 @@ def main(word=""):
     for front_end, rate in (("terminal", 30), ("window", 60)):
         for name in CASES:
             if word in f"{front_end} {name}":
-                median, slow, achieved = measure(front_end, name)
+                median, slow, achieved, _ = measure(front_end, CASES[name])
                 label = f"{front_end} {name} ({median:.1f} ms; {achieved:.0f}/s)"
                 report(label, slow, "ms", at_most=round(1000 / rate, 1))
 
 
 if __name__ == "__main__":
     if len(sys.argv) == 4:
-        front_end, name, results = sys.argv[1:]
-        ticks = {"terminal": in_terminal, "window": in_window}[front_end](name)
-        Path(results).write_text(json.dumps(ticks))
+        front_end, case, results = sys.argv[1:]
+        ticks = {"terminal": in_terminal, "window": in_window}[front_end](json.loads(case))
+        megabytes = peak_megabytes(resource.getrusage(resource.RUSAGE_SELF))
+        Path(results).write_text(json.dumps([ticks, megabytes]))
         os._exit(0)  # without waiting for a learner's thread
     main(*sys.argv[1:])

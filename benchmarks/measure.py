@@ -23,9 +23,17 @@ class Run(NamedTuple):
 
 
 def run_command(*args, status=0):
+    return run_program([*COMMAND, *map(str, args)], status)
+
+
+def peak_megabytes(usage):
+    return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def run_program(args, status=0):
     with tempfile.TemporaryFile("w+") as output:
         began = time.perf_counter()
-        child = subprocess.Popen([*COMMAND, *map(str, args)], stdout=output, stderr=subprocess.PIPE)
+        child = subprocess.Popen(args, stdout=output, stderr=subprocess.PIPE)
         errors = child.stderr.read()
         _, ended, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - began
@@ -33,8 +41,7 @@ def run_command(*args, status=0):
         if child.returncode != status:
             sys.exit(f"{args} ended with status {child.returncode}: {errors.decode()}")
         output.seek(0)
-        megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-        return Run(seconds, usage.ru_utime + usage.ru_stime, megabytes, output.read())
+        return Run(seconds, usage.ru_utime + usage.ru_stime, peak_megabytes(usage), output.read())
 
 
 def report(name, value, unit="", *, at_least=None, at_most=None):
