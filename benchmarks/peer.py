@@ -24,7 +24,7 @@ from threadpoolctl import threadpool_limits
 from lookaround_play.games.arcade import pong
 from lookaround_play.lab.policy_request import open_session
 from lookaround_play.lab.request import Request
-from lookaround_play.learning.policy.courts import PongArena, pong_senses
+from lookaround_play.learning.policy.courts import PongSimulator, pong_senses
 from lookaround_play.learning.policy.rollouts import evaluate, greedy
 from lookaround_play.learning.policy.training import train
 
@@ -48,22 +48,22 @@ def ppo(seed, *, games, observation, wrapper=None, **settings):
     make = partial(gymnasium.make, "Lookaround/Pong-v0", **options)
     envs = VecNormalize(make_vec_env(make, games, seed, wrapper_class=wrapper), norm_reward=False)
     model = PPO("MlpPolicy", envs, seed=seed, device="cpu", **settings)
-    arena = PongArena(pong.follow, pong_senses(raw_state=observation == "state"))
+    simulator = PongSimulator(pong.follow, pong_senses(raw_state=observation == "state"))
 
     def actor(states, seen, legal, rng):
         return model.predict(envs.normalize_obs(seen), deterministic=True)[0]
 
     while True:
-        yield arena, actor
+        yield simulator, actor
         model.learn(1, reset_num_timesteps=False)
 
 
 def ours(agent, seed):
-    _, arenas, learner, generations = open_session(Request(agent=agent, seed=seed))
-    next(train(learner, arenas, 1))  # compile, or load the compiled loops
-    yield arenas.testing, greedy(learner.network)
-    for generation in train(learner, arenas, generations):
-        yield arenas.testing, greedy(generation.learner.network)
+    _, simulators, learner, generations = open_session(Request(agent=agent, seed=seed))
+    next(train(learner, simulators, 1))  # compile, or load the compiled loops
+    yield simulators.testing, greedy(learner.network)
+    for generation in train(learner, simulators, generations):
+        yield simulators.testing, greedy(generation.learner.network)
 
 
 OURS = {name: partial(ours, name) for name in ("success-learning", "policy-gradient")}
@@ -91,11 +91,11 @@ def race(training, limit, rng):
     next(training)
     seconds = judged_at = best = 0.0
     began = time.process_time()
-    for arena, actor in training:
+    for simulator, actor in training:
         seconds += time.process_time() - began
         if seconds >= min(1.1 * judged_at, limit):
             judged_at = seconds
-            best = max(best, evaluate(arena, actor, JUDGED_EPISODES, rng).win_rate)
+            best = max(best, evaluate(simulator, actor, JUDGED_EPISODES, rng).win_rate)
             if best >= TARGET or seconds >= limit:
                 break
         began = time.process_time()

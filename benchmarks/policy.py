@@ -22,14 +22,14 @@ PLAIN_NUMPY_SECONDS = 1.2  # a generation of a plain NumPy version, on the machi
 
 def training(agent, seed, **options):
     """Yields the learner after each generation, the seconds spent, and a way to test it."""
-    _, arenas, learner, generations = open_session(Request(agent=agent, seed=seed, **options))
-    next(train(learner, arenas, 1))  # compile, or load the compiled loops
+    _, simulators, learner, generations = open_session(Request(agent=agent, seed=seed, **options))
+    next(train(learner, simulators, 1))  # compile, or load the compiled loops
 
     def wins(learner):
-        return 100 * final_test(learner, arenas.testing).win_rate
+        return 100 * final_test(learner, simulators.testing).win_rate
 
     seconds, began = 0.0, time.process_time()
-    for generation in train(learner, arenas, generations):
+    for generation in train(learner, simulators, generations):
         seconds += time.process_time() - began
         yield generation.learner, seconds, wins
         began = time.process_time()

@@ -14,7 +14,7 @@ from lookaround_play.lab.runs import Report
 from lookaround_play.learning import saved
 from lookaround_play.learning.learner import Learner
 from lookaround_play.learning.policy import saved as saved_policy
-from lookaround_play.learning.policy.training import Learner as PolicyLearner
+from lookaround_play.learning.policy.training import PolicyLearner
 from lookaround_play.learning.policy.venues import Venue
 from lookaround_play.mdp.world import Floats
 from lookaround_play.play.exhibition import Exhibition

@@ -79,13 +79,13 @@ def evaluate(
 
 
 def _train_policy(request: Request) -> PolicyAgent:
-    venue, arenas, learner, generations = open_session(request)
+    venue, simulators, learner, generations = open_session(request)
     updates = learner.adam.steps
-    for generation in training.train(learner, arenas, generations):
+    for generation in training.train(learner, simulators, generations):
         learner = generation.learner
     if learner.adam.steps == updates and learner.settings.failure_weight == 0:
         warnings.warn(policy_runs.NOTHING_TO_IMITATE, stacklevel=3)
-    test = training.final_test(learner, arenas.testing)
+    test = training.final_test(learner, simulators.testing)
     return PolicyAgent(venue, learner, policy_runs.training_report(learner, test))
 
 

@@ -13,7 +13,7 @@ from lookaround_play.lab.policy_runs import NOTHING_TO_IMITATE, evaluate_perform
 from lookaround_play.lab.request import Request
 from lookaround_play.lab.runs import DEFAULT_EPISODES
 from lookaround_play.learning.policy.saved import keep_agent, save_agent
-from lookaround_play.learning.policy.training import TEST_EPISODES, Learner, final_test, train
+from lookaround_play.learning.policy.training import TEST_EPISODES, PolicyLearner, final_test, train
 from lookaround_play.learning.policy.venues import PongVenue
 from lookaround_play.play.words import counted
 from lookaround_play.storage import require_writable
@@ -32,7 +32,7 @@ def train_policy(
     learner = _train_with_checkpoints(session, out)
 
     venue = session.venue
-    score = final_test(learner, session.arenas.testing, TEST_EPISODES)
+    score = final_test(learner, session.simulators.testing, TEST_EPISODES)
     report = training_report(learner, score)
     unchanged = learner.adam.steps == session.learner.adam.steps
     if unchanged and learner.settings.failure_weight == 0:
@@ -63,12 +63,12 @@ def evaluate_policy(request: Request, *, json: bool = False) -> None:
         print_evaluation(f"{performer.name} on {performer.venue.title}", report)
 
 
-def _train_with_checkpoints(session: Session, out: Path | None) -> Learner:
-    venue, arenas, learner, generations = session
+def _train_with_checkpoints(session: Session, out: Path | None) -> PolicyLearner:
+    venue, simulators, learner, generations = session
     first, saved_at = learner.generation, time.monotonic()
     try:
         with progress_bar("Generations", generations) as progress:
-            for generation in train(learner, arenas, generations):
+            for generation in train(learner, simulators, generations):
                 learner = generation.learner
                 progress(learner.generation - first)
                 if out and time.monotonic() - saved_at > CHECKPOINT_SECONDS:

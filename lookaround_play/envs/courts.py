@@ -7,7 +7,7 @@ from gymnasium.spaces import Box
 
 from lookaround_play.games.arcade import breakout, pong
 from lookaround_play.games.arcade.physics import VX, VY, State
-from lookaround_play.learning.policy.courts import BreakoutArena, PongArena
+from lookaround_play.learning.policy.courts import BreakoutSimulator, PongSimulator
 from lookaround_play.learning.policy.network import Array
 from lookaround_play.scene import Scene
 
@@ -18,8 +18,10 @@ _TOP_SPEED = 2.0  # each return in Pong can add 0.075, and 1,000 steps hold 15 r
 class Court(ABC):
     """`features` shows what our own tuned learners see, in place of the state."""
 
-    def __init__(self, title: str, arena: PongArena | BreakoutArena, *, features: bool) -> None:
-        self.title, self.arena, self._features = title, arena, features
+    def __init__(
+        self, title: str, simulator: PongSimulator | BreakoutSimulator, *, features: bool
+    ) -> None:
+        self.title, self.simulator, self._features = title, simulator, features
 
     @abstractmethod
     def step(self, state: State, push: int, rng: np.random.Generator) -> tuple[float, int]:
@@ -29,25 +31,27 @@ class Court(ABC):
     def _visible(self, states: State) -> Array: ...
 
     def observe(self, states: State) -> Array:
-        return self.arena.observe(states) if self._features else self._visible(states)
+        return self.simulator.observe(states) if self._features else self._visible(states)
 
     def observation_space(self) -> Box:
         """Every observed number is largest with the ball and the paddles in opposite corners."""
-        corner = -np.ones_like(self.arena.start(1, np.random.default_rng(0)))
+        corner = -np.ones_like(self.simulator.start(1, np.random.default_rng(0)))
         corner[:, :VX], corner[:, [VX, VY]] = 1, _TOP_SPEED
         limits = np.abs(self.observe(corner)[0]).clip(min=1)
         return Box(-limits, limits, dtype=np.float32)
 
     def scene(self, state: State) -> Scene:
-        return Scene(self.title, [], self.arena.board, self.arena.sprites(state))
+        return Scene(self.title, [], self.simulator.board, self.simulator.sprites(state))
 
 
 class PongCourt(Court):
-    arena: PongArena
+    simulator: PongSimulator
 
     def step(self, state: State, push: int, rng: np.random.Generator) -> tuple[float, int]:
-        assert self.arena.opponent
-        outcome = pong.step(state, push, self.arena.opponent(pong.mirrored(state), rng.random()))
+        assert self.simulator.opponent
+        outcome = pong.step(
+            state, push, self.simulator.opponent(pong.mirrored(state), rng.random())
+        )
         return float(outcome), outcome
 
     def _visible(self, states: State) -> Array:
@@ -55,7 +59,7 @@ class PongCourt(Court):
 
 
 class BreakoutCourt(Court):
-    arena: BreakoutArena
+    simulator: BreakoutSimulator
 
     def step(self, state: State, push: int, rng: np.random.Generator) -> tuple[float, int]:
         bricks = state[breakout.BRICKS_LEFT]

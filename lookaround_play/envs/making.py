@@ -19,7 +19,7 @@ from lookaround_play.games.catalog import GAMES
 from lookaround_play.games.grid import STEP_LIMIT
 from lookaround_play.lab.policy_request import chosen_venue, concerns_policies
 from lookaround_play.lab.request import Request
-from lookaround_play.learning.policy.courts import BreakoutArena, PongArena
+from lookaround_play.learning.policy.courts import BreakoutSimulator, PongSimulator
 from lookaround_play.mdp.arena import Arena
 from lookaround_play.mdp.table import TooBigError
 from lookaround_play.names import require_name
@@ -46,7 +46,7 @@ def make_env(
     env: GameEnv
     if concerns_policies(request):
         court = _court(request, observation)
-        env, step_limit = ArcadeEnv(court, render_mode), court.arena.step_limit
+        env, step_limit = ArcadeEnv(court, render_mode), court.simulator.step_limit
     else:
         env, step_limit = _grid_env(request.arena(), observation, render_mode), STEP_LIMIT
     # The registry gives the other games their limit, so that `max_episode_steps` replaces it.
@@ -86,10 +86,10 @@ def _grid_env(arena: Arena, observation: str | None, render_mode: str | None) ->
 def _court(request: Request, observation: str | None) -> Court:
     shown = require_name("observation", observation or "state", ("state", "features"))
     venue = chosen_venue(request)
-    arena = venue.arenas().training
-    if isinstance(arena, BreakoutArena):
-        return BreakoutCourt(venue.title, arena, features=shown == "features")
-    assert isinstance(arena, PongArena)
-    if arena.opponent is None:
+    simulator = venue.simulators().training
+    if isinstance(simulator, BreakoutSimulator):
+        return BreakoutCourt(venue.title, simulator, features=shown == "features")
+    assert isinstance(simulator, PongSimulator)
+    if simulator.opponent is None:
         raise InputError("An environment has one player. Name an opponent, such as follow.")
-    return PongCourt(venue.title, arena, features=shown == "features")
+    return PongCourt(venue.title, simulator, features=shown == "features")

@@ -13,7 +13,6 @@ from lookaround_play.games.arcade import levels
 from lookaround_play.games.catalog import is_arcade
 from lookaround_play.lab.request import LEARNING_OPTIONS, POLICY_OPTIONS, Request
 from lookaround_play.learning.policy import saved
-from lookaround_play.learning.policy.arena import Arena
 from lookaround_play.learning.policy.courts import pushes
 from lookaround_play.learning.policy.network import Network
 from lookaround_play.learning.policy.rollouts import Actor, greedy
@@ -25,7 +24,13 @@ from lookaround_play.learning.policy.settings import (
     Settings,
     preset,
 )
-from lookaround_play.learning.policy.training import Arenas, Learner, new_learner, require_room
+from lookaround_play.learning.policy.simulator import Simulator
+from lookaround_play.learning.policy.training import (
+    PolicyLearner,
+    Simulators,
+    new_learner,
+    require_room,
+)
 from lookaround_play.learning.policy.venues import SELF, BreakoutVenue, GridVenue, PongVenue, Venue
 from lookaround_play.names import find_name, require_name
 
@@ -38,8 +43,8 @@ class Session(NamedTuple):
     """Training that is ready to begin, or to go on."""
 
     venue: Venue
-    arenas: Arenas
-    learner: Learner
+    simulators: Simulators
+    learner: PolicyLearner
     generations: int  # still to come
 
 
@@ -48,7 +53,7 @@ class Performer(NamedTuple):
 
     name: str
     venue: Venue
-    arena: Arena
+    simulator: Simulator
     actor: Actor
     network: Network | None = None
 
@@ -142,10 +147,10 @@ def open_session(request: Request) -> Session:
     require_seed(request.seed or 0)
     venue = chosen_venue(request)
     settings = chosen_settings(request, algorithm, venue)
-    arenas = venue.arenas(settings.raw_state)
-    require_room(settings, arenas.training)
-    learner = new_learner(settings, arenas.training, request.seed or 0)
-    return Session(venue, arenas, learner, settings.generations)
+    simulators = venue.simulators(settings.raw_state)
+    require_room(settings, simulators.training)
+    learner = new_learner(settings, simulators.training, request.seed or 0)
+    return Session(venue, simulators, learner, settings.generations)
 
 
 def ready_performer(request: Request) -> Performer:
@@ -161,8 +166,10 @@ def ready_performer(request: Request) -> Performer:
     if path := _saved_path(request):
         trained_in, learner = saved.load_agent(path)
         venue = _venue_like(request, trained_in, path)
-        arena = venue.arenas(learner.settings.raw_state).training
-        return Performer(printable(path.stem), venue, arena, greedy(learner.agent), learner.agent)
+        simulator = venue.simulators(learner.settings.raw_state).training
+        return Performer(
+            printable(path.stem), venue, simulator, greedy(learner.agent), learner.agent
+        )
 
     venue = chosen_venue(request)
     if isinstance(venue, GridVenue):
@@ -176,9 +183,9 @@ def ready_performer(request: Request) -> Performer:
             f"'{request.agent}' cannot play an arcade game. Choose a saved one, or: {players}."
         )
     script = scripts[name]
-    arena = venue.arenas().training
+    simulator = venue.simulators().training
     return Performer(
-        name, venue, arena, lambda states, seen, legal, rng: pushes(script, states, rng) + 1
+        name, venue, simulator, lambda states, seen, legal, rng: pushes(script, states, rng) + 1
     )
 
 
@@ -195,7 +202,7 @@ def _resume(request: Request, path: Path) -> Session:
     require_between("--generations", more, 1, MAX_GENERATIONS - learner.generation)
     settings = replace(learner.settings, generations=learner.generation + more)
     learner = dataclasses.replace(learner, settings=settings)
-    return Session(venue, venue.arenas(learner.settings.raw_state), learner, more)
+    return Session(venue, venue.simulators(learner.settings.raw_state), learner, more)
 
 
 def _venue_like(request: Request, trained_in: Venue, path: Path) -> Venue:

@@ -18,7 +18,7 @@ from lookaround_play.lab import runs
 from lookaround_play.lab.facts import board_facts
 from lookaround_play.lab.policy_request import open_session
 from lookaround_play.lab.request import Request
-from lookaround_play.learning.policy.boards import GridArena
+from lookaround_play.learning.policy.boards import GridSimulator
 from lookaround_play.learning.policy.network import Array, sample_actions
 from lookaround_play.learning.policy.rollouts import evaluate
 from lookaround_play.learning.policy.settings import ALGORITHMS
@@ -85,7 +85,7 @@ def plan_race(request: Request, agents: int, target: float | None) -> Plan:
     names: list[str] = [*ALGORITHMS]
     if isinstance(venue, GridVenue):
         names += _TABULAR
-        optimum = board_facts(venue.tabular, LearnerSpec().gamma).optimal_win_rate
+        optimum = board_facts(venue.arena, LearnerSpec().gamma).optimal_win_rate
     if target is None:
         target = DEFAULT_TARGET * (1 if optimum is None else optimum)
     require_between("--target", target, 0, 1)
@@ -128,37 +128,37 @@ def _run(entry: Entry) -> Run:
 def _run_policy(entry: Entry) -> Run:
     # Every seed meets the same noisy world, so the venue is the race's and not the seed's.
     _, _, learner, generations = open_session(entry.request)
-    settings, arenas = learner.settings, entry.venue.arenas(learner.settings.raw_state)
+    settings, simulators = learner.settings, entry.venue.simulators(learner.settings.raw_state)
     # The race makes its own checks, off the clock.
     unchecked = structs.replace(settings, check_every=generations + 1, generations=generations + 1)
     learner = dataclasses.replace(learner, settings=unchecked)
-    next(train(learner, arenas, 1))  # compile before the clock starts
+    next(train(learner, simulators, 1))  # compile before the clock starts
 
     seconds, checks = 0.0, []
     while learner.generation < generations:
         began = time.process_time()
         stretch = min(settings.check_every, generations - learner.generation)
-        *_, last = train(learner, arenas, stretch)
+        *_, last = train(learner, simulators, stretch)
         learner, seconds = last.learner, seconds + time.process_time() - began
-        checks.append(check(learner, arenas.testing)._replace(seconds=seconds))
+        checks.append(check(learner, simulators.testing)._replace(seconds=seconds))
         if checks[-1].win_rate >= entry.target:
             break
-    return _finished(entry, checks, final_test(learner, arenas.testing).win_rate)
+    return _finished(entry, checks, final_test(learner, simulators.testing).win_rate)
 
 
 def _run_tabular(entry: Entry) -> Run:
     assert isinstance(entry.venue, GridVenue)
-    tabular, seed = entry.venue.tabular, entry.request.seed or 0
+    arena, seed = entry.venue.arena, entry.request.seed or 0
     spec = LearnerSpec(str(entry.request.agent))
-    TableLearner(tabular, spec).run(1, 1, fast=True)  # compile before the clock starts
-    learner = TableLearner(tabular, spec)
+    TableLearner(arena, spec).run(1, 1, fast=True)  # compile before the clock starts
+    learner = TableLearner(arena, spec)
     learner.rng = generator(seed, Stream.TRAINING)
-    arena = GridArena(tabular.table, tabular.world, features=())
+    simulator = GridSimulator(arena.table, arena.world, features=())
 
     def best_moves(
         states: Array, seen: Array, legal: Array | None, rng: np.random.Generator
     ) -> Array:
-        pairs = arena.pairs[states]
+        pairs = simulator.pairs[states]
         values = np.where(pairs >= 0, learner.knowledge.q[pairs], -np.inf)
         return sample_actions(values == values.max(axis=1, keepdims=True), rng)
 
@@ -169,12 +169,14 @@ def _run_tabular(entry: Entry) -> Run:
         while learner.episodes < goal:
             learner.run(1_000_000, goal - learner.episodes, fast=True)
         seconds += time.process_time() - began
-        test = evaluate(arena, best_moves, _CHECK_EPISODES, generator(seed, Stream.TESTING, goal))
+        test = evaluate(
+            simulator, best_moves, _CHECK_EPISODES, generator(seed, Stream.TESTING, goal)
+        )
         # Its policy changes with every step, so each step is a generation.
         checks.append(Check(learner.steps, goal, seconds, test.win_rate, test.mean_reward))
         if test.win_rate >= entry.target:
             break
-    test = evaluate(arena, best_moves, TEST_EPISODES, generator(seed, Stream.TESTING))
+    test = evaluate(simulator, best_moves, TEST_EPISODES, generator(seed, Stream.TESTING))
     return _finished(entry, checks, test.win_rate)
 
 

@@ -39,7 +39,9 @@ def film_evaluation(request: Request) -> Recording:
     player = ready_performer(request)
     pace = _ARCADE_STEP if player.venue.kind in ("pong", "breakout") else _GRID_TURN
     episodes = _batch_episodes(player, count, request.seed or 0)
-    return _film(f"{player.name} plays {player.venue.title}", player.arena.board, episodes, pace)
+    return _film(
+        f"{player.name} plays {player.venue.title}", player.simulator.board, episodes, pace
+    )
 
 
 def _film(title: str, board: Board, episodes: Iterable[list[_Moment]], pace: float) -> Recording:
@@ -68,21 +70,21 @@ def _grid_episodes(agent: Agent, arena: Arena, count: int) -> Iterator[list[_Mom
 
 def _batch_episodes(player: Performer, count: int, seed: int) -> Iterator[list[_Moment]]:
     """Episodes in a batch share their dice, so the whole first batch has to be played."""
-    arena, episodes = player.arena, list[list[_Moment]]()
+    simulator, episodes = player.simulator, list[list[_Moment]]()
     going = np.empty(0)
 
     def act(states: Array, seen: Array, legal: Array | None, rng: np.random.Generator) -> Array:
         nonlocal going
         going = states  # the step changes these in place
         if not episodes:
-            episodes.extend([_Moment(arena.sprites(state))] for state in states[:EPISODES])
+            episodes.extend([_Moment(simulator.sprites(state))] for state in states[:EPISODES])
         return player.actor(states, seen, legal, rng)
 
-    for turn in turns(arena, act, min(count, GAMES_AT_ONCE), generator(seed, Stream.TESTING)):
+    for turn in turns(simulator, act, min(count, GAMES_AT_ONCE), generator(seed, Stream.TESTING)):
         if turn.episodes[0] >= EPISODES:
             break
         for row in np.flatnonzero(turn.episodes < EPISODES).tolist():
             ending = {WON: Outcome.WON, LOST: Outcome.LOST}.get(turn.outcomes[row], Outcome.PLAYING)
-            moment = _Moment(arena.sprites(going[row]), float(turn.rewards[row]), ending)
+            moment = _Moment(simulator.sprites(going[row]), float(turn.rewards[row]), ending)
             episodes[turn.episodes[row]].append(moment)
     return iter(episodes)

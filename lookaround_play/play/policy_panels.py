@@ -6,10 +6,10 @@ import numpy as np
 
 from lookaround_play.games.arcade import breakout, pong
 from lookaround_play.games.arcade.physics import PADDLE_RANGE, X, Y
-from lookaround_play.learning.policy.arena import Arena
-from lookaround_play.learning.policy.boards import GridArena
-from lookaround_play.learning.policy.courts import PongArena
+from lookaround_play.learning.policy.boards import GridSimulator
+from lookaround_play.learning.policy.courts import PongSimulator
 from lookaround_play.learning.policy.network import Array, Network, policy
+from lookaround_play.learning.policy.simulator import Simulator
 from lookaround_play.learning.policy.training import Check, Generation
 from lookaround_play.scene import (
     BarsPanel,
@@ -26,35 +26,40 @@ from lookaround_play.scene import (
 _MAP_SIDE = 32
 
 
-def chances(network: Network, arena: Arena, states: Array) -> Array:
+def chances(network: Network, simulator: Simulator, states: Array) -> Array:
     """Each action's probability, for the first seat."""
-    return policy(network, arena.observe(states), arena.legal(states))[: len(states)]
+    return policy(network, simulator.observe(states), simulator.legal(states))[: len(states)]
 
 
-def action_bars(network: Network, arena: Arena, states: Array) -> BarsPanel:
-    shares = sorted(zip(arena.moves, chances(network, arena, states)[0].tolist(), strict=True))
+def action_bars(network: Network, simulator: Simulator, states: Array) -> BarsPanel:
+    shares = sorted(
+        zip(simulator.moves, chances(network, simulator, states)[0].tolist(), strict=True)
+    )
     bars = {f"{move.arrow} {move.name.lower()}": Reading(f"{p:.0%}", p) for move, p in shares}
     return BarsPanel("Action probabilities", bars)
 
 
-def policy_map(network: Network, arena: Arena, state: Array) -> HeatPanel:
+def policy_map(network: Network, simulator: Simulator, state: Array) -> HeatPanel:
     """Which way it would push for each place of the ball and the paddle, all else as it is."""
     downward, rightward = np.mgrid[-1 : 1 : _MAP_SIDE * 1j, -1 : 1 : _MAP_SIDE * 1j].reshape(2, -1)
     states = np.tile(state, (_MAP_SIDE**2, 1))
-    if isinstance(arena, PongArena):
+    if isinstance(simulator, PongSimulator):
         states[:, Y], states[:, pong.RIGHT] = -downward, rightward * PADDLE_RANGE
         caption = "↑ ball's y  → paddle's y"
     else:
         states[:, X], states[:, breakout.PADDLE] = rightward, -downward * PADDLE_RANGE
         caption = "→ ball's x  ↑ paddle's x"
-    back, _, forth = chances(network, arena, states).T
-    scale = Reading(arena.moves[0].name.lower(), -1), Reading(arena.moves[-1].name.lower(), 1)
+    back, _, forth = chances(network, simulator, states).T
+    scale = (
+        Reading(simulator.moves[0].name.lower(), -1),
+        Reading(simulator.moves[-1].name.lower(), 1),
+    )
     return HeatPanel("Policy map", (forth - back).reshape(_MAP_SIDE, -1), caption, scale)
 
 
-def policy_overlay(network: Network, arena: GridArena, state: int) -> Overlay:
+def policy_overlay(network: Network, simulator: GridSimulator, state: int) -> Overlay:
     """The likeliest move from each cell, all else as it is."""
-    table, board = arena.table, arena.board
+    table, board = simulator.table, simulator.board
     cells = [(x, y) for x in range(board.width) for y in range(board.height)]
     numbers = {
         cell: table.numbers.get(table.game.place(table.states[state], cell))
@@ -64,12 +69,12 @@ def policy_overlay(network: Network, arena: GridArena, state: int) -> Overlay:
     playable = {
         cell: number
         for cell, number in numbers.items()
-        if number is not None and not arena.world.outcome[number]
+        if number is not None and not simulator.world.outcome[number]
     }
-    rows = chances(network, arena, np.array([*playable.values()], dtype=int))
+    rows = chances(network, simulator, np.array([*playable.values()], dtype=int))
     marks = {
         cell: Mark(
-            Reading(f"{row.max():.0%}", float(row.max())), arrows=(arena.moves[row.argmax()],)
+            Reading(f"{row.max():.0%}", float(row.max())), arrows=(simulator.moves[row.argmax()],)
         )
         for cell, row in zip(playable, rows, strict=True)
     }

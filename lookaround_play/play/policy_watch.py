@@ -19,7 +19,7 @@ from lookaround_play.lab.policy_request import (
     ready_performer,
 )
 from lookaround_play.lab.request import Request
-from lookaround_play.learning.policy.boards import GridArena
+from lookaround_play.learning.policy.boards import GridSimulator
 from lookaround_play.learning.policy.network import Array
 from lookaround_play.learning.policy.rollouts import greedy, sampling
 from lookaround_play.learning.policy.saved import keep_agent
@@ -50,10 +50,10 @@ def open_policy_match(request: Request, train: Callable[[Request], Session] | No
         return Showcase(ready_performer(request), seed)
     if train is None:
         return PolicyWatch(open_session(request))
-    venue, arenas, learner, _ = train(request)
+    venue, simulators, learner, _ = train(request)
     agent = learner.agent
     return Showcase(
-        Performer(learner.settings.title, venue, arenas.training, greedy(agent), agent), seed
+        Performer(learner.settings.title, venue, simulators.training, greedy(agent), agent), seed
     )
 
 
@@ -64,7 +64,7 @@ class Showcase(Match):
     )
 
     def __init__(self, performer: Performer, seed: int) -> None:
-        self.performer, self.arena = performer, performer.arena
+        self.performer, self.simulator = performer, performer.simulator
         self.venue_title = performer.venue.title
         self.speed, self.paused, self.clock = 1.0, False, 0.0
         self.tally: Counter[int] = Counter()
@@ -93,10 +93,10 @@ class Showcase(Match):
         self.speed = turned(self.speed, _SPEEDS, way)
 
     def begin_episode(self) -> None:
-        self.states = self.arena.start(1, self._rng)
+        self.states = self.simulator.start(1, self._rng)
         self._last_live = self.states.copy()
         self.steps, self.score, self.ending = 0, 0.0, ""
-        self._stage.rest(self.arena.sprites(self.states[0]))
+        self._stage.rest(self.simulator.sprites(self.states[0]))
 
     def step(self) -> None:
         self.paused = True
@@ -110,19 +110,19 @@ class Showcase(Match):
         played = min(seconds, _LONGEST_TICK) * self.speed
         self._until_step -= played
         self._stage.advance(played)
-        rate = _GRID_STEPS if isinstance(self.arena, GridArena) else _ARCADE_STEPS
+        rate = _GRID_STEPS if isinstance(self.simulator, GridSimulator) else _ARCADE_STEPS
         while self._until_step <= 0:
             self._proceed(glide=1 / rate)
             self._until_step += _ENDING_SECONDS if self.ending else 1 / rate
 
     def scene(self) -> Scene:
         network, overlay = self.performer.network, None
-        if network and isinstance(self.arena, GridArena):
-            overlay = pictures.policy_overlay(network, self.arena, int(self._last_live[0]))
+        if network and isinstance(self.simulator, GridSimulator):
+            overlay = pictures.policy_overlay(network, self.simulator, int(self._last_live[0]))
         return Scene(
             self.title(),
             self.status(),
-            self.arena.board,
+            self.simulator.board,
             self._stage.sprites(),
             overlay,
             self.panels(),
@@ -146,10 +146,10 @@ class Showcase(Match):
     def panels(self) -> list[Panel]:
         if (network := self.performer.network) is None:
             return []
-        bars = pictures.action_bars(network, self.arena, self._last_live)
-        if isinstance(self.arena, GridArena):
+        bars = pictures.action_bars(network, self.simulator, self._last_live)
+        if isinstance(self.simulator, GridSimulator):
             return [bars]
-        return [bars, pictures.policy_map(network, self.arena, self._last_live[0])]
+        return [bars, pictures.policy_map(network, self.simulator, self._last_live[0])]
 
     def summary(self) -> str:
         if not (games := self.tally.total()):
@@ -163,9 +163,11 @@ class Showcase(Match):
         return [("  score ", "dim"), (number(self.score), "strong")]
 
     def _play(self, states: Array, rng: np.random.Generator) -> tuple[float, int]:
-        arena = self.arena
-        actions = self.performer.actor(states, arena.observe(states), arena.legal(states), rng)
-        rewards, outcomes = arena.step(states, actions, rng)
+        simulator = self.simulator
+        actions = self.performer.actor(
+            states, simulator.observe(states), simulator.legal(states), rng
+        )
+        rewards, outcomes = simulator.step(states, actions, rng)
         return float(rewards[0]), int(outcomes[0])
 
     def _proceed(self, glide: float = 0.0) -> None:
@@ -174,8 +176,8 @@ class Showcase(Match):
             return
         reward, outcome = self._play(self.states, self._rng)
         self.steps, self.score = self.steps + 1, self.score + reward
-        self._stage.glide_to(self.arena.sprites(self.states[0]), glide, -self._until_step)
-        if outcome != PLAYING or self.steps == self.arena.step_limit:
+        self._stage.glide_to(self.simulator.sprites(self.states[0]), glide, -self._until_step)
+        if outcome != PLAYING or self.steps == self.simulator.step_limit:
             self.ending = _ENDINGS[outcome]
             self.tally[outcome] += 1
         else:
@@ -273,16 +275,16 @@ class PolicyWatch(Showcase):
         finished = learner.generation == self.session.learner.generation + self.session.generations
         network = learner.agent if finished else learner.network
         actor = greedy(network) if finished else sampling(network)
-        venue, arena = self.session.venue, self.session.arenas.training
-        return Performer(learner.settings.title, venue, arena, actor, network)
+        venue, simulator = self.session.venue, self.session.simulators.training
+        return Performer(learner.settings.title, venue, simulator, actor, network)
 
     def _train(self) -> None:
         self.warm.result()
-        _, arenas, learner, generations = self.session
-        self._untrained = [check(learner, arenas.testing)]
+        _, simulators, learner, generations = self.session
+        self._untrained = [check(learner, simulators.testing)]
         # Left alone, it would have learnt before the first point on screen was over.
         rest = min(_WATCHED_SECONDS / generations, _LONGEST_REST)
-        for self.latest in train(learner, arenas, generations):
+        for self.latest in train(learner, simulators, generations):
             self._running.wait()
             if self._closing.wait(0 if self.flat_out else rest):
                 return

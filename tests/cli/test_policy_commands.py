@@ -58,8 +58,8 @@ def test_ctrl_c_keeps_the_agent_and_resuming_changes_nothing(
     cli(QUICK, "--generations 2 --out", tmp_path / "whole.agent")
     train = policy.train
 
-    def interrupted(learner, arenas, generations):
-        yield from train(learner, arenas, 1)
+    def interrupted(learner, simulators, generations):
+        yield from train(learner, simulators, 1)
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
@@ -78,8 +78,8 @@ def test_ctrl_c_keeps_the_agent_and_resuming_changes_nothing(
 def test_a_checkpoint_survives_a_crash(cli, monkeypatch, tmp_path):
     train = policy.train
 
-    def crashing(learner, arenas, generations):
-        yield from train(learner, arenas, 1)
+    def crashing(learner, simulators, generations):
+        yield from train(learner, simulators, 1)
         raise MemoryError
 
     monkeypatch.setattr(policy, "train", crashing)

@@ -26,7 +26,7 @@ def test_watching_shows_the_learning_and_does_not_change_it(data_folder):
     match = watched()
     for title in ("Action probabilities", "Policy map", "thrown away", "Wins against follow"):
         assert title in titles(match)
-    *_, unwatched = train(match.session.learner, match.session.arenas, 1)
+    *_, unwatched = train(match.session.learner, match.session.simulators, 1)
 
     match.press("k")
     (kept,) = (data_folder / "agents").iterdir()

@@ -1,4 +1,4 @@
-"""Any grid game that fits in a table, as an arena."""
+"""Any grid game that fits in a table, as a simulator."""
 
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
@@ -9,8 +9,8 @@ import numpy as np
 from lookaround_play.games.arcade.physics import LOST, PLAYING, WON
 from lookaround_play.games.grid import STEP_LIMIT
 from lookaround_play.jit import compiled
-from lookaround_play.learning.policy.arena import Arena
 from lookaround_play.learning.policy.network import Array
+from lookaround_play.learning.policy.simulator import Simulator
 from lookaround_play.mdp.sampling import sample_step
 from lookaround_play.mdp.table import Table
 from lookaround_play.mdp.world import START, World
@@ -53,7 +53,7 @@ def _numbers(state: Any) -> Iterator[int]:
         yield int(state)
 
 
-class GridArena(Arena):
+class GridSimulator(Simulator):
     """States are their numbers in the table. The rewards are the game's own."""
 
     moves = tuple(Direction)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from lookaround_play.games.arcade.physics import PLAYING, WON
-from lookaround_play.learning.policy.arena import Arena
 from lookaround_play.learning.policy.network import (
     Array,
     Network,
@@ -14,6 +13,7 @@ from lookaround_play.learning.policy.network import (
     policy,
     sample_actions,
 )
+from lookaround_play.learning.policy.simulator import Simulator
 
 Actor = Callable[[Array, Array, Array | None, np.random.Generator], Array]
 """Chooses a batch of actions, given the states, their observations and what is legal."""
@@ -29,7 +29,7 @@ def greedy(network: Network) -> Actor:
     return lambda states, seen, legal, rng: policy(network, seen, legal).argmax(axis=1)
 
 
-class Turn(NamedTuple):
+class Tick(NamedTuple):
     """One step of every episode that is still going."""
 
     episodes: Array  # which episode each row belongs to
@@ -40,15 +40,17 @@ class Turn(NamedTuple):
     outcomes: Array
 
 
-def turns(arena: Arena, actor: Actor, games: int, rng: np.random.Generator) -> Iterator[Turn]:
+def turns(
+    simulator: Simulator, actor: Actor, games: int, rng: np.random.Generator
+) -> Iterator[Tick]:
     """Play `games` games to their ends. Each is one episode for each of the learner's seats."""
-    states = arena.start(games, rng)
-    episodes = np.arange(games * arena.seats, dtype=np.int32)
-    for _ in range(arena.step_limit):
-        observations, legal = arena.observe(states), arena.legal(states)
+    states = simulator.start(games, rng)
+    episodes = np.arange(games * simulator.seats, dtype=np.int32)
+    for _ in range(simulator.step_limit):
+        observations, legal = simulator.observe(states), simulator.legal(states)
         actions = actor(states, observations, legal, rng)
-        rewards, outcomes = arena.step(states, actions, rng)
-        yield Turn(episodes, observations, legal, actions, rewards, outcomes)
+        rewards, outcomes = simulator.step(states, actions, rng)
+        yield Tick(episodes, observations, legal, actions, rewards, outcomes)
         if outcomes.any():
             going = outcomes == PLAYING
             states, episodes = states[going[: len(states)]], episodes[going]
@@ -56,7 +58,7 @@ def turns(arena: Arena, actor: Actor, games: int, rng: np.random.Generator) -> I
                 return
 
 
-class Episodes(NamedTuple):
+class Rollouts(NamedTuple):
     """Whole episodes, laid end to end."""
 
     # One row for each step.
@@ -74,8 +76,10 @@ class Episodes(NamedTuple):
         return slice(end - int(self.lengths[episode]), end)
 
 
-def play_episodes(arena: Arena, actor: Actor, games: int, rng: np.random.Generator) -> Episodes:
-    played = list(turns(arena, actor, games, rng))
+def play_episodes(
+    simulator: Simulator, actor: Actor, games: int, rng: np.random.Generator
+) -> Rollouts:
+    played = list(turns(simulator, actor, games, rng))
     lengths = np.bincount(np.concatenate([turn.episodes for turn in played]))
     starts = np.cumsum(lengths) - lengths
     places = np.concatenate([starts[turn.episodes] + time for time, turn in enumerate(played)])
@@ -86,7 +90,7 @@ def play_episodes(arena: Arena, actor: Actor, games: int, rng: np.random.Generat
         return np.concatenate([getattr(turn, field) for turn in played]).take(order, axis=0)
 
     rewards = by_episode("rewards").astype(np.float32)
-    return Episodes(
+    return Rollouts(
         observations=by_episode("observations"),
         legal=None if played[0].legal is None else by_episode("legal"),
         actions=by_episode("actions"),
@@ -107,7 +111,7 @@ class Score(NamedTuple):
 
 
 def evaluate(
-    arena: Arena,
+    simulator: Simulator,
     actor: Actor,
     games: int,
     rng: np.random.Generator,
@@ -117,12 +121,12 @@ def evaluate(
     steps, reward, wins, ended = 0, 0.0, 0, 0
     for first in range(0, games, GAMES_AT_ONCE):
         with one_thread():
-            for turn in turns(arena, actor, min(GAMES_AT_ONCE, games - first), rng):
+            for turn in turns(simulator, actor, min(GAMES_AT_ONCE, games - first), rng):
                 steps += len(turn.episodes)
                 reward += float(turn.rewards.sum())
                 wins += int(np.count_nonzero(turn.outcomes == WON))
                 ended += int(np.count_nonzero(turn.outcomes))
         progress(min(first + GAMES_AT_ONCE, games))
-    episodes = games * arena.seats
+    episodes = games * simulator.seats
     shares = wins / episodes, (ended - wins) / episodes, (episodes - ended) / episodes
     return Score(episodes, steps, reward / episodes, *shares)

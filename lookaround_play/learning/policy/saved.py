@@ -14,15 +14,15 @@ from lookaround_play.games.arcade import breakout, pong
 from lookaround_play.games.arcade.physics import Player
 from lookaround_play.learning.policy.adam import Adam
 from lookaround_play.learning.policy.courts import (
-    BreakoutArena,
+    BreakoutSimulator,
     NetworkPlayer,
-    PongArena,
+    PongSimulator,
     pong_senses,
     scaled_breakout,
 )
 from lookaround_play.learning.policy.network import Network, parameter_count
 from lookaround_play.learning.policy.settings import Settings
-from lookaround_play.learning.policy.training import Check, Learner
+from lookaround_play.learning.policy.training import Check, PolicyLearner
 from lookaround_play.learning.policy.venues import GridVenue, PongVenue, Venue
 from lookaround_play.names import find_name, require_name
 from lookaround_play.resources import shipped
@@ -49,10 +49,12 @@ class Header(msgspec.Struct, frozen=True):
 
 class Saved(NamedTuple):
     venue: Venue
-    learner: Learner
+    learner: PolicyLearner
 
 
-def save_agent(venue: Venue, learner: Learner, path: Path, *, overwrite: bool = False) -> None:
+def save_agent(
+    venue: Venue, learner: PolicyLearner, path: Path, *, overwrite: bool = False
+) -> None:
     header = Header(
         venue,
         learner.settings,
@@ -74,7 +76,7 @@ def save_agent(venue: Venue, learner: Learner, path: Path, *, overwrite: bool = 
     write_archive(path, FORMAT, header, arrays, overwrite=overwrite)
 
 
-def keep_agent(venue: Venue, learner: Learner) -> Path:
+def keep_agent(venue: Venue, learner: PolicyLearner) -> Path:
     """Save an agent that was given no file, under a new name in the user's data folder."""
     folder = data_folder() / "agents"
     names = (folder / f"{learner.settings.algorithm}-{number}{SUFFIX}" for number in count(1))
@@ -96,7 +98,7 @@ def load_agent(path: Path) -> Saved:
         fits = array is not None and array.shape == (parameter_count(sizes),)
         if not fits or arrays[name].dtype != np.float32 or not np.isfinite(arrays[name]).all():
             raise InputError(f"{path} is damaged: its array '{name}' does not fit its network.")
-    learner = Learner(
+    learner = PolicyLearner(
         header.settings,
         header.seed,
         Network(sizes, arrays["latest"]),
@@ -116,9 +118,9 @@ def _sizes(venue: Venue, settings: Settings) -> tuple[int, ...]:
     if isinstance(venue, GridVenue):
         return len(venue.features), *settings.hidden, len(Direction)
     if isinstance(venue, PongVenue):
-        inputs = PongArena(None, pong_senses(settings.raw_state)).inputs
-        return inputs, *settings.hidden, len(PongArena.moves)
-    return BreakoutArena.inputs, *settings.hidden, len(BreakoutArena.moves)
+        inputs = PongSimulator(None, pong_senses(settings.raw_state)).inputs
+        return inputs, *settings.hidden, len(PongSimulator.moves)
+    return BreakoutSimulator.inputs, *settings.hidden, len(BreakoutSimulator.moves)
 
 
 def shipped_agents(game: str = "*") -> dict[str, Path]:

@@ -11,10 +11,9 @@ import numpy as np
 from lookaround_play.chance import Stream, generator
 from lookaround_play.errors import InputError
 from lookaround_play.learning.policy.adam import Adam
-from lookaround_play.learning.policy.arena import Arena, Held
 from lookaround_play.learning.policy.network import Array, Network, one_thread, random_network
 from lookaround_play.learning.policy.rollouts import (
-    Episodes,
+    Rollouts,
     Score,
     evaluate,
     greedy,
@@ -22,6 +21,7 @@ from lookaround_play.learning.policy.rollouts import (
     sampling,
 )
 from lookaround_play.learning.policy.settings import Settings
+from lookaround_play.learning.policy.simulator import Held, Simulator
 from lookaround_play.learning.policy.updates import (
     discounted_returns,
     mean_gradient,
@@ -34,9 +34,9 @@ MAX_GENERATION_STEPS = 12_000_000
 _MAX_CHECKS_KEPT = 1000
 
 
-class Arenas(NamedTuple):
-    training: Arena
-    testing: Arena
+class Simulators(NamedTuple):
+    training: Simulator
+    testing: Simulator
 
 
 class Check(NamedTuple):
@@ -50,7 +50,7 @@ class Check(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Learner:
+class PolicyLearner:
     """Training between two generations. Nothing changes one, so it is safe to save or to show."""
 
     settings: Settings
@@ -67,21 +67,21 @@ class Learner:
 
 
 class Generation(NamedTuple):
-    learner: Learner
+    learner: PolicyLearner
     outcomes: Array  # of each training episode
     succeeded: Array
 
 
-def new_learner(settings: Settings, arena: Arena, seed: int) -> Learner:
+def new_learner(settings: Settings, simulator: Simulator, seed: int) -> PolicyLearner:
     settings.check()
-    sizes = (arena.inputs, *settings.hidden, len(arena.moves))
+    sizes = (simulator.inputs, *settings.hidden, len(simulator.moves))
     network = random_network(sizes, generator(seed, Stream.TRAINING, 0))
-    return Learner(settings, seed, network, Adam.at_rest(network.theta), network)
+    return PolicyLearner(settings, seed, network, Adam.at_rest(network.theta), network)
 
 
-def require_room(settings: Settings, arena: Arena) -> None:
+def require_room(settings: Settings, simulator: Simulator) -> None:
     """A generation's steps are all in memory at once."""
-    most = MAX_GENERATION_STEPS * settings.hold // (arena.step_limit * arena.seats)
+    most = MAX_GENERATION_STEPS * settings.hold // (simulator.step_limit * simulator.seats)
     if settings.episodes > most:
         raise InputError(
             f"A generation of this game holds at most {most:,} episodes. Lower --batch."
@@ -91,7 +91,7 @@ def require_room(settings: Settings, arena: Arena) -> None:
 def improve(
     network: Network,
     adam: Adam,
-    episodes: Episodes,
+    episodes: Rollouts,
     succeeded: Array,
     settings: Settings,
     rng: np.random.Generator,
@@ -114,13 +114,13 @@ def improve(
         network.theta += adam.step(gradient, settings.learning_rate)
 
 
-def next_generation(learner: Learner, arena: Arena) -> Generation:
+def next_generation(learner: PolicyLearner, simulator: Simulator) -> Generation:
     settings = learner.settings
     rng = generator(learner.seed, Stream.TRAINING, learner.generation + 1)
     network, adam = learner.network.copy(), copy.deepcopy(learner.adam)
 
-    episodes = play_episodes(arena, sampling(network), settings.episodes, rng)
-    succeeded = arena.successes(episodes.outcomes, episodes.scores)
+    episodes = play_episodes(simulator, sampling(network), settings.episodes, rng)
+    succeeded = simulator.successes(episodes.outcomes, episodes.scores)
     improve(network, adam, episodes, succeeded, settings, rng)
 
     learner = replace(
@@ -135,39 +135,43 @@ def next_generation(learner: Learner, arena: Arena) -> Generation:
     return Generation(learner, episodes.outcomes, succeeded)
 
 
-def train(learner: Learner, arenas: Arenas, generations: int) -> Iterator[Generation]:
+def train(learner: PolicyLearner, simulators: Simulators, generations: int) -> Iterator[Generation]:
     """Yield each of `generations` more generations. Stopping and resuming changes nothing."""
     settings = learner.settings
-    arena = Held(arenas.training, settings.hold) if settings.hold > 1 else arenas.training
+    simulator = (
+        Held(simulators.training, settings.hold) if settings.hold > 1 else simulators.training
+    )
     for _ in range(generations):
         started = time.perf_counter()
         with one_thread():
-            learner, outcomes, succeeded = next_generation(learner, arena)
+            learner, outcomes, succeeded = next_generation(learner, simulator)
         if (
             learner.generation % settings.check_every == 0
             or learner.generation == settings.generations
         ):
-            learner = _noting(check(learner, arenas.testing), learner)
+            learner = _noting(check(learner, simulators.testing), learner)
         learner = replace(learner, seconds=learner.seconds + time.perf_counter() - started)
         yield Generation(learner, outcomes, succeeded)
 
 
-def final_test(learner: Learner, arena: Arena, episodes: int = TEST_EPISODES) -> Score:
+def final_test(
+    learner: PolicyLearner, simulator: Simulator, episodes: int = TEST_EPISODES
+) -> Score:
     """Score the agent on episodes that played no part in training or in choosing it."""
     rng = generator(learner.seed, Stream.TESTING)
-    return evaluate(arena, greedy(learner.agent), episodes, rng)
+    return evaluate(simulator, greedy(learner.agent), episodes, rng)
 
 
-def check(learner: Learner, arena: Arena) -> Check:
+def check(learner: PolicyLearner, simulator: Simulator) -> Check:
     """Try the latest network greedily, on episodes of this generation's own."""
     rng = generator(learner.seed, Stream.TESTING, learner.generation)
-    score = evaluate(arena, greedy(learner.network), learner.settings.check_episodes, rng)
+    score = evaluate(simulator, greedy(learner.network), learner.settings.check_episodes, rng)
     return Check(
         learner.generation, learner.episodes, learner.seconds, score.win_rate, score.mean_reward
     )
 
 
-def _noting(latest: Check, learner: Learner) -> Learner:
+def _noting(latest: Check, learner: PolicyLearner) -> PolicyLearner:
     earlier = learner.checks[::2] if len(learner.checks) >= _MAX_CHECKS_KEPT else learner.checks
     learner = replace(learner, checks=(*earlier, latest))
     best = learner.best

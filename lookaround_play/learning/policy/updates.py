@@ -8,19 +8,19 @@ import numpy as np
 
 from lookaround_play.jit import compiled, jitable
 from lookaround_play.learning.policy.network import Array, Network, log_policy_gradient
-from lookaround_play.learning.policy.rollouts import Episodes
+from lookaround_play.learning.policy.rollouts import Rollouts
 
 _STEPS_AT_ONCE = 1000  # few enough that their activations stay in the processor's cache
 
 
 @jitable
 def discount(rewards: Array, gamma: float) -> None:
-    """Turn one episode's rewards into its returns, in place: G(t) = r(t) + γ · G(t + 1)."""
+    """Tick one episode's rewards into its returns, in place: G(t) = r(t) + γ · G(t + 1)."""
     for time in range(len(rewards) - 2, -1, -1):
         rewards[time] += gamma * rewards[time + 1]
 
 
-def discounted_returns(episodes: Episodes, gamma: float) -> Array:
+def discounted_returns(episodes: Rollouts, gamma: float) -> Array:
     """The return from every step of every episode."""
     returns = episodes.rewards.astype(np.float64)
     compiled(_discount_each)(returns, episodes.lengths, gamma)
@@ -35,7 +35,7 @@ def _discount_each(rewards: Array, lengths: Array, gamma: float) -> None:
         start += length
 
 
-def rewarded_by_outcome(episodes: Episodes, succeeded: Array) -> Episodes:
+def rewarded_by_outcome(episodes: Rollouts, succeeded: Array) -> Rollouts:
     """Pong's rewards for any game. Where every step costs, even a win's return can be negative."""
     rewards = np.zeros_like(episodes.rewards)
     rewards[np.cumsum(episodes.lengths) - 1] = np.where(succeeded, 1, -1)
@@ -53,7 +53,7 @@ def step_weights(returns: Array, succeeded: Array, failure_weight: float, baseli
 
 
 def mean_gradient(
-    network: Network, episodes: Episodes, weights: Array, steps: Array, entropy: float = 0.0
+    network: Network, episodes: Rollouts, weights: Array, steps: Array, entropy: float = 0.0
 ) -> Array:
     """The mean of weight · ∇ log π(action | state) over the chosen steps."""
     total = np.zeros_like(network.theta)
@@ -70,7 +70,7 @@ def mean_gradient(
     return total / len(steps)
 
 
-def episode_gradients(network: Network, episodes: Episodes, weights: Array) -> Array:
+def episode_gradients(network: Network, episodes: Rollouts, weights: Array) -> Array:
     """Each episode's own estimate of the policy gradient, one to a row: Σ G(t) · ∇ log π."""
     steps = np.split(np.arange(len(weights)), np.cumsum(episodes.lengths)[:-1])
     return np.array([len(own) * mean_gradient(network, episodes, weights, own) for own in steps])

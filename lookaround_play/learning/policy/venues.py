@@ -7,11 +7,11 @@ import msgspec
 from lookaround_play.errors import printable
 from lookaround_play.games.arcade.levels import parse_level
 from lookaround_play.games.catalog import GameSpec
-from lookaround_play.learning.policy.boards import Feature, GridArena, features_of
-from lookaround_play.learning.policy.courts import BreakoutArena, PongArena, pong_senses
+from lookaround_play.learning.policy.boards import Feature, GridSimulator, features_of
+from lookaround_play.learning.policy.courts import BreakoutSimulator, PongSimulator, pong_senses
 from lookaround_play.learning.policy.settings import Kind
-from lookaround_play.learning.policy.training import Arenas
-from lookaround_play.mdp.arena import Arena as TabularArena
+from lookaround_play.learning.policy.training import Simulators
+from lookaround_play.mdp.arena import Arena
 
 SELF = "self"
 
@@ -26,13 +26,13 @@ class PongVenue(msgspec.Struct, frozen=True, tag="pong"):
         rival = "itself" if self.opponent == SELF else printable(self.opponent)
         return f"arcade Pong, against {rival}"
 
-    def arenas(self, raw_state: bool = False) -> Arenas:
+    def simulators(self, raw_state: bool = False) -> Simulators:
         # A saved opponent's file holds a venue in its turn.
         from lookaround_play.learning.policy.saved import find_player
 
-        return Arenas(
+        return Simulators(
             *(
-                PongArena(
+                PongSimulator(
                     None if name == SELF else find_player(name, "pong"), pong_senses(raw_state)
                 )
                 for name in (self.opponent, self.test_opponent)
@@ -49,9 +49,9 @@ class BreakoutVenue(msgspec.Struct, frozen=True, tag="breakout"):
     def title(self) -> str:
         return f"arcade Breakout, level {printable(self.layout)}"
 
-    def arenas(self, raw_state: bool = False) -> Arenas:
-        arena = BreakoutArena(parse_level(self.drawing, self.layout))
-        return Arenas(arena, arena)
+    def simulators(self, raw_state: bool = False) -> Simulators:
+        simulator = BreakoutSimulator(parse_level(self.drawing, self.layout))
+        return Simulators(simulator, simulator)
 
 
 class GridVenue(msgspec.Struct, frozen=True, tag="grid"):
@@ -63,21 +63,21 @@ class GridVenue(msgspec.Struct, frozen=True, tag="grid"):
     features: tuple[Feature, ...]
 
     @classmethod
-    def of(cls, arena: TabularArena) -> "GridVenue":
+    def of(cls, arena: Arena) -> "GridVenue":
         return cls(arena.spec, arena.noise, arena.seed, features_of(arena.table))
 
     @property
-    def tabular(self) -> TabularArena:
-        return TabularArena(self.game, self.noise, self.noise_seed)
+    def arena(self) -> Arena:
+        return Arena(self.game, self.noise, self.noise_seed)
 
     @property
     def title(self) -> str:
-        return self.tabular.full_title
+        return self.arena.full_title
 
-    def arenas(self, raw_state: bool = False) -> Arenas:
-        tabular = self.tabular
-        arena = GridArena(tabular.table, tabular.world, self.features)
-        return Arenas(arena, arena)
+    def simulators(self, raw_state: bool = False) -> Simulators:
+        arena = self.arena
+        simulator = GridSimulator(arena.table, arena.world, self.features)
+        return Simulators(simulator, simulator)
 
 
 Venue = PongVenue | BreakoutVenue | GridVenue

@@ -10,7 +10,7 @@ from lookaround_play.learning.policy.network import Array
 from lookaround_play.scene import Board, Direction, Sprite
 
 
-class Arena(ABC):
+class Simulator(ABC):
     """A game with its opponent.
 
     In self-play the learner has two seats. Whatever is per seat (observations, actions, rewards
@@ -47,34 +47,34 @@ class Arena(ABC):
         return np.asarray(outcomes == WON)
 
 
-class Held(Arena):
-    """An arena in which each action is held for several steps, and their rewards are summed.
+class Held(Simulator):
+    """A simulator in which each action is held for several steps, and their rewards are summed.
 
     One push hardly moves a paddle, so it hardly changes who wins. A held one is easier to judge.
     """
 
-    def __init__(self, arena: Arena, steps: int) -> None:
-        self.arena, self.steps = arena, steps
-        self.board, self.moves = arena.board, arena.moves
-        self.inputs, self.seats = arena.inputs, arena.seats
-        self.step_limit = -(-arena.step_limit // steps)
+    def __init__(self, simulator: Simulator, steps: int) -> None:
+        self.simulator, self.steps = simulator, steps
+        self.board, self.moves = simulator.board, simulator.moves
+        self.inputs, self.seats = simulator.inputs, simulator.seats
+        self.step_limit = -(-simulator.step_limit // steps)
 
     def start(self, count: int, rng: np.random.Generator) -> Array:
-        return self.arena.start(count, rng)
+        return self.simulator.start(count, rng)
 
     def observe(self, states: Array) -> Array:
-        return self.arena.observe(states)
+        return self.simulator.observe(states)
 
     def step(self, states: Array, actions: Array, rng: np.random.Generator) -> tuple[Array, Array]:
-        rewards, outcomes = self.arena.step(states, actions, rng)
+        rewards, outcomes = self.simulator.step(states, actions, rng)
         for _ in range(self.steps - 1):
             going = outcomes == PLAYING  # whatever follows an ending does not count
-            more, later = self.arena.step(states, actions, rng)
+            more, later = self.simulator.step(states, actions, rng)
             rewards, outcomes = rewards + going * more, outcomes + going * later
         return rewards, outcomes
 
     def sprites(self, state: Array) -> Sequence[Sprite]:
-        return self.arena.sprites(state)
+        return self.simulator.sprites(state)
 
     def successes(self, outcomes: Array, scores: Array) -> Array:
-        return self.arena.successes(outcomes, scores)
+        return self.simulator.successes(outcomes, scores)
