@@ -9,7 +9,7 @@ from lookaround_play.mdp.world import Floats
 from lookaround_play.scene import Scene
 
 _PICTURE = (1600, 900)  # pixels
-_MOST_POINTS = 100
+_MOST_POINTS = 40
 
 
 def scene_figure(scene: Scene) -> Figure:

@@ -5,9 +5,10 @@ from abc import abstractmethod
 from array import array
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass, make_dataclass
 from functools import cache, cached_property
 from operator import index
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from gymnasium.spaces import Box, Discrete
@@ -26,7 +27,8 @@ _ACTIONS = len(Direction)
 _WON = int(Outcome.WON)
 
 
-class Options(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Options:
     """What each of the five actions does, in a state that has certain legal ones."""
 
     mask: NDArray[np.int8]
@@ -112,7 +114,7 @@ class TableEnv(GridEnv):
         self.states = arena.table.states
         self.observation_space = Discrete(len(self.states))
         self.s = START
-        self._world = _for_python(arena.world)._replace(jumps=_for_python(arena.world.jumps))
+        self._world = _for_python(arena.world)
         self._by_state = [
             _options(() if outcome else arena.game.actions(state))
             for state, outcome in zip(self.states, self._world.outcome, strict=True)
@@ -128,8 +130,8 @@ class TableEnv(GridEnv):
         if self.arena.noise:
             raise AttributeError("With noise every state leads to every other, so there is no P.")
         return {
-            state: {action: self._transitions(state, plays) for action, plays in enumerate(each)}
-            for state, (_, each) in enumerate(self._by_state)
+            state: dict(enumerate(self._transitions(state, plays) for plays in options.plays))
+            for state, options in enumerate(self._by_state)
         }
 
     def _transitions(self, state: int, plays: Sequence[int]) -> list[Transition]:
@@ -151,7 +153,7 @@ class TableEnv(GridEnv):
     def _play(self, choice: int) -> tuple[Any, float, int, bool]:
         world, state = self._world, self.s
         step = sample_step(world, state, world.first_pair[state] + choice, self._dice)
-        self.s = state = step.next_state
+        self.s = state = step[0]
         self._options = self._by_state[state]
         return step
 
@@ -184,12 +186,15 @@ class PlanesEnv(GridEnv):
         return self._observe(self._state), turn.reward, turn.outcome, turn.jumped
 
 
-def _for_python(arrays: Any) -> Any:
-    """The same named tuple with the standard library's arrays, which Python indexes faster."""
-    return arrays._replace(
-        **{
-            name: array(value.dtype.char, value.tobytes())
-            for name, value in arrays._asdict().items()
-            if isinstance(value, np.ndarray) and value.ndim == 1
-        }
-    )
+def _for_python(value: Any) -> Any:
+    """The same named tuples and arrays, in the forms that uncompiled Python reads fastest."""
+    if isinstance(value, tuple):
+        return _with_slots(type(value))(*map(_for_python, value))
+    if isinstance(value, np.ndarray) and value.ndim == 1:
+        return array(value.dtype.char, value.tobytes())
+    return value
+
+
+@cache
+def _with_slots(named_tuple: Any) -> Any:
+    return make_dataclass(named_tuple.__name__, named_tuple._fields, slots=True)
