@@ -12,6 +12,7 @@ from lookaround_play.cli import (
     assignment,
     compare,
     inspect,
+    lesson,
     play,
     race,
     replay,
@@ -65,6 +66,7 @@ for command in (
     sweep.sweep,
     race.race,
     serve.serve,
+    lesson.lesson,
 ):
     app.command()(command)
 app.command(hidden=True)(serve.visit)

@@ -25,9 +25,17 @@ def _experiment() -> Screen[None]:
     return ExperimentScreen()
 
 
+def _lessons() -> Screen[None]:
+    from lookaround_play.course.lessons.course import course_folders
+    from lookaround_play.terminal.lesson_screen import CourseScreen
+
+    return CourseScreen(course_folders(), leave="menu")
+
+
 Opening = tuple[str, str, Callable[[], Screen[None]]]
 DOORS: list[Opening] = [
     ("Experiment", "Is it best to train where you will be tested? Find out.", _experiment),
+    ("Lessons", "A course in short steps: read, predict, and see it run.", _lessons),
 ]
 """The entries under Play: a label, a sentence, and what makes the screen."""
 

@@ -1,0 +1,75 @@
+"""What a manifest asks of one step's view. Options are named as on the command line."""
+
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, NamedTuple, get_type_hints
+
+import msgspec
+
+from lookaround_play.errors import InputError, printable
+from lookaround_play.lab.request import Request
+
+GAME_OPTIONS = ("game", "layout", "rules", "opponent", "slip", "noise", "seed")
+REQUEST_OPTIONS = tuple(option.name for option in fields(Request))
+MOST_RUNS = 5
+_PLAYERS = ("agent", "opponent", "train_opponent")
+
+
+class Run(NamedTuple):
+    label: str
+    request: Request
+
+    @property
+    def name(self) -> str:
+        """As a claim spells it."""
+        return "_".join(self.label.lower().split())
+
+
+@dataclass(frozen=True)
+class Setup:
+    view: str
+    request: Request = field(default_factory=Request)
+    runs: tuple[Run, ...] = ()  # to be compared; each has the step's options and its own
+    show: tuple[str, ...] | None = None
+    overlay: str | None = None
+    moves: tuple[str, ...] = ()
+    cell: tuple[int, int] | None = None
+    sweeps: int = 0
+    values: tuple[float, ...] = ()
+    agents: int | None = None
+    train_noise: float | None = None
+    target: float | None = None
+    axis: str | None = None
+    measure: str | None = None
+    outcome: str | None = None
+    weights: str | None = None
+    average: int = 1
+    watch: bool = False
+
+    @property
+    def every_run(self) -> tuple[Run, ...]:
+        return self.runs or (Run("", self.request),)
+
+
+_KINDS = get_type_hints(Setup) | get_type_hints(Request)
+
+
+def checked_option(name: str, value: object, folder: Path) -> Any:
+    """The value in its option's type. Files are found from the lesson's folder."""
+    try:
+        checked = msgspec.convert(value, _KINDS[name])
+    except msgspec.ValidationError as error:
+        raise InputError(
+            f"{name} cannot be {value!r}. {str(error).replace(' | null', '')}."
+        ) from None
+    if name in _PLAYERS and ".py" in checked.lower():
+        raise InputError(f"A lesson never runs code, so {name} cannot be a Python file.")
+    if name in (*_PLAYERS, "layout") and ":" not in checked and Path(checked).suffix:
+        return str(folder / checked)
+    return checked
+
+
+def labelled_run(label: object, options: dict[str, Any]) -> Run:
+    if not isinstance(label, str) or not label.strip():
+        raise InputError('Give each run a label, such as label = "SARSA".')
+    return Run(printable(label), Request.among(options))

@@ -1,0 +1,179 @@
+"""Value iteration, one sweep at a time, with one cell's arithmetic."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from lookaround_play.course.lessons.claims import Facts
+from lookaround_play.course.lessons.setup import Setup
+from lookaround_play.course.lessons.views.base import View, piece_cell, stepping, without_ties
+from lookaround_play.course.lessons.views.row import state_at
+from lookaround_play.errors import require_between
+from lookaround_play.games.grid import STEP_LIMIT
+from lookaround_play.learning.agents import TableAgent
+from lookaround_play.learning.tabular import Knowledge
+from lookaround_play.mdp.world import START
+from lookaround_play.play.match import ARROW_KEYS, Control, steering
+from lookaround_play.play.overlays import Viewpoint
+from lookaround_play.play.words import number
+from lookaround_play.scene import Direction, Line, Overlay, Scene, TextPanel
+
+if TYPE_CHECKING:
+    pass
+
+_SLOWEST = 1.5  # sweeps a second. Later sweeps change less, and go by faster.
+
+
+class Sweeps(View):
+    options = ("game", "layout", "rules", "opponent", "slip", "gamma", "sweeps", "cell")
+    code = ("clean_backup", "best_by_state")
+    about = (
+        "Each cell shows its value after this many sweeps, and the best action that gives it. "
+        "Below is the sum for the starred cell, from the values of the sweep before."
+    )
+
+    def __init__(self, setup: Setup) -> None:
+        self._arena, self._gamma = setup.request.arena(), setup.request.discount()
+        require_between("gamma", self._gamma, 0, 1)
+        require_between("sweeps", setup.sweeps, 0, STEP_LIMIT)
+        self._state = state_at(self._arena, setup.cell)
+        self._goal, self._until_sweep = setup.sweeps, 1 / _SLOWEST
+        self._rewind()
+        self._describe()
+
+    @property
+    def controls(self) -> Sequence[Control]:
+        return [
+            *stepping(self._step, "sweep"),
+            Control("space", "run" if self.done else "stop", {"space": self._toggle}),
+            Control("←↑↓→", "cell", steering(self._move_star, ARROW_KEYS), "Move the star."),
+        ]
+
+    @property
+    def done(self) -> bool:
+        return self._count >= self._goal or self._settled
+
+    def advance(self, seconds: float) -> None:
+        if self.done:
+            return
+        self._until_sweep -= seconds
+        while self._until_sweep <= 0 and not self.done:
+            self._sweep()
+            self._until_sweep += 1 / max(self._count - 3, _SLOWEST)
+        self._describe()
+
+    def scene(self) -> Scene:
+        game = self._arena.game
+        return Scene(
+            f"γ = {self._gamma:g}"
+            + f", slip {self._arena.spec.slip:g}" * bool(self._arena.spec.slip),
+            [
+                ("settled at sweep " if self._settled else "sweep ", "dim"),
+                (f"{self._count}", "strong"),
+            ],
+            game.board,
+            [
+                sprite
+                for sprite in game.sprites(game.start)
+                if sprite.role not in ("walker", "pacman")
+            ],
+            self._overlay,
+            [self._arithmetic],
+        )
+
+    def facts(self) -> Facts:
+        facts = {"sweeps": self._count, "start": float(self._now.values[START])}
+        facts["states"] = len(self._now.values)
+        for (x, y), mark in self._overlay.marks.items():
+            if (at := self._number_at((x, y))) is not None:
+                facts[f"value_{x}_{y}"] = float(self._now.values[at])
+            if len(mark.arrows) == 1:
+                facts[f"best_{x}_{y}"] = mark.arrows[0]
+        return facts
+
+    def _rewind(self) -> None:
+        from lookaround_play.mdp.solver import Solution, value_iteration  # SciPy is slow to import
+
+        world = self._arena.world
+        self._sweeps = value_iteration(world, self._gamma)
+        self._now: Solution = Solution(np.zeros(world.pair_count), np.zeros(world.state_count))
+        self._before, self._count, self._settled = self._now, 0, False
+
+    def _sweep(self) -> None:
+        if (solution := next(self._sweeps, None)) is None:
+            self._settled = True
+        else:
+            self._before, self._now, self._count = self._now, solution, self._count + 1
+
+    def _step(self, way: int) -> None:
+        self._goal = max(self._count + way, 0)
+        if way < 0:
+            self._rewind()
+        while not self.done:
+            self._sweep()
+        self._describe()
+
+    def _toggle(self) -> None:
+        self._goal, self._until_sweep = STEP_LIMIT if self.done else self._count, 0.0
+
+    def _number_at(self, cell: tuple[int, int]) -> int | None:
+        game = self._arena.game
+        state = game.place(game.start, cell)
+        return None if game.outcome(state) else self._arena.table.numbers.get(state)
+
+    def _move_star(self, way: Direction) -> None:
+        """To the next cell that way which has a state, over any wall."""
+        board, (dx, dy) = self._arena.game.board, way.offset
+        x, y = piece_cell(self._arena.game, self._state)
+        while 0 <= (x := x + dx) < board.width and 0 <= (y := y + dy) < board.height:
+            if (at := self._number_at((x, y))) is not None:
+                self._state = self._arena.table.states[at]
+                break
+        self._describe()
+
+    def _describe(self) -> None:
+        self._overlay, self._arithmetic = self._lay_out(), self._sums(self._state)
+
+    def _lay_out(self) -> Overlay:
+        arena, game = self._arena, self._arena.game
+        knowledge = Knowledge.blank(arena.world)._replace(q=self._now.q.round(12))
+        agent = TableAgent("Values", arena.table, knowledge, solved=True)
+        overlay = Viewpoint(arena, [game.start], "as at the start").state_values(agent, None)
+        star = piece_cell(game, self._state)
+        marks = {cell: mark._replace(footnote=cell == star) for cell, mark in overlay.marks.items()}
+        return without_ties(overlay._replace(marks=marks, footnote=""))
+
+    def _sums(self, state: Any) -> TextPanel:
+        known, world = self._arena.table, self._arena.world
+        at, title = known.numbers[state], "The starred cell"
+        if not self._count:
+            return TextPanel(title, [[("Every value starts at 0.", "plain")]], height=5)
+        lines: list[Line] = [[("  reward + γ·Σ chance·value", "dim")]]
+        for action in known.actions(at):
+            pair = known.pair(at, action)
+            branches = slice(world.first_branch[pair], world.first_branch[pair + 1])
+            chances, values = world.probability[branches], self._before.values
+            ahead = values[world.next_state[branches]]
+            terms = "+".join(
+                f"{_short(chance)}·{_short(value)}"
+                for chance, value in zip(chances.tolist(), ahead.tolist(), strict=True)
+            )
+            reward, worth = float(chances @ world.reward[branches]), float(self._now.q[pair])
+            best = worth >= self._now.values[at] - 1e-12
+            lines.append(
+                [
+                    (f"{known.game.action_name(action)} ", "strong" if best else "plain"),
+                    (_short(reward), "reward"),
+                    (f"+{_short(self._gamma)}·(", "dim"),
+                    (terms, "ahead"),
+                    (")=", "dim"),
+                    (number(worth, 2), "strong" if best else "plain"),
+                ]
+            )
+        return TextPanel(title, lines, height=5)
+
+
+def _short(value: float) -> str:
+    """As few characters as will do, so that a sum keeps to one line."""
+    return f"{value:z.2f}".strip("0").rstrip(".").replace("-0", "-").replace("-", "−") or "0"

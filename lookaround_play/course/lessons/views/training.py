@@ -1,0 +1,188 @@
+"""Learners train side by side, and then each plays its best."""
+
+import math
+from collections.abc import Generator, Sequence
+
+import numpy as np
+
+from lookaround_play.course.lessons.claims import Facts
+from lookaround_play.course.lessons.setup import GAME_OPTIONS, Setup
+from lookaround_play.course.lessons.views.base import (
+    RUN_TONES,
+    SHOW_SECONDS,
+    Job,
+    View,
+    by_run,
+    progress_bar,
+    shown,
+    table,
+)
+from lookaround_play.course.lessons.views.trainee import Trainee, weight_facts
+from lookaround_play.games.grid import Outcome
+from lookaround_play.lab.request import LEARNING_OPTIONS
+from lookaround_play.lab.runs import Report, evaluate
+from lookaround_play.learning.linear import LinearLearner
+from lookaround_play.mdp.world import START
+from lookaround_play.play.explain import tried_panel, weights_panel
+from lookaround_play.play.match import Control
+from lookaround_play.play.words import number
+from lookaround_play.scene import CurvePanel, Line, Panel, Scene, Tone
+
+_STEPS_A_SECOND = 30_000  # in all; more would leave no time to draw
+_TESTS, _LINEAR_TESTS = 200, 40
+_PANELS = ("curve", "results", "tried", "weights")
+
+
+class Training(View):
+    options = (*GAME_OPTIONS, "agent", *LEARNING_OPTIONS, "episodes", "runs", "overlay", "show")
+    about = (
+        "First it trains, and the board shows its values growing. Then it plays greedily. In the "
+        "results, 'train' is the mean score of its last 100 training episodes, exploring and all, "
+        "and 'lost' is the share of those that it lost. 'test' and 'won' are for greedy play on "
+        "fresh episodes."
+    )
+    _on_board: int
+    _taking_turns: bool
+    _tests: Job[Report]
+
+    def __init__(self, setup: Setup) -> None:
+        self._setup, self._runs = setup, setup.every_run
+        self._show = shown(setup, _PANELS, ["curve"])
+        self._restart()
+        learners = [trainee.learner for trainee in self._trainees]
+        self._episodes = [
+            run.request.episodes or learner.usual_episodes
+            for run, learner in zip(self._runs, learners, strict=True)
+        ]
+        linear = isinstance(learners[0], LinearLearner)
+        self.code = ("td_target", "nudge" if linear else "move_toward")
+
+    @property
+    def controls(self) -> Sequence[Control]:
+        other = Control("v", "other run", {"v": self._pick_next}, "Put the next run on the board.")
+        again = Control("r", "run again", {"r": self._restart})
+        return [other, again] if len(self._runs) > 1 else [again]
+
+    @property
+    def done(self) -> bool:
+        return self._tests.finished
+
+    @property
+    def busy(self) -> bool:
+        return self._trained and not self.done
+
+    def advance(self, seconds: float) -> None:
+        if not self._trained:
+            self._train(seconds)
+            return
+        self._tests.poll()
+        trainee = self._trainees[self._on_board]
+        games = trainee.games
+        trainee.advance(seconds)
+        if trainee.games > games and self._taking_turns:
+            self._on_board = (self._on_board + 1) % len(self._runs)
+
+    def scene(self) -> Scene:
+        trainee, run = self._trainees[self._on_board], self._runs[self._on_board]
+        status: Line = [("greedy play", "dim")]
+        if not self._trained:
+            played = sum(each.learner.episodes for each in self._trainees)
+            status = progress_bar(played / sum(self._episodes))
+        title = f"On the board: {run.label}" if run.label else trainee.learner.spec.algorithm
+        panels = [panel for name in self._show if (panel := self._panel(name, trainee))]
+        return trainee.scene_with(title, status, panels)
+
+    def facts(self) -> Facts:
+        facts = list(map(_facts, self._trainees, self._tests.results))
+        return by_run([run.name for run in self._runs], facts)
+
+    def close(self) -> None:
+        self._tests.close()
+
+    @property
+    def _trained(self) -> bool:
+        goals = zip(self._trainees, self._episodes, strict=True)
+        return all(trainee.learner.episodes == goal for trainee, goal in goals)
+
+    def _restart(self) -> None:
+        overlay = self._setup.overlay
+        self._trainees = [Trainee(run.request.new_learner(), overlay) for run in self._runs]
+        self._elapsed, self._on_board, self._taking_turns = 0.0, 0, True
+        self._tests = Job(self._test)
+
+    def _pick_next(self) -> None:
+        self._on_board, self._taking_turns = (self._on_board + 1) % len(self._runs), False
+
+    def _train(self, seconds: float) -> None:
+        """Slowly at first, when there is most to see."""
+        self._elapsed += seconds
+        steps = max(int(_STEPS_A_SECOND * seconds / len(self._runs)), 1)
+        for trainee, episodes in zip(self._trainees, self._episodes, strict=True):
+            learner = trainee.learner
+            due = math.ceil(episodes * min(self._elapsed / SHOW_SECONDS, 1) ** 2) - learner.episodes
+            if due > 0:
+                trainee.history.add(learner.run(steps, due))
+                learner.require_sound()
+
+    def _test(self) -> Generator[Report, None, None]:
+        for trainee in self._trainees:
+            episodes = _LINEAR_TESTS if trainee.visits is None else _TESTS
+            yield evaluate(trainee.agent, trainee.arena, episodes)
+
+    def _panel(self, name: str, on_board: Trainee) -> Panel | None:
+        learner = on_board.learner
+        if name == "tried":
+            return None if on_board.visits is None else tried_panel(on_board.visits)
+        if name == "weights":
+            return weights_panel(learner.agent) if isinstance(learner, LinearLearner) else None
+        if name == "results":
+            return self._results()
+        curves = [trainee.history.panel() for trainee in self._trainees]
+        if len(curves) == 1:
+            return curves[0]
+        series = [
+            line._replace(label=run.label, tone=tone)
+            for curve, run, tone in zip(curves, self._runs, RUN_TONES, strict=False)
+            for line in curve.series
+        ]
+        return CurvePanel("Score per episode", series, "episodes")
+
+    def _results(self) -> Panel:
+        rows: list[tuple[Tone, Sequence[str]]] = []
+        for index, (run, trainee) in enumerate(zip(self._runs, self._trainees, strict=True)):
+            cells = [run.label, "", "", "", ""]
+            if trainee.history.count:
+                score, losses = _in_training(trainee)
+                cells[1:3] = _points(score), f"{losses:.0%}"
+            for test in self._tests.results[index : index + 1]:
+                cells[3:] = _points(test.mean_reward), f"{test.win_rate:.0%}"
+            rows.append((RUN_TONES[index], cells))
+        return table("Results", ["", "train", "lost", "test", " won"], rows)
+
+
+def _points(score: float) -> str:
+    return number(score, 0 if abs(score) >= 20 else 1)
+
+
+def _in_training(trainee: Trainee) -> tuple[float, float]:
+    recent = trainee.history.recent
+    return float(recent.scores.mean()), float(np.mean(recent.outcomes == Outcome.LOST))
+
+
+def _facts(trainee: Trainee, test: Report) -> Facts:
+    from lookaround_play.mdp.solver import solve  # SciPy is slow to import
+
+    score, losses = _in_training(trainee)
+    facts = {
+        "train": score,
+        "lost": losses,
+        "test": test.mean_reward,
+        "won": test.win_rate,
+        "test_steps": test.steps / test.episodes,
+        "start": float(trainee.agent.values(trainee.arena.game.start).max()),
+        "updates": trainee.learner.steps,
+    }
+    if (visits := trainee.visits) is not None:
+        facts |= {"tried": float(np.mean(visits > 0)), "state_actions": len(visits)}
+        facts["optimum"] = float(solve(trainee.arena.world, 1.0, mean=True).values[START])
+    return facts | weight_facts(trainee.learner)

@@ -1,0 +1,167 @@
+"""A learner's updates, one at a time, forward and back."""
+
+import copy
+from collections.abc import Sequence
+
+from lookaround_play.course.lessons.claims import Facts
+from lookaround_play.course.lessons.setup import GAME_OPTIONS, Setup
+from lookaround_play.course.lessons.views.base import View, shown, stepping, table
+from lookaround_play.course.lessons.views.row import named_moves
+from lookaround_play.course.lessons.views.trainee import Trainee, weight_facts
+from lookaround_play.errors import InputError, require_between
+from lookaround_play.lab.request import LEARNING_OPTIONS
+from lookaround_play.learning.agents import TableAgent
+from lookaround_play.learning.features import FEATURES
+from lookaround_play.learning.learner import Learner
+from lookaround_play.learning.linear import LinearLearner
+from lookaround_play.play.explain import about, update_panel, weights_panel
+from lookaround_play.play.match import ARROW_KEYS, Control, steering
+from lookaround_play.play.words import number
+from lookaround_play.scene import Direction, Panel, Scene, Tone
+
+MOST_EPISODES = 2_000
+_FIRST_PAUSE, _BETWEEN_UPDATES = 0.8, 0.25  # seconds
+
+
+class Updates(View):
+    """Learning is seeded, so going back is playing the same moves again, less the last."""
+
+    options = (*GAME_OPTIONS, "agent", *LEARNING_OPTIONS, "episodes", "moves", "overlay", "show")
+
+    def __init__(self, setup: Setup) -> None:
+        self._first = setup.request.new_learner()
+        linear = isinstance(self._first, LinearLearner)
+        self.code = ("td_target", "nudge" if linear else "move_toward")
+        self.about = about(self._first.arena.game, self._first.agent, learning=True)
+        self._show = shown(setup, ["update", *["weights", "features"] * linear], ["update"])
+        require_between("episodes", episodes := setup.request.episodes or 0, 0, MOST_EPISODES)
+        while self._first.episodes < episodes:
+            self._first.run(10_000, episodes - self._first.episodes)
+        self._trainee = Trainee(self._first, setup.overlay)
+        self._running, self._until_move = False, _FIRST_PAUSE
+
+        # The last move is made in view, after any prediction.
+        self._script = moves = named_moves(setup)
+        self._replay(moves)
+        self._coming = moves[-1:]
+        self._replay(moves[:-1])
+
+    @property
+    def controls(self) -> Sequence[Control]:
+        steer = steering(self._steer, ARROW_KEYS | {".": Direction.STAY})
+        return [
+            *stepping(self._step, "update"),
+            Control("←↑↓→", "steer", steer, "Choose its move; it learns from that."),
+            Control("space", "stop" if self._running else "run", {"space": self._toggle}),
+        ]
+
+    @property
+    def done(self) -> bool:
+        return not self._coming
+
+    def advance(self, seconds: float) -> None:
+        self._trainee.animate(seconds)
+        self._until_move -= seconds
+        if self._until_move <= 0 and (self._coming or self._running):
+            self._move(self._coming.pop() if self._coming else None)
+            self._until_move = _BETWEEN_UPDATES
+
+    def scene(self) -> Scene:
+        learner = self._learner
+        spec = learner.spec
+        return self._trainee.scene_with(
+            f"α = {spec.alpha:g}, γ = {spec.gamma:g}",
+            [("update ", "dim"), (f"{learner.steps:,}", "strong")],
+            [self._panel(name) for name in self._show],
+        )
+
+    def facts(self) -> Facts:
+        learner = self._learner
+        facts = {"updates": learner.steps, **weight_facts(learner)}
+        if isinstance(agent := learner.agent, TableAgent):
+            facts["nonzero"] = int((agent.knowledge.q != 0).sum())
+        if latest := learner.latest:
+            facts |= {
+                "reward": latest.turn.reward,
+                "old": latest.old_value,
+                "ahead": latest.value_ahead,
+                "target": latest.target,
+                "new": latest.new_value,
+            }
+        return facts
+
+    @property
+    def _learner(self) -> Learner:
+        return self._trainee.learner
+
+    def _panel(self, name: str) -> Panel:
+        learner = self._learner
+        if name == "update" or not isinstance(learner, LinearLearner):
+            return self._update_panel()
+        if name == "weights":
+            return weights_panel(learner.agent, learner.latest, diverged=learner.diverged)
+        return _features_panel(learner)
+
+    def _update_panel(self) -> Panel:
+        learner, game = self._learner, self._learner.arena.game
+        steered = bool(self._moves) and self._moves[-1] is not None
+        panel = update_panel(learner.latest, game, learner.agent, steered=steered)
+        if not (steered and self._moves == self._script[: len(self._moves)]):
+            return panel
+        (action, *_), *sums = panel.lines
+        return panel._replace(lines=[[action, ("was the lesson's choice", "plain")], *sums])
+
+    def _toggle(self) -> None:
+        self._running, self._until_move = not self._running, 0.0
+
+    def _step(self, way: int) -> None:
+        self._running = False
+        if way > 0:
+            self._move(self._coming.pop() if self._coming else None)
+        else:
+            self._coming = []
+            self._replay(self._moves[:-1])
+
+    def _steer(self, action: Direction) -> None:
+        self._running, self._coming = False, []
+        if self._trainee.ending:
+            self._trainee.begin_episode()
+            return
+        legal = self._learner.arena.game.actions(self._learner.state)
+        if action in legal or legal == (Direction.STAY,):
+            self._move(action)
+
+    def _move(self, action: Direction | None) -> None:
+        """With no action, the learner chooses."""
+        self._trainee.learn_in_view(self._legal(action))
+        self._moves.append(action)
+
+    def _legal(self, action: Direction | None) -> Direction | None:
+        legal = self._learner.arena.game.actions(self._learner.state)
+        if action is None or action in legal:
+            return action
+        if legal == (Direction.STAY,):  # any move takes an exit
+            return Direction.STAY
+        raise InputError(f"Move {len(self._moves) + 1}, {action.name.lower()}, is not legal there.")
+
+    def _replay(self, moves: Sequence[Direction | None]) -> None:
+        first = self._first
+        shared = [first.arena, first.arena.game, getattr(first, "senses", None)]
+        self._trainee.take_over(copy.deepcopy(first, {id(part): part for part in shared}))
+        self._moves: list[Direction | None] = []
+        for move in moves:
+            self._move(move)
+        self._trainee.animate(_FIRST_PAUSE)
+
+
+def _features_panel(learner: LinearLearner) -> Panel:
+    """Each legal move's features, and the Q-value that they add up to."""
+    actions = learner.arena.game.actions(learner.state)
+    by_feature = zip(*learner.senses.features(learner.state), strict=True)
+    rows: list[tuple[Tone, Sequence[str]]] = [
+        ("plain", [name, number(weight, 0), *("1" if on else "·" for on in values)])
+        for name, weight, values in zip(FEATURES, learner.weights, by_feature, strict=True)
+    ]
+    values = learner.agent.values(learner.state).tolist()
+    rows.append(("strong", ["Q", "", *(number(value, 0) for value in values)]))
+    return table("Features of each move", ["", "weight", *(move.arrow for move in actions)], rows)

@@ -1,0 +1,135 @@
+"""Share a screen between a step's text and its view, and a view between its board and panels."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from lookaround_play.course.lessons.prose import Page
+from lookaround_play.drafting import Item
+from lookaround_play.scene import Board, CurvePanel, GridPanel, Line, Scene
+from lookaround_play.terminal.canvas import line_width
+from lookaround_play.terminal.geometry import Geometry, best_geometry
+from lookaround_play.terminal.layout import Box
+from lookaround_play.terminal.panels import least_rows, wrap
+
+_NARROWEST_TEXT, _USUAL_TEXT, _WIDEST_TEXT, _LONE_TEXT = 23, 39, 62, 72
+_NARROWEST_VIEW = 37
+_SIDE_BY_SIDE = 76  # columns
+_PANELS, _NARROW_PANELS = 37, 22
+_RUN_OVER = 8
+_PICTURE_ROWS = 2  # more than its least, for a curve or a grid to be readable
+
+
+class Panes(NamedTuple):
+    text: Box
+    lines: Sequence[Line]  # these may be more than fit
+    view: Box | None
+
+
+class Arrangement(NamedTuple):
+    geometry: Geometry | None
+    board: Box
+    panels: Box
+
+
+@lru_cache(maxsize=64)
+def set_page(page: Page, width: int) -> list[Line]:
+    lines: list[Line] = []
+    for block in page:
+        if lines and not block.joined:
+            lines.append([])
+        indent = line_width([block.marker])
+        first, *rest = wrap([block.spans], max(width - indent, 1))
+        if rest and block.kind == "code":  # what runs over is set in, so as not to pass for a line
+            indent += _RUN_OVER
+            rest = wrap([[span for row in rest for span in row]], max(width - indent, 1))
+        lines += [[block.marker, *first], *([(" " * indent, "plain"), *row] for row in rest)]
+    return lines
+
+
+def margins(space: Box) -> tuple[int, int]:
+    """Columns and rows that are left clear around text."""
+    roomy = space.width >= 110 and space.height >= 30
+    return (3, 1) if roomy else (1, 0)
+
+
+def share(space: Box, pages: Sequence[Page], board: Board | None) -> Panes:
+    """Text goes on the left, or on top where its code or the board is too wide for that.
+
+    The first row of the text's box is for the heading. With no `board` there is no view.
+    """
+    across, down = margins(space)
+    heading = 1 + down
+
+    def fitted(width: int, rows: int) -> list[Line]:
+        versions = [set_page(page, width) for page in pages]
+        return next((lines for lines in versions if len(lines) <= rows), versions[-1])
+
+    rows = space.height - heading - 2 * down
+    if board is None:
+        width = min(max(_LONE_TEXT, _code_width(pages)), space.width - 2 * across)
+        box = Box(
+            space.x + (space.width - width) // 2 - across, space.y, width + 2 * across, space.height
+        )
+        return Panes(box, fitted(width, rows), None)
+
+    # A court can be drawn at any size. The text makes way for a wide maze, but code cannot.
+    least = max(Geometry(board, 2, 1).columns * (board.style == "maze"), _NARROWEST_VIEW)
+    left = min(max(space.width * 3 // 8, _USUAL_TEXT), _WIDEST_TEXT, space.width - least)
+    left = max(left, _code_width(pages) + 2 * across, _NARROWEST_TEXT)
+    if space.width - left >= least and space.width >= _SIDE_BY_SIDE:
+        gap = across - 1
+        view = Box(left + gap, space.y + down, space.width - left - 2 * gap, space.height - down)
+        return Panes(space._replace(width=left), fitted(left - 2 * across, rows), view)
+
+    most = rows * 2 // 3
+    lines = fitted(space.width - 2 * across, most)
+    top = min(len(lines), most) + heading + 2 * down
+    view = Box(0, space.y + top, space.width, space.height - top)
+    return Panes(space._replace(height=top), lines, view)
+
+
+def arrange(space: Box, scene: Scene, items: Sequence[Item], *, rays: bool) -> Arrangement:
+    """Panels go below the board or beside it, whichever leaves the board larger."""
+    x, y, width, height = space
+    if not (scene.board.width or rays):
+        return Arrangement(None, Box(x, y, 0, 0), space)
+
+    def around(board: Box, panels: Box) -> Arrangement:
+        if rays:
+            return Arrangement(None, board, panels)
+        marked = scene.overlay is not None
+        geometry = best_geometry(scene.board, board.width, board.height, marked=marked)
+        used = Box(0, 0, min(geometry.columns, board.width), min(geometry.rows, board.height))
+        used = used._replace(x=board.x + (board.width - used.width) // 2, y=board.y)
+        if panels.y > board.y:  # what the board leaves goes to the panels
+            top = used.y + used.height + (board.height - used.height > 1)
+            panels = panels._replace(y=top, height=y + height - top)
+        return Arrangement(geometry, used, panels)
+
+    pictures = sum(isinstance(item, CurvePanel | GridPanel) for item in items)
+    needed = least_rows(items, width) + pictures * max(_PICTURE_ROWS, height // 6) + (height > 30)
+    needed = min(needed, height * 2 // 3) if pictures else min(needed, height - 1)
+    choices = [
+        around(Box(x, y, width, height - needed), Box(x, y + height - needed, width, needed))
+    ]
+    for side in (
+        (max(_PANELS, width // 3), _NARROW_PANELS) if items and width >= _SIDE_BY_SIDE else ()
+    ):
+        beside = Box(x + width - side, y, side, height)
+        choices.append(around(Box(x, y, width - side - 1, height), beside))
+        if _size(choices[-1])[0]:
+            break
+    return max(choices, key=_size)
+
+
+def _size(arrangement: Arrangement) -> tuple[bool, float]:
+    """Whether the board is there in its whole width, and how large it is."""
+    geometry, board, _ = arrangement
+    if geometry is None:
+        return True, min(board.width, 2 * board.height)
+    return board.width >= geometry.columns, geometry.pitch * board.height / geometry.rows
+
+
+def _code_width(pages: Sequence[Page]) -> int:
+    return max((line_width(b.spans) for b in pages[0] if b.kind == "code"), default=0)

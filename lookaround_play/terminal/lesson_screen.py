@@ -1,0 +1,119 @@
+"""The course's list of lessons, and the screen on which one is taken."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from textual import events
+
+from lookaround_play import palette
+from lookaround_play.course.lessons.contents import Contents
+from lookaround_play.course.lessons.sitting import Sitting
+from lookaround_play.terminal.canvas import Canvas, line_width
+from lookaround_play.terminal.frame import paint_keys, paint_title_bar
+from lookaround_play.terminal.lesson_frame import paint_lesson
+from lookaround_play.terminal.lesson_layout import set_page
+from lookaround_play.terminal.match_screen import MatchScreen, screen_keys
+from lookaround_play.terminal.views import MatchView
+
+_SCROLL = 8  # rows
+_WIDEST_LIST = 78
+_SUMMARY_ROWS = 6
+
+
+class LessonView(MatchView):
+    match: Sitting
+
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__(sitting, screen_keys("list"))
+        self.hidden_rows = self._scroll = 0
+        self._page: object = None
+
+    def paint(self, canvas: Canvas) -> None:
+        sitting = self.match
+        if self._page != (page := (sitting.index, sitting.picked, sitting.showing_code)):
+            self._page, self._scroll = page, 0
+        self.hidden_rows, self._layout = paint_lesson(canvas, sitting, self._listed, self._scroll)
+
+    def on_key(self, event: events.Key) -> None:
+        """A presenter's clicker sends the page keys: they scroll while they can, and then turn."""
+        if way := {"pagedown": 1, "pageup": -1}.get(event.key, 0):
+            event.prevent_default()
+            if not self._scroll_by(way * min(_SCROLL, self.size.height // 4)):
+                self.match.turn(way)
+
+    def on_mouse_scroll_down(self) -> None:
+        self._scroll_by(1)
+
+    def on_mouse_scroll_up(self) -> None:
+        self._scroll_by(-1)
+
+    def tick(self) -> None:
+        super().tick()
+        if self.match.left and self.screen.is_active:
+            self.screen.dismiss()
+
+    def _scroll_by(self, rows: int) -> bool:
+        before, self._scroll = self._scroll, min(max(self._scroll + rows, 0), self.hidden_rows)
+        return self._scroll != before
+
+
+class LessonScreen(MatchScreen):
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__(sitting, view=LessonView(sitting))
+
+
+class ContentsView(MatchView):
+    match: Contents
+
+    def __init__(self, contents: Contents, leave: str) -> None:
+        super().__init__(contents, screen_keys(leave))
+        self._entry_rows: dict[int, int] = {}
+
+    def paint(self, canvas: Canvas) -> None:
+        contents, scene = self.match, self.match.scene()
+        paint_title_bar(canvas, scene.title, scene.status)
+        bottom = canvas.height - paint_keys(canvas, self.controls)
+        width, count = min(canvas.width - 2, _WIDEST_LIST), len(contents.entries)
+        room = max(bottom - 3 - _SUMMARY_ROWS, 3)
+        pitch = 2 if room >= 2 * count else 1
+        top = 2 + max(room - pitch * count, 0) // 3
+        page = canvas.part((canvas.width - width) // 2, 0, width, bottom)
+
+        first = min(max(contents.cursor - room // 2, 0), max(count - room, 0))
+        listed = range(first, min(first + room, count))
+        self._entry_rows = {top + pitch * (index - first): index for index in listed}
+        for y, index in self._entry_rows.items():
+            self._paint_entry(page.part(0, y, width, 1), index)
+        for y, line in enumerate(set_page(contents.blurb(), width - 4), max(self._entry_rows) + 2):
+            page.write_line(2, y, line)
+
+    def on_click(self, event: events.Click) -> None:
+        if event.y in self._entry_rows:
+            self.match.open(self._entry_rows[event.y])
+
+    def tick(self) -> None:
+        super().tick()
+        if sitting := self.match.take_opened():
+            self.app.push_screen(LessonScreen(sitting), lambda _: self.match.come_back(sitting))
+
+    def _paint_entry(self, line: Canvas, index: int) -> None:
+        entry, current = self.match.entries[index], index == self.match.cursor
+        line.fill(palette.YELLOW if current else palette.BAR)
+        ink = palette.BACKGROUND if current else palette.WHITE
+        state, tone = entry.state
+        state = f"{entry.length}  {state:>11}"
+        x = line.width - line_width([(state, tone)]) - 1
+        label = f"{'▶' if current else ' '}{index + 1:>2}  {entry.title}"
+        line.part(0, 0, x - 1, 1).write(0, 0, label, ink, bold=current)
+        line.write(x, 0, state, ink if current else palette.TONES[tone])
+
+
+class CourseScreen(MatchScreen):
+    def __init__(
+        self, folders: Sequence[Path], lesson: int | None = None, leave: str = "quit"
+    ) -> None:
+        """With `lesson`, that one opens at once."""
+        contents = Contents(folders)
+        if lesson is not None:
+            contents.open(lesson)
+        super().__init__(contents, view=ContentsView(contents, leave))

@@ -1,0 +1,142 @@
+import shutil
+
+import numpy as np
+import pytest
+from sample_course import SAMPLES, run_until, sample_lesson, sit
+
+from lookaround_play.course.lessons.checking import run_view
+from lookaround_play.course.lessons.prose import plain
+from lookaround_play.course.lessons.setup import Setup
+from lookaround_play.course.lessons.views import open_view
+from lookaround_play.course.lessons.views.gradients import Sample
+from lookaround_play.lab.request import Request
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return sample_lesson(tmp_path)
+
+
+@pytest.fixture
+def saved(data_folder):
+    (data_folder / "lessons").mkdir()
+    return data_folder / "lessons" / "ledge.json"
+
+
+def words(sitting):
+    return plain(sitting.pages()[0])
+
+
+def test_a_prediction_holds_the_run_and_the_run_holds_the_verdict(folder):
+    sitting = sit(folder)
+    sitting.press("enter")
+    run_until(sitting, lambda: sitting.view)
+    sitting.advance(5)
+    assert not sitting.press("s") and sitting.view.facts()["sweeps"] == 0
+
+    sitting.press("2")
+    assert "Now watch" in words(sitting) and "discounted" not in words(sitting)
+    run_until(sitting, lambda: sitting.settled)
+    assert "The reward is discounted. ✓ About 0.7. Slips cost time." in words(sitting)
+
+
+def test_a_question_explains_a_wrong_answer_and_keeps_the_right_one_back(tmp_path):
+    sitting = sit(sample_lesson(tmp_path, ("lesson.toml", "predict = true", "")))
+    for key in ("enter", "2"):
+        sitting.press(key)
+    assert "discounted" in words(sitting) and "Slips cost" not in words(sitting)
+    sitting.press("1")
+    assert "Yes. Slips cost time." in words(sitting)
+
+
+def test_progress_resumes(folder):
+    first = sit(folder)
+    for key in ("backspace", "enter", "1", "enter", "backspace"):
+        first.press(key)
+    again = sit(folder)
+    assert (again.index, again.picked, again.bookmark.progress.finished) == (1, 0, False)
+    for key in ("enter", "enter"):
+        again.press(key)
+    assert again.left and sit(folder).bookmark.progress.finished
+
+
+def test_the_sample_of_saved_progress_opens(folder, saved):
+    shutil.copy(SAMPLES / "lesson-progress-1.json", saved)
+    assert (sit(folder).index, sit(folder).picked) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    "content", [b"", b'{"version":1,"st', b"\xff\x00", b'{"version":1,"step":3}']
+)
+def test_damaged_progress_is_set_aside(folder, saved, content):
+    saved.write_bytes(content)
+    sitting = sit(folder)
+    assert sitting.index == 0 and "damaged" in sitting.bookmark.trouble
+    sitting.press("enter")
+    assert sit(folder).index == 1 and saved.with_suffix(".damaged").read_bytes() == content
+
+
+def test_newer_progress_is_left_alone(folder, saved):
+    saved.write_text('{"version":2}')
+    sitting = sit(folder)
+    sitting.press("enter")
+    assert sitting.index == 1 and saved.read_text() == '{"version":2}'
+
+
+def test_a_lesson_goes_on_where_nothing_can_be_saved(folder, data_folder):
+    (data_folder / "lessons").write_text("in the way")
+    sitting = sit(folder)
+    sitting.press("enter")
+    assert sitting.index == 1 and "not being saved" in sitting.bookmark.trouble
+
+
+def test_a_view_that_cannot_open_says_why_and_the_lesson_goes_on(folder):
+    (folder / "ledge.lay").write_text("_ _ 1")
+    sitting = sit(folder)
+    run_until(sitting, lambda: sitting.settled)
+    assert "there is no start" in str(sitting.scene().panels)
+    sitting.press("enter")
+    assert sitting.index == 1
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"layout": "textbook", "agent": "sarsa", "episodes": 5},
+        {"layout": "v3", "noise": 0.1},
+        {"layout": "tiny", "agent": "approximate-q"},
+    ],
+)
+def test_updates_rewind_to_just_what_they_were(options):
+    view = open_view(Setup("updates", Request(**options)))
+    seen = []
+    for key in ["s", "s", "s", "s", "s", "s", "s", "s"]:
+        seen.append((view.facts(), view.scene().panels))
+        view.press(key)
+    for before in reversed(seen):
+        view.press("z")
+        assert (view.facts(), view.scene().panels) == before
+
+
+def test_sweeps_step_and_rewind():
+    view = open_view(Setup("sweeps", Request(layout="textbook")))
+    values = []
+    for key in "sssz":
+        view.press(key)
+        values.append(view.facts()["value_2_0"])
+    assert values == pytest.approx([0, 0.72, 0.7848, 0.72])
+
+
+def test_training_is_the_run_that_the_train_command_makes():
+    request = Request(layout="cliff", episodes=60, seed=3)
+    learner = request.new_learner()
+    learner.run(1_000_000, 60)
+    facts = run_view(Setup("training", request))
+    assert facts["updates"] == learner.steps
+    assert facts["start"] == learner.agent.values(learner.arena.game.start).max()
+
+
+def test_every_weighting_is_the_return_less_a_constant():
+    sample = Sample(np.array([True, False, False, False]), *np.ones((3, 4)))
+    shifts = [sample.weights("return") - sample.weights(kind) for kind in ("baseline", "wins")]
+    assert np.array_equal(shifts, [[-0.5] * 4, [-1] * 4])
