@@ -67,6 +67,12 @@ def learning():
     assert Path("sweep/report.html").exists()
 
 
+def a_lesson():
+    run_in_terminal("lesson 1", ("Walk to the exit", "\r"), ("State, action, reward", "\x03"))
+    assert run("lesson list --json")["lessons"][0]["step"] == "State, action, reward"
+    assert run("lesson check 1 --json")["passed"]
+
+
 def an_assignment():
     run("assignment start value-iteration work")
     assert run("assignment check work --json", status=1)["score"] == 0
@@ -101,6 +107,7 @@ def gymnasium_environments():
 
 the_package_is_whole()
 learning()
+a_lesson()
 an_assignment()
 the_window()
 gymnasium_environments()

@@ -57,27 +57,32 @@ class Visitor:
 
 def test_a_class_visits(browser, server, tmp_path, data_folder):
     assert server.url.startswith("http://127.0.0.1:")
-    first, second = Visitor(browser, server.url), Visitor(browser, server.url)
-    assert "Experiment" not in first.sees("Eat every dot")
-    first.sees("Gridworld", "ArrowLeft")
-    first.sees("score", "Enter")
+    first = Visitor(browser, server.url)
+    home = first.sees("Eat every dot")
+    assert "Lessons" in home
+    assert "Experiment" not in home
+    first.sees("Games as MDPs", "ArrowUp", "Enter")
+    first.sees("Walk to the exit", "Enter")
+    first.sees("State, action, reward", "Enter")
+
+    second = Visitor(browser, server.url)
     second.sees("Eat every dot")
+    second.sees("Gridworld", "ArrowLeft")
+    second.sees("score", "Enter")
     Visitor(browser, server.url).sees("Every place is taken")
 
     folders = list(tmp_path.glob("lookaround-play-visit-*"))
-    visits = [child.cwd() for child in psutil.Process(server.process.pid).children(recursive=True)]
-    assert len(folders) == 2
-    assert {str(folder) for folder in folders} <= set(visits)
+    assert sorted(len(list(folder.glob("lessons/*"))) for folder in folders) == [0, 1]
+    assert not list(data_folder.iterdir())
 
-    second.page.keyboard.press("q")
-    second.page.wait_for_selector("#ended")
     children = psutil.Process(server.process.pid).children(recursive=True)
+    second.page.keyboard.press("Control+c")
+    second.page.wait_for_selector("#ended")
     server.process.terminate()
     first.page.wait_for_selector("#ended")
     assert server.process.wait() == 0
     assert not any(child.is_running() for child in children)
     assert not any(folder.exists() for folder in folders)
-    assert not list(data_folder.iterdir())
     assert len(first.requests) > 5
     assert all(url.startswith(f"{server.url}/") for url in first.requests + second.requests)
     assert not first.problems
