@@ -66,4 +66,5 @@ def browser():
         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     ]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=offline)
+        # WebGL with no graphics card would take most of the tests' time.
+        yield playwright.chromium.launch(executable_path=path, args=[*offline, "--disable-3d-apis"])

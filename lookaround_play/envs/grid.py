@@ -165,8 +165,6 @@ class PlanesEnv(GridEnv):
         super().__init__(arena, render_mode)
         self.planes, self._observe = planes_of(arena.game)
         self.observation_space = Box(0, 1, self._start().shape, np.float32)
-        if arena.noise:
-            arena.world  # noqa: B018  (noise needs a table, so a big board is refused now)
 
     @property
     def state(self) -> Any:

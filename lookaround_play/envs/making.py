@@ -1,8 +1,7 @@
 """From `gymnasium.make`'s keywords, named as the command line's options, to an environment."""
 
 import math
-from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +14,13 @@ from lookaround_play.envs.base import GameEnv
 from lookaround_play.envs.courts import BreakoutCourt, Court, PongCourt
 from lookaround_play.envs.grid import GridEnv, PlanesEnv, TableEnv
 from lookaround_play.errors import InputError, require_between
-from lookaround_play.games.catalog import GAMES
+from lookaround_play.games.catalog import GAMES, GameSpec
 from lookaround_play.games.grid import STEP_LIMIT
 from lookaround_play.lab.policy_request import chosen_venue, concerns_policies
 from lookaround_play.lab.request import Request
 from lookaround_play.learning.policy.courts import BreakoutSimulator, PongSimulator
 from lookaround_play.mdp.arena import Arena
-from lookaround_play.mdp.table import TooBigError
+from lookaround_play.mdp.table import Table, TooBigError, tabulate
 from lookaround_play.names import require_name
 from lookaround_play.registration import environment_id
 
@@ -69,18 +68,26 @@ def make_vector_env(
 
 
 def _grid_env(arena: Arena, observation: str | None, render_mode: str | None) -> GridEnv:
-    if observation is None and not arena.noise:
-        with suppress(TooBigError):
-            return TableEnv(arena, render_mode)
-        observation = "planes"
-    chosen = require_name("observation", observation or "number", ("number", "planes"))
-    try:
-        return (TableEnv if chosen == "number" else PlanesEnv)(arena, render_mode)
-    except TooBigError:
+    chosen = observation and require_name("observation", observation, ("number", "planes"))
+    if chosen == "planes" and not arena.noise:
+        return PlanesEnv(arena, render_mode)
+    if table := _table(arena.spec):
+        arena.table = table
+        return (PlanesEnv if chosen == "planes" else TableEnv)(arena, render_mode)
+    if chosen or arena.noise:
         raise InputError(
             f"{arena.spec.title} has too many states to number, and noise needs numbers too. "
             "Leave out observation and noise, or use a smaller board."
-        ) from None
+        )
+    return PlanesEnv(arena, render_mode)
+
+
+@lru_cache(maxsize=1)  # the games of a vector share one
+def _table(spec: GameSpec) -> Table | None:
+    try:
+        return tabulate(spec.build())
+    except TooBigError:
+        return None
 
 
 def _court(request: Request, observation: str | None) -> Court:

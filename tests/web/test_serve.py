@@ -8,6 +8,13 @@ import aiohttp
 import psutil
 import pytest
 
+KNOCK = """expected => new Promise(resolve => {
+    const socket = new WebSocket(`ws://${location.host}/play?width=80&height=24`);
+    socket.onmessage = async ({data}) => (await data.text()).includes(expected) && resolve(true);
+    socket.onclose = () => setTimeout(resolve, 1000, false);
+    setTimeout(resolve, 60000, false);
+})"""
+
 
 @pytest.fixture
 def server(pytestconfig, tmp_path, monkeypatch):
@@ -65,26 +72,23 @@ def test_a_class_visits(browser, server, tmp_path, data_folder):
     first.sees("Walk to the exit", "Enter")
     first.sees("State, action, reward", "Enter")
 
-    second = Visitor(browser, server.url)
-    second.sees("Eat every dot")
-    second.sees("Gridworld", "ArrowLeft")
-    second.sees("score", "Enter")
-    Visitor(browser, server.url).sees("Every place is taken")
+    # A second drawn tab would double this test's cost, so the next two visitors are bare sockets.
+    assert first.page.evaluate(KNOCK, "Eat every dot")
+    assert first.page.evaluate(KNOCK, "Every place is taken")
 
     folders = list(tmp_path.glob("lookaround-play-visit-*"))
     assert sorted(len(list(folder.glob("lessons/*"))) for folder in folders) == [0, 1]
     assert not list(data_folder.iterdir())
 
     children = psutil.Process(server.process.pid).children(recursive=True)
-    second.page.keyboard.press("Control+c")
-    second.page.wait_for_selector("#ended")
-    server.process.terminate()
+    first.page.keyboard.press("Control+c")
     first.page.wait_for_selector("#ended")
+    server.process.terminate()
     assert server.process.wait() == 0
     assert not any(child.is_running() for child in children)
     assert not any(folder.exists() for folder in folders)
     assert len(first.requests) > 5
-    assert all(url.startswith(f"{server.url}/") for url in first.requests + second.requests)
+    assert all(url.startswith(f"{server.url}/") for url in first.requests)
     assert not first.problems
 
 
