@@ -17,6 +17,7 @@ _NARROWEST_VIEW = 37
 _SIDE_BY_SIDE = 76  # columns
 _PANELS, _NARROW_PANELS = 37, 22
 _RUN_OVER = 8
+_TALL = 30
 _PICTURE_ROWS = 2  # more than its least, for a curve or a grid to be readable
 
 
@@ -74,7 +75,9 @@ def share(space: Box, pages: Sequence[Page], board: Board | None) -> Panes:
         return Panes(box, fitted(width, rows), None)
 
     # A court can be drawn at any size. The text makes way for a wide maze, but code cannot.
-    least = max(Geometry(board, 2, 1).columns * (board.style == "maze"), _NARROWEST_VIEW)
+    small, large = (Geometry(board, pitch, 1).columns + 2 * (across - 1) for pitch in (2, 4))
+    maze = large if space.width - large >= _USUAL_TEXT else small
+    least = max(maze * (board.style == "maze"), _NARROWEST_VIEW)
     left = min(max(space.width * 3 // 8, _USUAL_TEXT), _WIDEST_TEXT, space.width - least)
     left = max(left, _code_width(pages) + 2 * across, _NARROWEST_TEXT)
     if space.width - left >= least and space.width >= _SIDE_BY_SIDE:
@@ -108,7 +111,8 @@ def arrange(space: Box, scene: Scene, items: Sequence[Item], *, rays: bool) -> A
         return Arrangement(geometry, used, panels)
 
     pictures = sum(isinstance(item, CurvePanel | GridPanel) for item in items)
-    needed = least_rows(items, width) + pictures * max(_PICTURE_ROWS, height // 6) + (height > 30)
+    needed = least_rows(items, width) + pictures * max(_PICTURE_ROWS, height // 8)
+    needed += (height > _TALL) * (1 + 3 * len(items) * (len(items) > 1))  # room for gaps
     needed = min(needed, height * 2 // 3) if pictures else min(needed, height - 1)
     choices = [
         around(Box(x, y, width, height - needed), Box(x, y + height - needed, width, needed))

@@ -34,7 +34,8 @@ def step_pages(step: Step, picked: int | None, *, waiting: bool) -> list[Page]:
     ]
     asked = passage.question + tuple(block for answer in answers for block in answer)
     if picked is None:
-        return [prose + asked]
+        hint = (Block((("Press a number to answer.", "dim"),)),) if asked else ()
+        return [prose + asked + hint, prose + asked]
     if waiting:
         return [(*page, Block((("Now watch…", "alert"),))) for page in (prose + asked, asked)]
 

@@ -10,11 +10,11 @@ from lookaround_play.course.lessons.pages import code_page, step_pages
 from lookaround_play.course.lessons.progress import Bookmark
 from lookaround_play.course.lessons.prose import Page
 from lookaround_play.course.lessons.views import open_view
-from lookaround_play.course.lessons.views.base import NO_BOARD, View
+from lookaround_play.course.lessons.views.base import View, spinner, without_board
 from lookaround_play.errors import InputError
 from lookaround_play.play.background import in_background
 from lookaround_play.play.match import Control, Match
-from lookaround_play.scene import Scene, Span, TextPanel
+from lookaround_play.scene import Scene, TextPanel
 
 
 class Sitting(Match):
@@ -26,7 +26,7 @@ class Sitting(Match):
         self.left = False  # by the far end
         self.showing_code = False
         self._opening: Future[View] | None = None
-        self._error = ""
+        self._error, self._clock = "", 0.0
         titles = [step.passage.title for step in lesson.steps]
         self.index = titles.index(bookmark.progress.step) if bookmark.progress.step in titles else 0
         self._open()
@@ -109,6 +109,7 @@ class Sitting(Match):
         self.bookmark.save()
 
     def advance(self, seconds: float) -> None:
+        self._clock += seconds
         try:
             if self._opening and self._opening.done():
                 opening, self._opening = self._opening, None
@@ -122,8 +123,10 @@ class Sitting(Match):
 
     def scene(self) -> Scene:
         if self.view is None:
-            note: Span = (self._error, "bad") if self._error else ("Getting ready…", "dim")
-            return Scene("", [], NO_BOARD, [], panels=[TextPanel("", [[note]])])
+            if not self._error:
+                return without_board("", spinner(self._clock), [])
+            fault = TextPanel("This view cannot run", [[(self._error, "plain")]], alert=True)
+            return without_board("", [], [fault])
         scene = self.view.scene()
         return replace(scene, status=[("predict first", "alert")]) if self.held else scene
 
