@@ -11,6 +11,7 @@ from typing import Any
 from lookaround_play.chance import every_branch
 from lookaround_play.games.grid import Outcome
 from lookaround_play.learning.agents import Agent, TableAgent, optimal_agent
+from lookaround_play.learning.learner import Learner
 from lookaround_play.learning.linear import LinearAgent
 from lookaround_play.mdp.arena import Arena, Turn
 from lookaround_play.play.background import in_background
@@ -174,3 +175,25 @@ class Spectator(Match):
 
     def _next_view(self) -> None:
         self.view = self.views[(self.views.index(self.view) + 1) % len(self.views)]
+
+
+class LearnerSpectator(Spectator):
+    """Its agent is whatever a learner knows so far."""
+
+    learner: Learner
+
+    @property
+    def agent(self) -> Agent:
+        return self.learner.agent
+
+    @property
+    def visits(self) -> Visits:
+        return self.learner.visits()
+
+    @property
+    def gamma(self) -> float:
+        return self.learner.spec.gamma
+
+    @property
+    def updates(self) -> int:
+        return self.learner.steps

@@ -6,7 +6,7 @@ from concurrent.futures import Future
 from functools import partial
 
 from lookaround_play.chance import Stream, generator
-from lookaround_play.learning.agents import Agent, GreedyGame
+from lookaround_play.learning.agents import GreedyGame
 from lookaround_play.learning.learner import Learner
 from lookaround_play.learning.linear import LinearLearner
 from lookaround_play.learning.settings import LearnerSpec
@@ -21,8 +21,7 @@ from lookaround_play.play.explain import (
 )
 from lookaround_play.play.history import History
 from lookaround_play.play.match import ARROW_KEYS, Control, steering
-from lookaround_play.play.overlays import Visits
-from lookaround_play.play.spectator import WATCHABLE, Spectator
+from lookaround_play.play.spectator import WATCHABLE, LearnerSpectator
 from lookaround_play.play.tuning import tuning_controls
 from lookaround_play.play.words import counted
 from lookaround_play.scene import Direction, Overlay, Panel, Scene
@@ -39,7 +38,7 @@ _READABLE = 0.2  # seconds that numbers stay up while fast-forwarding
 _DEMO_SPEED = 8
 
 
-class Watch(Spectator):
+class Watch(LearnerSpectator):
     @property
     def speeds(self) -> Sequence[float]:
         return WATCHABLE if self.demo else WATCHABLE + self._fast
@@ -67,22 +66,6 @@ class Watch(Spectator):
         self._compiling: Future[object] | None = None
         self._owed = self._readings_expire = 0.0
         self._begin_tour()
-
-    @property
-    def agent(self) -> Agent:
-        return self.learner.agent
-
-    @property
-    def visits(self) -> Visits:
-        return self.learner.visits()
-
-    @property
-    def gamma(self) -> float:
-        return self.learner.spec.gamma
-
-    @property
-    def updates(self) -> int:
-        return self.learner.steps
 
     @property
     def rushing(self) -> bool:

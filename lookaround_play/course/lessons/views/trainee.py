@@ -4,22 +4,21 @@ from collections.abc import Sequence
 
 from lookaround_play.chance import Stream, generator
 from lookaround_play.course.lessons.views.base import without_ties
-from lookaround_play.learning.agents import Agent, GreedyGame
+from lookaround_play.learning.agents import GreedyGame
 from lookaround_play.learning.features import FEATURES
 from lookaround_play.learning.learner import Learner
 from lookaround_play.learning.linear import LinearLearner
 from lookaround_play.names import require_name
 from lookaround_play.play.history import History
 from lookaround_play.play.match import Control
-from lookaround_play.play.overlays import Visits
-from lookaround_play.play.spectator import Spectator
+from lookaround_play.play.spectator import LearnerSpectator
 from lookaround_play.scene import Direction, Line, Mark, Panel, Scene
 
 _SPEED, _BIG_BOARD_SPEED = 4, 15  # moves a second
 _BIG_BOARD = 100  # cells
 
 
-class Trainee(Spectator):
+class Trainee(LearnerSpectator):
     """Left to `advance`, it plays its greedy policy over and over."""
 
     def __init__(self, learner: Learner, overlay: str | None) -> None:
@@ -31,22 +30,6 @@ class Trainee(Spectator):
         self.games = 0
         self._rng = generator(self.arena.seed, Stream.PLAY)
         self._game: GreedyGame | None = None
-
-    @property
-    def agent(self) -> Agent:
-        return self.learner.agent
-
-    @property
-    def visits(self) -> Visits:
-        return self.learner.visits()
-
-    @property
-    def gamma(self) -> float:
-        return self.learner.spec.gamma
-
-    @property
-    def updates(self) -> int:
-        return self.learner.steps
 
     @property
     def controls(self) -> Sequence[Control]:
