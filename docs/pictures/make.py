@@ -4,19 +4,29 @@ Run: python docs/pictures/make.py
 """
 
 import io
+import os
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from rich.console import Console
 from rich.segment import Segment, Segments
 from terminal_png import screen_picture
 
+from lookaround_play.course.lessons.course import course_folders
+from lookaround_play.course.lessons.lesson import read_lesson
+from lookaround_play.course.lessons.progress import Bookmark
+from lookaround_play.course.lessons.sitting import Sitting
 from lookaround_play.lab.request import Request
 from lookaround_play.picture.frame import Painter
 from lookaround_play.picture.gif import FRAMES_A_SECOND, to_image, write_gif
 from lookaround_play.play.launch import open_match
 from lookaround_play.play.preview import preview
+from lookaround_play.storage import DATA_VARIABLE
 from lookaround_play.terminal.canvas import Canvas
 from lookaround_play.terminal.frame import paint_frame
+from lookaround_play.terminal.lesson_frame import paint_lesson
+from lookaround_play.terminal.match_screen import screen_keys
 
 HERE = Path(__file__).parent
 
@@ -29,8 +39,14 @@ def run_for(match, seconds):
 def terminal_picture(match, width, height):
     canvas = Canvas.blank(width, height)
     paint_frame(canvas, match.scene(), match.controls)
-    console = Console(file=io.StringIO(), width=width, color_system="truecolor", no_color=False)
-    for y in range(height):
+    return canvas_picture(canvas)
+
+
+def canvas_picture(canvas):
+    console = Console(
+        file=io.StringIO(), width=canvas.width, color_system="truecolor", no_color=False
+    )
+    for y in range(canvas.height):
         console.print(Segments([*canvas.segments(y), Segment.line()]))
     return screen_picture(console.file.getvalue())
 
@@ -56,6 +72,21 @@ def tour_picture(name, **options):
     while not match.demo or match.demo.steps < 3:
         run_for(match, 0.1)
     save(terminal_picture(match, 100, 26), name)
+
+
+def lesson_picture():
+    """Lesson 2's update by hand, after a wrong prediction."""
+    lesson = read_lesson(course_folders()[1])
+    with TemporaryDirectory() as folder, patch.dict(os.environ, {DATA_VARIABLE: folder}):
+        sitting = Sitting(lesson, Bookmark(lesson.name))
+        for key in ("enter", "enter", "enter", "4"):
+            sitting.press(key)
+        while not sitting.settled:
+            run_for(sitting, 1)
+    run_for(sitting, 1)
+    canvas = Canvas.blank(80, 24)
+    paint_lesson(canvas, sitting, screen_keys("list"), scroll=0)
+    save(canvas_picture(canvas), "lesson.png")
 
 
 def window_picture():
@@ -90,3 +121,4 @@ if __name__ == "__main__":
     tour_picture("cliff.png", layout="cliff", agent="sarsa")
     tour_picture("approximate-q.png", agent="approximate-q")
     watch_picture()
+    lesson_picture()

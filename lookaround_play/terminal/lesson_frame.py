@@ -116,13 +116,14 @@ def _paint_view(
 
 def _paint_rays(canvas: Canvas, rays: Sequence[Ray]) -> None:
     """Both axes have one scale, and a ray that would leave the picture is cut short."""
-    width, height = canvas.width, canvas.height
+    width, height = canvas.width, canvas.height - 1
     if width < 3 or height < 3:
         return
     for y in range(height):
         canvas.write(width // 2, y, "┊", palette.RULE)
-    canvas.write_line(width - 9, height - 1, [("uphill →", "dim")])
-    canvas.write_line(1, height - 1, [("← downhill", "dim")])
+    canvas.write_line(width - 9, height, [("uphill →", "dim")])
+    canvas.write_line(1, height, [("← downhill", "dim")])
+    canvas = canvas.part(0, 0, width, height)
     half_width, half_height = width - 1, 2 * height - 1  # in Braille dots, which are square
     reach = (half_width + half_height) / 2
     tips = []

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from sample_course import sample_lesson
 
 from lookaround_play.course.assignments.format import shipped_assignments
+from lookaround_play.course.lessons import checking
 from lookaround_play.course.lessons.claims import parse_claim
 from lookaround_play.course.lessons.course import course_folders
 from lookaround_play.course.lessons.lesson import read_lesson
@@ -62,7 +63,7 @@ def test_a_fault_is_located_and_named(cli, tmp_path, file, old, new, line, cause
 
 
 def test_a_newer_manifest_is_refused(tmp_path):
-    with pytest.raises(InputError, match="Upgrade"):
+    with pytest.raises(InputError, match="upgrade"):
         read_lesson(sample_lesson(tmp_path, (MANIFEST, "version = 1", "version = 2")))
 
 
@@ -76,6 +77,14 @@ def test_a_lesson_never_runs_code(cli, tmp_path, monkeypatch, setting):
     status, out, _ = cli("lesson check ledge --course", tmp_path)
     assert status == 1 and "never runs code" in out
     assert not (folder / "ran").exists()
+
+
+def test_a_step_that_takes_too_long_fails(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(checking, "LONGEST_WAIT", 0)
+    endless = 'view = "training"\nepisodes = 1_000_000'
+    sample_lesson(tmp_path, (MANIFEST, 'view = "walk"', endless), (MANIFEST, 'like = "Try it"', ""))
+    status, out, _ = cli("lesson check ledge --course", tmp_path)
+    assert status == 1 and "line 4: This step makes a learner wait" in out
 
 
 def test_files_as_windows_saves_them_are_the_same_lesson(tmp_path):

@@ -67,8 +67,8 @@ def read_toml(path: Path) -> tuple[Table, str]:
         raise InputError(f"{path} is not valid TOML: {error}.") from None
     if (version := table.pop("version", VERSION)) != VERSION:
         raise InputError(
-            f"{path} has version {version!r}, and this release reads version {VERSION}. "
-            "Upgrade lookaround-play."
+            f"{path} has version {version!r}, and this release reads only version = {VERSION}. "
+            "Write that, or upgrade lookaround-play."
         )
     return table, text
 

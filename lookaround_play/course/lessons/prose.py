@@ -101,7 +101,7 @@ def _knitted(spans: Iterator[Span]) -> tuple[Span, ...]:
         if rest != text and not knitted[-1][0].endswith(" "):
             knitted[-1] = knitted[-1][0] + text.removesuffix(rest), knitted[-1][1]
             text = rest
-        knitted.append((re.sub(" ([=×]) ", rf"{_GLUE}\1{_GLUE}", text), tone))
+        knitted.append((re.sub(" ([=×+]) ", rf"{_GLUE}\1{_GLUE}", text), tone))
     return tuple(knitted)
 
 

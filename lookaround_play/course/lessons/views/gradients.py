@@ -224,6 +224,7 @@ class Gradients(View):
             wins = min(max(round(_ARROWS * sample.won.mean()), _FEWEST), _ARROWS - _FEWEST)
             lost, won = arrows[~sample.won][: _ARROWS - wins], arrows[sample.won][:wins]
             groups = [(lost, "x", "bad"), (won, "o", "good")]
+            groups.sort(key=lambda group: -len(group[0]))  # the rarer are drawn on top
         reach = np.quantile(np.abs(np.vstack([group[0] for group in groups])).max(axis=1), 0.9) or 1
         self.rays = [
             Ray(x, y, tip, tone)

@@ -31,6 +31,11 @@ class Play(Relay, View):
     def __init__(self, setup: Setup) -> None:
         self.inner = open_match(setup.request, watch=setup.watch)
 
+    def scene(self) -> Scene:
+        """The text says who is playing, and the title has little room."""
+        scene = super().scene()
+        return replace(scene, title=scene.title.partition(":")[0])
+
 
 class Walk(View):
     options = (*GAME_OPTIONS, "gamma", "show")
