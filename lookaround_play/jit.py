@@ -21,6 +21,7 @@ import platformdirs
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_PLAIN_TYPES = frozenset({np.ndarray, int, float})
 _unregistered: list[Callable[..., Any]] = []
 _compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
 _lock = threading.Lock()
@@ -67,11 +68,16 @@ def _compile(function: Callable[..., Any]) -> Any:
 
 
 def _holding_ctrl_c(kernel: Callable[..., Any]) -> Callable[..., Any]:
-    """Numba crashes if Ctrl-C lands while it converts arguments or results, so that is put off."""
+    """Numba crashes if Ctrl-C lands while it converts a named tuple or a generator, so it waits.
+
+    Arrays and numbers convert safely. Kernels that take nothing else are called at every step of
+    a rollout, where changing the handler would cost more than they do.
+    """
     from numba.core.compiler_lock import global_compiler_lock
 
     def call(*args: Any) -> Any:
-        if threading.current_thread() is not threading.main_thread():
+        plain = _PLAIN_TYPES.issuperset(map(type, args))
+        if plain or threading.current_thread() is not threading.main_thread():
             return kernel(*args)
         held: list[int] = []
 

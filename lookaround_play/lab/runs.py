@@ -18,8 +18,8 @@ from lookaround_play.mdp.table import TooBigError
 
 DEFAULT_EPISODES = 1_000
 
-# A short job is over before Numba could even be imported, so every job starts uncompiled.
-_UNCOMPILED_STEPS = 40_000
+_PLAIN_STEPS = 100_000  # plain Python takes these in about the time that Numba takes to load
+_PLAIN_STRETCH = 2_000
 # Ctrl-C has to wait for compiled code, so it runs in short stretches.
 _STRETCH_STEPS = 2_000_000
 _STRETCH_EPISODES = 5_000
@@ -30,6 +30,25 @@ Progress = Callable[[int], None]
 
 def no_progress(done: int) -> None:
     """The `Progress` for when nobody is looking."""
+
+
+class _Gearbox:
+    """Decides when to change from plain Python to compiled code, which gives the same results.
+
+    A short job is over before Numba could be imported. A long one, or many short ones, repay it.
+    """
+
+    def __init__(self) -> None:
+        self.steps_so_far = 0
+
+    def fast(self, steps: int, episodes: int, of: int) -> bool:
+        """Whether to compile, for a job whose first `episodes` took `steps`."""
+        if self.steps_so_far + steps * (of - episodes) / max(episodes, 1) >= _PLAIN_STEPS:
+            self.steps_so_far = _PLAIN_STEPS
+        return self.steps_so_far >= _PLAIN_STEPS
+
+
+_gearbox = _Gearbox()
 
 
 class Report(NamedTuple):
@@ -50,9 +69,11 @@ def train(
     """Learn up to this many episodes, then test the greedy policy on fresh ones."""
     began = time.perf_counter()
     while learner.episodes < episodes:
-        fast = learner.compiles and learner.steps >= _UNCOMPILED_STEPS
-        stretch = _STRETCH_STEPS if fast else _UNCOMPILED_STEPS
+        fast = learner.compiles and _gearbox.fast(learner.steps, learner.episodes, of=episodes)
+        before, stretch = learner.steps, _STRETCH_STEPS if fast else _PLAIN_STRETCH
         keep(learner.run(stretch, episodes - learner.episodes, fast=fast))
+        if learner.compiles:
+            _gearbox.steps_so_far += learner.steps - before
         learner.require_sound()
         progress(learner.episodes)
     seconds = time.perf_counter() - began
@@ -67,13 +88,15 @@ def evaluate(agent: Agent, arena: Arena, episodes: int, progress: Progress = no_
     played = steps = 0
     total, outcomes = 0.0, np.zeros(len(Outcome), int)
     while played < episodes:
-        fast = q is not None and steps >= _UNCOMPILED_STEPS
+        fast = q is not None and _gearbox.fast(steps, played, of=episodes)
         results = Episodes.blank(min(_STRETCH_EPISODES if fast else 10, episodes - played))
         if q is None:
             steps += _play_by_the_rules(agent, arena, rng, results)
         else:
             play = compiled(play_greedily) if fast else play_greedily
-            steps += play(arena.world, q, rng, results)
+            taken = play(arena.world, q, rng, results)
+            steps += taken
+            _gearbox.steps_so_far += taken
         played += len(results.scores)
         total += float(results.scores.sum())
         outcomes += np.bincount(results.outcomes, minlength=len(Outcome))
