@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TypeVar
 
 from lookaround_play.errors import InputError
@@ -19,9 +20,20 @@ def require_name(what: str, typed: str, known: Iterable[Name]) -> Name:
     choices = list(known)
     if (name := find_name(typed, choices)) is not None:
         return name
-    close = difflib.get_close_matches(typed.lower(), choices, n=1)
-    hint = f"Did you mean {close[0]}? " if close else ""
+    hint = suggestion(typed, choices)
     raise InputError(f"Unknown {what} '{typed}'. {hint}Choose from: {', '.join(choices)}.")
+
+
+def suggestion(typed: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(typed.lower(), known, n=1)
+    return f"Did you mean {close[0]}? " if close else ""
+
+
+def named_file(typed: str) -> Path | None:
+    """The file that is meant, or None for a bare word such as `sarza` or `following:0.6`."""
+    path = Path(typed).expanduser()
+    has_suffix = path.suffix and ":" not in typed
+    return path if has_suffix or path.name != typed or path.is_file() else None
 
 
 def _plain(name: str) -> str:

@@ -4,6 +4,7 @@ import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
@@ -20,6 +21,12 @@ def data_folder() -> Path:
     """Where what the user has earned is kept, such as high scores."""
     chosen = os.environ.get(DATA_VARIABLE)
     return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("lookaround-play")
+
+
+def spare_agent_file(name: str) -> Path:
+    """Where to keep an agent that was given no file of its own."""
+    paths = (data_folder() / "agents" / f"{name}-{number}.agent" for number in count(1))
+    return next(path for path in paths if not path.exists())
 
 
 def use_temporary_data(folder: Path) -> None:

@@ -14,7 +14,7 @@ from lookaround_play.envs.base import GameEnv
 from lookaround_play.errors import InputError
 from lookaround_play.games.catalog import GAMES
 from lookaround_play.lab.facts import Facts, board_facts
-from lookaround_play.lab.policy_request import chosen_venue, concerns_policies
+from lookaround_play.lab.policy_request import arcade_venue
 from lookaround_play.lab.request import Request
 from lookaround_play.registration import environment_id
 
@@ -27,8 +27,8 @@ class Game:
 
     def __init__(self, request: Request) -> None:
         # Defaults are settled here. Later they would depend on the agent, or on its training.
-        if concerns_policies(request):
-            venue = chosen_venue(request)
+        if request.in_arcade:
+            venue = arcade_venue(request)
             self.title = venue.title
             self._request = replace(request, game=venue.kind, layout=request.layout or "arcade")
         else:

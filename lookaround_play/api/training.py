@@ -9,8 +9,8 @@ import numpy as np
 from lookaround_play.api.agents import Agent, PolicyAgent, ValueAgent
 from lookaround_play.api.games import Game, as_options
 from lookaround_play.errors import InputError
-from lookaround_play.lab import policy_runs, runs
-from lookaround_play.lab.policy_request import concerns_policies, open_session, ready_performer
+from lookaround_play.lab import reports, runs
+from lookaround_play.lab.policy_request import open_session
 from lookaround_play.lab.request import Request
 from lookaround_play.lab.runs import Report
 from lookaround_play.learning.policy import training
@@ -44,7 +44,7 @@ def train(
 ) -> Agent:
     """Train an agent and test it, with the numbers and defaults of `lookaround-play train`."""
     request = Request.among(as_options(locals()))
-    if concerns_policies(request):
+    if request.simulated:
         return _train_policy(request)
     learner = request.new_learner()
     played: list[Episodes] = []
@@ -68,30 +68,23 @@ def evaluate(
     """Score an agent, as `lookaround-play evaluate` does. A trained one brings its own game."""
     options = as_options(locals())
     if not isinstance(agent, Agent):
-        return _evaluate(Request.among(options))
+        return reports.evaluation_report(Request.among(options))[1]
     # The saved form is the one that can meet another opponent, with states that it never saw.
     with tempfile.TemporaryDirectory() as folder:
         agent.save(path := Path(folder, "trained.agent"))
         try:
-            return _evaluate(Request.among(options | {"agent": path}))
+            return reports.evaluation_report(Request.among(options | {"agent": path}))[1]
         except InputError as error:
-            raise InputError(str(error).replace(str(path), "This agent")) from None
+            message = str(error).replace(str(path), path.name).replace(path.name, "This agent")
+            raise InputError(message) from None
 
 
 def _train_policy(request: Request) -> PolicyAgent:
     venue, simulators, learner, generations = open_session(request)
-    updates = learner.adam.steps
+    untrained = learner
     for generation in training.train(learner, simulators, generations):
         learner = generation.learner
-    if learner.adam.steps == updates and learner.settings.failure_weight == 0:
-        warnings.warn(policy_runs.NOTHING_TO_IMITATE, stacklevel=3)
+    if reports.imitated_nothing(untrained, learner):
+        warnings.warn(reports.NOTHING_TO_IMITATE, stacklevel=3)
     test = training.final_test(learner, simulators.testing)
-    return PolicyAgent(venue, learner, policy_runs.training_report(learner, test))
-
-
-def _evaluate(request: Request) -> Report:
-    episodes = request.episodes or runs.DEFAULT_EPISODES
-    if concerns_policies(request):
-        performer = ready_performer(request)
-        return policy_runs.evaluate_performer(performer, episodes, request.seed or 0)[1]
-    return runs.evaluate(*request.ready_agent(), episodes)
+    return PolicyAgent(venue, learner, reports.training_report(learner, test))

@@ -15,8 +15,6 @@ def layouts() -> list[str]:
 
 
 def agents() -> list[str]:
-    from lookaround_play.lab.request import AGENTS
-    from lookaround_play.learning.policy.saved import SCRIPTS, shipped_agents
-    from lookaround_play.learning.policy.settings import ALGORITHMS
+    from lookaround_play.lab.players import LEARNERS, ready_names
 
-    return list(dict.fromkeys([*AGENTS, *ALGORITHMS, *SCRIPTS["pong"], *shipped_agents()]))
+    return [*LEARNERS, *ready_names()]

@@ -38,6 +38,8 @@ def inspect(
             f"for a mean reward of {number(facts.optimal_reward, 1)}"
         ),
     }
+    if not facts.winnable:
+        lines["Cannot be won"] = "no play ends in a win. Change the board or the opponent"
     if arena.noise:
         lines["Noise jumps"] = f"{facts.jump_share:.1%} of steps"
         lines["Solved"] = (

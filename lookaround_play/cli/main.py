@@ -20,10 +20,15 @@ from lookaround_play.cli import (
     sweep,
     train,
 )
+from lookaround_play.cli.signals import end_as_ctrl_c_does
 from lookaround_play.errors import InputError, printable
 from lookaround_play.version import __version__
 
 BAD_INPUT, INTERRUPTED = 2, 130
+_NUMBERS = {  # by the words in which the parser refuses one
+    "valid number": "a number such as 0.25, with a point for decimals and no comma or %",
+    "valid integer": "a whole number such as 1000, in digits alone",
+}
 
 
 class PlayByDefault(TyperGroup):
@@ -96,17 +101,28 @@ def run(args: list[str]) -> int:
     except InputError as error:
         message = str(error)
     except typer.TyperException as error:
-        message = printable(f"{error.format_message()} (--help lists the choices.)")
+        message = printable(_explained(error))
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED
     print(f"lookaround-play: {message}", file=sys.stderr)
     return BAD_INPUT
 
 
+def _explained(error: typer.TyperException) -> str:
+    message = error.format_message()
+    for phrase, wanted in _NUMBERS.items():
+        if phrase in message and isinstance(error, typer.BadParameter) and error.param:
+            return f"{error.param.opts[0]} needs {wanted}."
+    return f"{message} (--help lists the choices.)"
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    signals = end_as_ctrl_c_does()
     status = run(sys.argv[1:])
+    if signals:
+        status = 128 + signals[0]  # as a shell reports it
     if any(thread.daemon for thread in threading.enumerate()):
         # Python cannot shut down safely under a thread that is still compiling.
         sys.stdout.flush()

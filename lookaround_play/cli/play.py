@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lookaround_play.cli import options
+from lookaround_play.cli.saving import check_destination, save_recording
 from lookaround_play.cli.screens import can_show, show_home, show_match
 from lookaround_play.errors import InputError
 
@@ -46,14 +47,13 @@ def play(
     force: options.Force = False,
 ) -> int:
     """Play a game, or watch an agent learn or play it. With no options, pick from a menu."""
-    from lookaround_play.cli.recording import check_destination, save_recording
     from lookaround_play.lab.request import Request
     from lookaround_play.learning.learner import Learner
     from lookaround_play.play.launch import open_match
     from lookaround_play.play.replay import Recorded
 
     request = Request.among(context.params)
-    check_destination(record, force=force)
+    check_destination(record, request.files(), force=force)
     if not can_show(ui):
         _run_unseen(request, watch=watch, points=points, record=record, force=force)
         return 0
@@ -82,16 +82,15 @@ def _run_unseen(
 ) -> None:
     """With no screen an agent is trained or scored, and a person cannot play."""
     from lookaround_play.cli.train import evaluate_request, train_request
-    from lookaround_play.lab.policy_request import algorithm_of, concerns_policies
-    from lookaround_play.play.launch import needs_person, open_match
+    from lookaround_play.play.launch import needs_person, open_match, with_person
 
-    if needs_person(request, watch=watch) or points is not None:
+    if needs_person(with_person(request, watch=watch)) or points is not None:
         open_match(request, watch=watch, points=points)  # a mistake there is the more useful news
         raise InputError(
             "Playing needs a terminal, and this is a pipe or a file. "
             "Run it in a terminal, or let an agent play with --agent."
         )
-    if not (algorithm_of(request) if concerns_policies(request) else request.learns):
+    if not request.player.learns:
         evaluate_request(request, record=record, force=force)
     elif record:
         raise InputError(

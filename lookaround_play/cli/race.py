@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lookaround_play.cli import options
+from lookaround_play.cli.saving import check_destination
 from lookaround_play.errors import InputError, printable
 
 if TYPE_CHECKING:
@@ -48,13 +49,12 @@ def race(
     from lookaround_play.cli.output import print_json, progress_bar
     from lookaround_play.lab.race import plan_race, run_race
     from lookaround_play.lab.request import Request
-    from lookaround_play.storage import require_writable
 
-    if out:
-        if out.suffix.lower() not in _FIGURES:
-            raise InputError(f"--out names the figure, so end it in one of {', '.join(_FIGURES)}.")
-        require_writable(out, overwrite=force)
-    plan = plan_race(Request.among(context.params), agents, target)
+    if out and out.suffix.lower() not in _FIGURES:
+        raise InputError(f"--out names the figure, so end it in one of {', '.join(_FIGURES)}.")
+    request = Request.among(context.params)
+    check_destination(out, request.files(), force=force)
+    plan = plan_race(request, agents, target)
     with progress_bar("Agents", len(plan.entries)) as progress:
         result = run_race(plan, jobs, progress)
 

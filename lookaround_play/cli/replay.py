@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lookaround_play.cli import options
+from lookaround_play.cli.saving import check_destination
 from lookaround_play.cli.screens import can_show, show_match
 from lookaround_play.errors import InputError, printable, require_between
 from lookaround_play.storage import atomic_write
@@ -43,8 +44,9 @@ def replay(
         raise InputError("--ui does not apply: --gif writes a file, and shows nothing.")
     recording = load_recording(file)
     if gif:
-        if gif.exists() and gif.samefile(file):
-            raise InputError(f"{gif} is the recording itself. Give the GIF another name.")
+        check_destination(gif, [file], force=force)
+        if gif.suffix.lower() != ".gif":
+            raise InputError(f"--gif writes a GIF, so end its name in .gif: {gif.stem}.gif.")
         _save_gif(recording, gif, start or 0.0, length, force=force)
         return 0
     if not can_show(ui):
@@ -79,4 +81,4 @@ def _save_gif(
     )
     with atomic_write(path, overwrite=force) as file:
         write_gif(file, (recording.scene_at(start + tick / FRAMES_A_SECOND) for tick in ticks))
-    print(f"Saved {frames / FRAMES_A_SECOND:g} seconds in {printable(str(path))}")
+    print(f"Saved {frames / FRAMES_A_SECOND:g} s of play in {printable(str(path))}")

@@ -1,26 +1,32 @@
-"""Run a training or an evaluation under a progress bar, and say how it went."""
+"""Run a training under a progress bar, and say how it or an evaluation went."""
+
+import sys
+from pathlib import Path
 
 from lookaround_play.cli.output import print_facts, progress_bar
+from lookaround_play.errors import printable
 from lookaround_play.lab import runs
-from lookaround_play.lab.request import Request
 from lookaround_play.learning.features import FEATURES
 from lookaround_play.learning.learner import Learner
 from lookaround_play.learning.linear import LinearLearner
+from lookaround_play.learning.saved import can_save, save_agent
 from lookaround_play.play.words import counted, number
+from lookaround_play.storage import spare_agent_file
 
 
-def run_training(learner: Learner, episodes: int | None) -> runs.Report:
+def run_training(learner: Learner, episodes: int | None, out: Path | None = None) -> runs.Report:
+    """Ctrl-C keeps what has been learnt: in `out`, which must be free to write, or a spare file."""
     episodes = episodes or learner.usual_episodes
-    with progress_bar("Training", episodes) as progress:
-        return runs.train(learner, episodes, progress)
-
-
-def run_evaluation(request: Request) -> tuple[str, runs.Report]:
-    agent, arena = request.ready_agent()
-    episodes = request.episodes or runs.DEFAULT_EPISODES
-    with progress_bar("Playing", episodes) as progress:
-        report = runs.evaluate(agent, arena, episodes, progress)
-    return f"{agent.name} on {arena.full_title}", report
+    try:
+        with progress_bar("Training", episodes) as progress:
+            return runs.train(learner, episodes, progress)
+    except KeyboardInterrupt:
+        if learner.episodes and can_save(learner):
+            path = out or spare_agent_file(learner.spec.algorithm.lower().replace(" ", "-"))
+            save_agent(learner, path, overwrite=True)
+            done = counted(learner.episodes, "episode")
+            print(f"Stopped after {done}, and saved to {printable(str(path))}", file=sys.stderr)
+        raise
 
 
 def print_training(learner: Learner, report: runs.Report) -> None:
@@ -45,8 +51,10 @@ def effort(report: runs.Report) -> str:
 
 
 def results(report: runs.Report) -> dict[str, str]:
+    unfinished = {"Unfinished": f"{report.draw_rate:.1%}, cut off at the step limit"}
     return {
         "Won": f"{report.win_rate:.1%}",
         "Lost": f"{report.loss_rate:.1%}",
+        **(unfinished if report.draw_rate else {}),
         "Mean reward": number(report.mean_reward, 1 if abs(report.mean_reward) >= 10 else 3),
     }

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from lookaround_play.cli import options
+from lookaround_play.cli.saving import check_destination, save_recording
 from lookaround_play.errors import InputError, printable
 
 if TYPE_CHECKING:
@@ -76,22 +77,18 @@ def train_request(
     from lookaround_play.cli.output import print_json
     from lookaround_play.cli.policy import train_policy
     from lookaround_play.cli.reports import print_training, run_training
-    from lookaround_play.lab.policy_request import concerns_policies
-    from lookaround_play.learning.own import OwnLearner
-    from lookaround_play.learning.saved import save_agent
-    from lookaround_play.storage import require_writable
+    from lookaround_play.learning.saved import can_save, save_agent
 
-    if concerns_policies(request):
+    if request.simulated:
         train_policy(request, out, force=force, json=json)
         return
-    if out:
-        require_writable(out, overwrite=force)
     learner = request.new_learner()
-    if out and isinstance(learner, OwnLearner) and learner.visits() is None:
+    check_destination(out, request.files(), force=force)
+    if out and not can_save(learner):
         raise InputError(
             "--out does not apply: it saves a table, and this board is too big for one."
         )
-    report = run_training(learner, request.episodes)
+    report = run_training(learner, request.episodes, out)
     if out:
         save_agent(learner, out, overwrite=force)
     if json:
@@ -105,26 +102,19 @@ def train_request(
 def evaluate_request(
     request: "Request", *, record: Path | None = None, force: bool = False, json: bool = False
 ) -> None:
-    from lookaround_play.cli.recording import check_destination, save_recording
-    from lookaround_play.play.filming import film_evaluation
+    from lookaround_play.cli.output import print_json, progress_bar
+    from lookaround_play.cli.reports import print_evaluation
+    from lookaround_play.lab.reports import evaluation_report
+    from lookaround_play.lab.runs import DEFAULT_EPISODES
 
-    check_destination(record, force=force)
-    _evaluate(request, json=json)
-    if record:
-        save_recording(film_evaluation(request), record, force=force)
-
-
-def _evaluate(request: "Request", *, json: bool) -> None:
-    from lookaround_play.cli.output import print_json
-    from lookaround_play.cli.policy import evaluate_policy
-    from lookaround_play.cli.reports import print_evaluation, run_evaluation
-    from lookaround_play.lab.policy_request import concerns_policies
-
-    if concerns_policies(request):
-        evaluate_policy(request, json=json)
-        return
-    title, report = run_evaluation(request)
+    check_destination(record, request.files(), force=force)
+    with progress_bar("Playing", request.episodes or DEFAULT_EPISODES) as progress:
+        title, report = evaluation_report(request, progress)
     if json:
         print_json(report._asdict())
     else:
         print_evaluation(title, report)
+    if record:
+        from lookaround_play.play.filming import film_evaluation
+
+        save_recording(film_evaluation(request), record, force=force)

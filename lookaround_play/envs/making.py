@@ -16,7 +16,7 @@ from lookaround_play.envs.grid import GridEnv, PlanesEnv, TableEnv
 from lookaround_play.errors import InputError, require_between
 from lookaround_play.games.catalog import GAMES, GameSpec
 from lookaround_play.games.grid import STEP_LIMIT
-from lookaround_play.lab.policy_request import chosen_venue, concerns_policies
+from lookaround_play.lab.policy_request import arcade_venue
 from lookaround_play.lab.request import Request
 from lookaround_play.learning.policy.courts import BreakoutSimulator, PongSimulator
 from lookaround_play.mdp.arena import Arena
@@ -43,7 +43,7 @@ def make_env(
         raise InputError("noise_seed does not apply: it picks a noisy world. Give noise too.")
     request = Request.among({**locals(), "seed": noise_seed})
     env: GameEnv
-    if concerns_policies(request):
+    if request.in_arcade:
         court = _court(request, observation)
         env, step_limit = ArcadeEnv(court, render_mode), court.simulator.step_limit
     else:
@@ -92,7 +92,7 @@ def _table(spec: GameSpec) -> Table | None:
 
 def _court(request: Request, observation: str | None) -> Court:
     shown = require_name("observation", observation or "state", ("state", "features"))
-    venue = chosen_venue(request)
+    venue = arcade_venue(request)
     simulator = venue.simulators().training
     if isinstance(simulator, BreakoutSimulator):
         return BreakoutCourt(venue.title, simulator, features=shown == "features")

@@ -9,7 +9,7 @@ import msgspec
 from lookaround_play.errors import InputError, printable, require_between
 from lookaround_play.games import breakout, ghosts, gridworld, pacman, pong
 from lookaround_play.games.arcade import levels
-from lookaround_play.games.drawing import WALL
+from lookaround_play.games.drawing import WALL, drawn_lines
 from lookaround_play.games.grid import GridGame
 from lookaround_play.games.maze import parse_maze
 from lookaround_play.games.opponents import parse_opponent
@@ -93,10 +93,14 @@ class GameEntry(NamedTuple):
     title: str
     small_layout: str  # the default for a tabular learner
     full_layout: str  # the default for a player that needs no table
-    signature: str  # the symbol of the player's piece, by which a file tells its game
+    symbols: str  # by which a file tells its game; the first is the player's piece
     clean: Callable[[str, str], str]  # checks a file's text; returns it in its standard form
     build: Callable[[GameSpec], GridGame[Any]]
     opponents: tuple[str, ...] = ()
+
+    @property
+    def signature(self) -> str:
+        return self.symbols[0]
 
 
 def _build_pacman(spec: GameSpec) -> pacman.PacMan:
@@ -122,7 +126,7 @@ GAMES = {
         title="PacMan",
         small_layout="v3",
         full_layout="medium",
-        signature="P",
+        symbols="P.oG",
         clean=lambda text, source: parse_maze(text, source).drawing.text,
         build=_build_pacman,
         opponents=ghosts.KINDS,
@@ -131,7 +135,7 @@ GAMES = {
         title="Pong",
         small_layout="p1",
         full_layout="p1",
-        signature=pong.PADDLE,
+        symbols=pong.PADDLE,
         clean=lambda text, source: pong.parse_court(text, source).drawing.text,
         build=_build_pong,
         opponents=pong.KINDS,
@@ -140,7 +144,7 @@ GAMES = {
         title="Breakout",
         small_layout="b1",
         full_layout="b1",
-        signature=breakout.PADDLE,
+        symbols=breakout.PADDLE + breakout.BRICK,
         clean=lambda text, source: breakout.parse_wall(text, source).drawing.text,
         build=_build_breakout,
     ),
@@ -148,7 +152,7 @@ GAMES = {
         title="Gridworld",
         small_layout="textbook",
         full_layout="textbook",
-        signature=gridworld.START,
+        symbols=gridworld.START + gridworld.OPEN,
         clean=lambda text, source: gridworld.parse_field(text, source).text,
         build=_build_gridworld,
     ),
@@ -192,9 +196,12 @@ def choose_game(
 
 
 def is_arcade(layout: str | Path) -> bool:
-    """Whether a layout's name or file is for a game with continuous physics."""
+    """Whether a layout's name or file is for a game with continuous physics.
+
+    Notepad adds .txt to a name unasked.
+    """
     named = isinstance(layout, str) and find_name(layout, levels.SHIPPED)
-    return bool(named) or Path(layout).suffix.lower() == levels.SUFFIX
+    return bool(named) or str(layout).lower().removesuffix(".txt").endswith(levels.SUFFIX)
 
 
 def _game_of(text: str, path: Path, asked: str | None) -> str:
@@ -208,8 +215,21 @@ def _game_of(text: str, path: Path, asked: str | None) -> str:
     ]
     if asked and len(drawn) == 1 and drawn != [asked]:
         raise _other_game(str(path), drawn[0])
-    unwalled = ["gridworld"] if not walled and gridworld.OPEN in text else []
-    return asked or [*drawn, *unwalled, "pacman"][0]
+    return asked or (drawn[0] if drawn else _likeliest_game(text, path))
+
+
+def _likeliest_game(text: str, path: Path) -> str:
+    """The game whose symbols a faulty board mostly uses. Its reader will name the fault."""
+    drawn_lines(text, str(path), "Draw a board in it.")
+    if WALL not in text:
+        return "gridworld" if gridworld.OPEN in text else "pacman"
+    marks = "".join(text.replace(WALL, "").split())
+    counts = {game: sum(map(marks.count, entry.symbols)) for game, entry in GAMES.items()}
+    game = max(counts, key=counts.__getitem__)
+    if 2 * counts[game] < len(marks):
+        players = ", ".join(f"{entry.signature} in {entry.title}" for entry in GAMES.values())
+        raise InputError(f"{path} shows no player, so its game is unknown. Draw one: {players}.")
+    return game
 
 
 def _other_game(layout: str, owner: str) -> InputError:

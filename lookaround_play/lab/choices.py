@@ -6,17 +6,11 @@ from typing import Any
 from lookaround_play.lab.experiment import Experiment
 from lookaround_play.lab.request import Request
 
-OWN_SETTING = {"epsilon-greedy": "epsilon", "boltzmann": "temperature"}
-"""The setting that only this way of exploring uses."""
-
 
 def choose_experiment(options: Mapping[str, Any]) -> Experiment:
     """Options that are missing or `None` take their defaults."""
     request = Request.among(dict(options))
     game, learner = request.game_spec(), request.learner()
-    for exploration, setting in OWN_SETTING.items():
-        if exploration != learner.exploration:
-            request.refuse(setting, because=f"only {exploration} exploration uses it")
     rest = [name for name in Experiment.__struct_fields__ if name not in ("game", "learner")]
     given = {name: options[name] for name in rest if options.get(name) is not None}
     return Experiment(game, learner, **given)

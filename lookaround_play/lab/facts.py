@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lookaround_play.games.grid import Outcome
 from lookaround_play.mdp.arena import Arena
 from lookaround_play.mdp.noise import jump_share
 from lookaround_play.mdp.solver import forecast, solve, solves_exactly
@@ -18,6 +19,7 @@ class Facts(NamedTuple):
     optimal_value: float  # discounted, at the start
     optimal_reward: float  # the optimal policy's mean score, undiscounted
     optimal_win_rate: float
+    winnable: bool  # whether any play at all ends in a win
     jump_share: float
     exact: bool  # False where the mean noisy world stood in for the drawn one
 
@@ -32,6 +34,7 @@ def board_facts(arena: Arena, gamma: float) -> Facts:
         gamma,
         float(solution.values[START]),
         *forecast(world, solution.q),
+        bool((world.outcome == Outcome.WON).any()),
         jump_share(world.noise),
         solves_exactly(world),
     )

@@ -1,4 +1,4 @@
-"""What a request means when it names an arcade game or a policy learner."""
+"""What a request means when it is `simulated`: an arcade game, or a policy on any board."""
 
 import dataclasses
 from pathlib import Path
@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from lookaround_play.archive import stored_format
 from lookaround_play.chance import require_seed
-from lookaround_play.errors import InputError, printable, require_between
+from lookaround_play.errors import InputError, require_between
 from lookaround_play.games.arcade import levels
 from lookaround_play.games.catalog import is_arcade
+from lookaround_play.lab.players import HUMAN, Kind
 from lookaround_play.lab.request import LEARNING_OPTIONS, POLICY_OPTIONS, Request
 from lookaround_play.learning.policy import saved
 from lookaround_play.learning.policy.courts import pushes
@@ -35,7 +35,7 @@ from lookaround_play.learning.policy.venues import SELF, BreakoutVenue, GridVenu
 from lookaround_play.names import find_name, require_name
 
 ARCADE = "arcade"
-_SCRIPTS = ("follow", "predict")
+_ARCADE_PLAYERS = (Kind.POLICY_LEARNER, Kind.SAVED_POLICY, Kind.SCRIPT, Kind.RANDOM, Kind.PERSON)
 _TABULAR_OPTIONS = ("exploration", "epsilon", "temperature")
 
 
@@ -58,51 +58,29 @@ class Performer(NamedTuple):
     network: Network | None = None
 
 
-def concerns_policies(request: Request) -> bool:
-    """Whether an agent is to play an arcade game, or a policy network is to play anything."""
-    agent = request.agent or ""
-    if (
-        find_name(agent, (*ALGORITHMS, *_SCRIPTS))
-        or _saved_path(request)
-        or is_arcade(request.layout or "")
-    ):
-        return True
-    rivals = (*_SCRIPTS, SELF, *saved.shipped_agents("pong"))
-    if (
-        _game(request) == "pong"
-        and not request.layout
-        and find_name(request.opponent or "", rivals)
-    ):
-        return True
-    request.refuse(*POLICY_OPTIONS, because=f"it is for {' and '.join(ALGORITHMS)}")
-    return False
-
-
-def algorithm_of(request: Request) -> Algorithm | None:
-    return find_name(request.agent or "success-learning", ALGORITHMS)
-
-
 def chosen_venue(request: Request) -> Venue:
-    """Pong and Breakout mean the arcade games, unless the layout is a grid."""
-    game = _game(request)
-    if not is_arcade(request.layout or "") and (request.layout or (request.game and not game)):
-        request.refuse("train_opponent", because="here it is for arcade Pong. Use --opponent")
-        return GridVenue.of(request.arena())
-    if request.game and not game:
+    if request.in_arcade:
+        return arcade_venue(request)
+    request.refuse("train_opponent", because="here it is for arcade Pong. Use --opponent")
+    return GridVenue.of(request.arena())
+
+
+def arcade_venue(request: Request) -> PongVenue | BreakoutVenue:
+    game = find_name(request.game or "", saved.SCRIPTS)
+    if request.game is not None and not game:
         raise InputError(f"'{request.layout}' is an arcade court. Give --game pong or breakout.")
     request.refuse("noise", "rules", "slip", because="the arcade games have no such choice")
     layout = request.layout or ARCADE
     if game != "breakout" and find_name(layout, [ARCADE]):
         trained = _rival(request.train_opponent or request.opponent)
-        tested = _rival(request.train_opponent and request.opponent)
+        tested = _rival(request.opponent if request.train_opponent else None)
         if tested == SELF:
             raise InputError("A test against itself says nothing. Leave out --opponent.")
         return PongVenue(trained, tested)
     if game == "pong":
         raise InputError(f"'{layout}' is a Breakout level. Arcade Pong has one court: {ARCADE}.")
     request.refuse("opponent", "train_opponent", because="Breakout has no opponent")
-    name = find_name(layout, levels.SHIPPED)
-    level = levels.shipped_level(name) if name else levels.read_level(Path(layout).expanduser())
+    level = levels.find_level(layout)
     return BreakoutVenue(level.name, level.text)
 
 
@@ -138,12 +116,12 @@ def chosen_settings(request: Request, algorithm: Algorithm, venue: Venue) -> Set
 
 def open_session(request: Request) -> Session:
     """A new learner, or a saved one that is to learn more."""
-    if path := _saved_path(request):
-        return _resume(request, path)
-    if (algorithm := algorithm_of(request)) is None:
-        raise InputError(
-            f"'{request.agent}' cannot learn an arcade game. Choose {' or '.join(ALGORITHMS)}."
-        )
+    kind, name, file, _ = request.player
+    if kind is Kind.SAVED_POLICY and file:
+        return _resume(request, file)
+    if (algorithm := find_name(name, ALGORITHMS)) is None or file:
+        fault = "cannot learn an arcade game" if request.in_arcade else "does not learn"
+        raise InputError(f"{name} {fault}. Choose {' or '.join(ALGORITHMS)}.")
     require_seed(request.seed or 0)
     venue = chosen_venue(request)
     settings = chosen_settings(request, algorithm, venue)
@@ -154,36 +132,27 @@ def open_session(request: Request) -> Session:
 
 
 def ready_performer(request: Request) -> Performer:
-    if algorithm := algorithm_of(request):
+    kind, name, file, _ = request.player
+    if request.in_arcade and kind not in _ARCADE_PLAYERS:
+        players = ", ".join(saved.player_names(arcade_venue(request).kind))
         raise InputError(
-            f"{algorithm} has to learn first. Run `train --agent {algorithm} --out FILE`, "
-            "then give --agent FILE."
+            f"{name} cannot play an arcade game. Choose a saved policy, or: {players}."
         )
+    request.player.require_trained()
     request.refuse(*LEARNING_OPTIONS, *POLICY_OPTIONS, because="this agent is not learning")
     require_seed(request.seed or 0)
     if find_name(request.opponent or "", [SELF]):
         raise InputError("--opponent self is for training. Name this agent as its own opponent.")
-    if path := _saved_path(request):
-        trained_in, learner = saved.load_agent(path)
-        venue = _venue_like(request, trained_in, path)
+    if file:
+        trained_in, learner = saved.load_agent(file)
+        venue = _venue_like(request, trained_in, file)
         simulator = venue.simulators(learner.settings.raw_state).training
-        return Performer(
-            printable(path.stem), venue, simulator, greedy(learner.agent), learner.agent
-        )
+        return Performer(name, venue, simulator, greedy(learner.agent), learner.agent)
 
-    venue = chosen_venue(request)
-    if isinstance(venue, GridVenue):
-        raise InputError(f"{request.agent} plays the arcade games only. Give --layout {ARCADE}.")
-    scripts = saved.SCRIPTS[venue.kind]
-    if (name := find_name(request.agent or "", scripts)) is None:
-        if Path(request.agent or "").is_file():
-            saved.load_agent(Path(request.agent or ""))  # says what the file holds instead
-        players = ", ".join([*scripts, *saved.shipped_agents(venue.kind), *ALGORITHMS])
-        raise InputError(
-            f"'{request.agent}' cannot play an arcade game. Choose a saved one, or: {players}."
-        )
-    script = scripts[name]
-    simulator = venue.simulators().training
+    if not request.in_arcade:
+        raise InputError(f"{name} plays the arcade games only. Give --layout {ARCADE}.")
+    venue = arcade_venue(request)
+    script, simulator = saved.SCRIPTS[venue.kind][name], venue.simulators().training
     return Performer(
         name, venue, simulator, lambda states, seen, legal, rng: pushes(script, states, rng) + 1
     )
@@ -197,8 +166,13 @@ def _resume(request: Request, path: Path) -> Session:
     )  # fmt: skip
     venue, learner = saved.load_agent(path)
     more = request.generations
-    if more is None:  # finish the plan, or if it is finished, train as long again
-        more = max(learner.settings.generations - learner.generation, 0) or learner.generation
+    if more is None:
+        more = learner.settings.generations - learner.generation
+    if request.generations is None and more <= 0:
+        raise InputError(
+            f"{request.player.name} has finished its training, at generation "
+            f"{learner.generation:,}. To train it further, add --generations COUNT."
+        )
     require_between("--generations", more, 1, MAX_GENERATIONS - learner.generation)
     settings = replace(learner.settings, generations=learner.generation + more)
     learner = dataclasses.replace(learner, settings=settings)
@@ -225,27 +199,12 @@ def _arcade_game(venue: Venue) -> str | None:
     return None if isinstance(venue, GridVenue) else venue.kind
 
 
-def _game(request: Request) -> str | None:
-    return find_name(request.game or "", saved.SCRIPTS)
-
-
 def _rival(typed: str | None) -> str:
     """A known name in its usual spelling, or a file's whole path, so that training can resume."""
-    if not typed:
-        return "follow"
-    known = (*saved.SCRIPTS["pong"], SELF, *saved.shipped_agents("pong"))
-    path = Path(typed).expanduser()
-    if not find_name(typed, known) and (path.suffix or path.is_file()):
-        return str(path.resolve())
-    return require_name("opponent", typed, known)
-
-
-def _saved_path(request: Request) -> Path | None:
-    """The file of the agent, if that is a shipped or a saved policy."""
-    agents = saved.shipped_agents()
-    if name := find_name(request.agent or "", agents):
-        return agents[name]
-    path = Path(request.agent or "").expanduser()
-    if request.agent and path.suffix != ".py" and (path.suffix == saved.SUFFIX or path.is_file()):
-        return path if stored_format(path) == saved.FORMAT.name else None
-    return None
+    if find_name(typed or "", [HUMAN]):
+        raise InputError(
+            f"--opponent {HUMAN} is for a match on screen, such as "
+            f"`lookaround-play --agent champion --opponent {HUMAN}`. Here, name an agent."
+        )
+    rival = saved.spelt_player("follow" if typed is None else typed, "pong", SELF)
+    return rival if isinstance(rival, str) else str(rival.resolve())

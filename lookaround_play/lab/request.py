@@ -1,31 +1,33 @@
 """What a user asked for, as typed, and the checked things that it stands for."""
 
 from dataclasses import dataclass, fields
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from lookaround_play.errors import InputError, require_between
-from lookaround_play.games.catalog import GameSpec, choose_game
+from lookaround_play.games.catalog import GameSpec, choose_game, is_arcade
 from lookaround_play.lab.own_request import own_learner, ready_own_agent
+from lookaround_play.lab.players import HUMAN, LEARNERS, Kind, Player, identify
 from lookaround_play.learning.agents import Agent, RandomAgent, optimal_agent
 from lookaround_play.learning.learner import Learner
 from lookaround_play.learning.linear import LinearLearner
-from lookaround_play.learning.own import own_class
+from lookaround_play.learning.policy.saved import SCRIPTS, player_names
 from lookaround_play.learning.policy.settings import ALGORITHMS as POLICY_ALGORITHMS
+from lookaround_play.learning.policy.venues import SELF
 from lookaround_play.learning.saved import load_agent
-from lookaround_play.learning.settings import ALGORITHMS, LINEAR, LearnerSpec, LinearSpec
+from lookaround_play.learning.settings import ALGORITHMS, OWN_SETTING, LearnerSpec, LinearSpec
 from lookaround_play.learning.table_learner import TableLearner
 from lookaround_play.mdp.arena import Arena
-from lookaround_play.names import find_name, require_name
+from lookaround_play.names import find_name, named_file, require_name
 
 MAX_EPISODES = 100_000_000
-LEARNERS = (*ALGORITHMS, LINEAR)
-AGENTS = (*LEARNERS, "optimal", "random")
 LEARNING_OPTIONS = tuple(name for name in LearnerSpec.__struct_fields__ if name != "agent")
 POLICY_OPTIONS = (
     "train_opponent", "preset", "generations", "batch", "failure_weight", "updates", "baseline",
     "entropy",
 )  # fmt: skip
+_NOT_BY_VALUES = (Kind.POLICY_LEARNER, Kind.SAVED_POLICY, Kind.SCRIPT)
 
 
 @dataclass(frozen=True)
@@ -77,21 +79,51 @@ class Request:
             if getattr(self, option) is not None:
                 raise InputError(f"--{option.replace('_', '-')} does not apply: {because}.")
 
-    def chosen_agent(self) -> str | Path:
-        """A built-in agent's name, or a file."""
-        if self.agent is None:
-            return LearnerSpec().agent
-        path = Path(self.agent).expanduser()
-        looks_like_file = path.suffix or path.name != self.agent or path.is_file()
-        if looks_like_file and not find_name(self.agent, AGENTS):
-            return path
-        return require_name("agent", self.agent, (*AGENTS, *POLICY_ALGORITHMS))
+    @cached_property
+    def player(self) -> Player:
+        """With no `--agent`, it is the usual learner for the game."""
+        if self.agent is not None:
+            return identify(self.agent)
+        return identify("success-learning" if self._names_arcade else LearnerSpec().agent)
 
     @property
-    def learns(self) -> bool:
-        if own := own_class(self.agent):
-            return own.has("learn")
-        return self.chosen_agent() in LEARNERS
+    def in_arcade(self) -> bool:
+        """Pong and Breakout each come in two forms. Is this the arcade one, and not the grid?"""
+        has_both = find_name(self.game or "", SCRIPTS) is not None
+        if self._names_arcade:
+            return True
+        if self.layout is not None or (self.game is not None and not has_both):
+            return False
+        if self.player.kind in (Kind.PERSON, Kind.RANDOM):
+            follows = find_name((self.opponent or "").partition(":")[0], ["following"])
+            return has_both and not (self.noise or follows)  # only the grids have those
+        return self.player.kind in _NOT_BY_VALUES
+
+    @property
+    def _names_arcade(self) -> bool:
+        """Whether the layout, or else the opponent, exists only in the arcade."""
+        if self.layout is not None:
+            return is_arcade(self.layout)
+        if self.opponent is None or not find_name(self.game or "pong", SCRIPTS):
+            return False
+        if self.game is None or find_name(self.opponent, ["random"]):
+            return self.against_person
+        rivals = [*player_names("pong"), SELF, HUMAN]
+        return bool(find_name(self.opponent, rivals) or named_file(self.opponent))
+
+    @property
+    def against_person(self) -> bool:
+        return find_name(self.opponent or "", [HUMAN]) is not None
+
+    @property
+    def simulated(self) -> bool:
+        """Whether it is played in batches, by a `Simulator`. If so, `policy_request` goes on."""
+        return self.player.kind in _NOT_BY_VALUES or self.in_arcade
+
+    def files(self) -> list[Path]:
+        """Whatever it may read, and so must not be written over."""
+        named = map(named_file, filter(None, (self.layout, self.opponent, self.train_opponent)))
+        return [path for path in (self.player.file, *named) if path]
 
     def game_spec(self, *, small: bool = True) -> GameSpec:
         return choose_game(
@@ -116,53 +148,74 @@ class Request:
 
     def learner(self) -> LearnerSpec:
         """The settings of a tabular learner, which is what experiments run."""
-        if self.chosen_agent() not in ALGORITHMS:
-            fault = "keeps no table, and this needs one" if self.learns else "does not learn"
-            raise InputError(f"'{self.agent}' {fault}. Choose {' or '.join(ALGORITHMS)}.")
-        return self._settings(LearnerSpec)
-
-    def _learning_options(self) -> dict[str, Any]:
-        given = {name: getattr(self, name) for name in LEARNING_OPTIONS}
-        if self.exploration is None and self.temperature is not None and self.epsilon is None:
-            given["exploration"] = "boltzmann"
-        return {name: value for name, value in given.items() if value is not None}
-
-    def _settings(self, kind: type[LearnerSpec]) -> LearnerSpec:
-        return kind(str(self.chosen_agent()), **self._learning_options())
+        if self.player.kind is not Kind.TABLE_LEARNER:
+            raise InputError(
+                f"{self.player.name} does not learn a table, and this needs an agent that does. "
+                f"Choose {' or '.join(ALGORITHMS)}."
+            )
+        return LearnerSpec(self.player.name, **self._learning_options())
 
     def new_learner(self) -> Learner:
-        if own := own_class(self.agent):
-            if own.has("choose"):
-                self.refuse("exploration", because=f"{own.name} has its own choose() method")
+        self._refuse_policy_options()
+        kind, name, file, own = self.player
+        if own:
             return own_learner(own, self.arena(), self._learning_options())
-        if self.chosen_agent() == LINEAR:
-            return LinearLearner(self.arena(small=bool(self.noise)), self._settings(LinearSpec))
-        spec = self.learner()
-        return TableLearner(self.arena(), spec)
+        if kind is Kind.LINEAR_LEARNER:
+            spec = LinearSpec(name, **self._learning_options())
+            return LinearLearner(self.arena(small=bool(self.noise)), spec)
+        if kind is Kind.TABLE_LEARNER:
+            return TableLearner(self.arena(), self.learner())
+        fault = "does not learn"
+        if file:
+            load_agent(file)  # it may be no agent at all
+            fault = "is trained already, and only a saved policy can go on training"
+        raise InputError(f"{name} {fault}. Use `evaluate`, or train one of: {', '.join(LEARNERS)}.")
 
     def discount(self) -> float:
         return LearnerSpec().gamma if self.gamma is None else self.gamma
 
     def ready_agent(self) -> tuple[Agent, Arena]:
         """An agent that needs no training, and where it is to play."""
-        agent = self.chosen_agent()
-        if own := own_class(self.agent):
-            if not self.learns:
-                self.refuse(*LEARNING_OPTIONS, because="this agent is not learning")
-            arena = self.arena()
-            return ready_own_agent(own, arena, self._learning_options()), arena
-        if self.learns:
-            raise InputError(
-                f"{agent} has to learn first. Run `train --agent {agent} --out FILE`, "
-                "then give --agent FILE."
-            )
-        unused = [name for name in LEARNING_OPTIONS if (name, agent) != ("gamma", "optimal")]
-        self.refuse(*unused, because="this agent is not learning")
-        if isinstance(agent, Path):
-            saved = load_agent(agent)
+        self.player.require_trained()
+        self._refuse_policy_options()
+        kind, _, file, own = self.player
+        if not self.player.learns:
+            used = ["gamma"] if kind is Kind.OPTIMUM else []
+            unused = [name for name in LEARNING_OPTIONS if name not in used]
+            self.refuse(*unused, because="this agent is not learning")
+        if file and not own:
+            saved = load_agent(file)
             arena = self.arena_like(saved.header.game, saved.header.noise, saved.header.seed)
             return saved.agent(arena), arena
         arena = self.arena()
-        if agent == "optimal":
+        if own:
+            return ready_own_agent(own, arena, self._learning_options()), arena
+        if kind is Kind.OPTIMUM:
             return optimal_agent(arena, self.discount()), arena
         return RandomAgent(arena.game), arena
+
+    def _refuse_policy_options(self) -> None:
+        self.refuse(*POLICY_OPTIONS, because=f"it is for {' and '.join(POLICY_ALGORITHMS)}")
+
+    def _learning_options(self) -> dict[str, Any]:
+        given = {name: getattr(self, name) for name in LEARNING_OPTIONS}
+        if (own := self.player.own) and own.has("choose"):
+            self.refuse("exploration", because=f"{own.name} has its own choose() method")
+        else:
+            given["exploration"] = self._exploration()
+        return {name: value for name, value in given.items() if value is not None}
+
+    def _exploration(self) -> str | None:
+        """One number alone implies its way of exploring. With both, `--exploration` must choose."""
+        implied = [way for way, number in OWN_SETTING.items() if getattr(self, number) is not None]
+        if self.exploration is None:
+            if len(implied) > 1:
+                raise InputError(
+                    "--epsilon and --temperature belong to different ways of exploring. "
+                    f"Leave one out, or add --exploration {' or '.join(OWN_SETTING)}."
+                )
+            return implied[0] if implied else None
+        chosen = require_name("exploration", self.exploration, OWN_SETTING)
+        if implied and chosen not in implied:
+            self.refuse(OWN_SETTING[implied[0]], because=f"only {implied[0]} exploration uses it")
+        return chosen

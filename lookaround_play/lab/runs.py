@@ -57,7 +57,8 @@ class Report(NamedTuple):
     seconds: float
     mean_reward: float
     win_rate: float
-    loss_rate: float  # the rest were drawn, or cut at the step limit
+    loss_rate: float
+    draw_rate: float  # cut off by the step limit
 
 
 def train(
@@ -101,8 +102,9 @@ def evaluate(agent: Agent, arena: Arena, episodes: int, progress: Progress = no_
         total += float(results.scores.sum())
         outcomes += np.bincount(results.outcomes, minlength=len(Outcome))
         progress(played)
-    _, wins, losses = (outcomes / episodes).tolist()
-    return Report(episodes, steps, time.perf_counter() - began, total / episodes, wins, losses)
+    draws, wins, losses = (outcomes / episodes).tolist()
+    seconds = time.perf_counter() - began
+    return Report(episodes, steps, seconds, total / episodes, wins, losses, draws)
 
 
 def tested_turns(agent: Agent, arena: Arena, episodes: int) -> Iterator[list[Turn]]:

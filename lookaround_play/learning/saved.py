@@ -37,6 +37,11 @@ class Header(msgspec.Struct, frozen=True):
     states: list[Any]  # those visited; the arrays have a row for each, and a column by Direction
 
 
+def can_save(learner: Learner) -> bool:
+    """A class of the user's own is saved as a table, so its board has to fit in one."""
+    return isinstance(learner, LinearLearner) or learner.visits() is not None
+
+
 def save_agent(learner: Learner, path: Path, *, overwrite: bool = False) -> None:
     if isinstance(learner, LinearLearner):
         saved_linear.save_linear(learner, path, overwrite=overwrite)

@@ -10,6 +10,8 @@ from lookaround_play.names import require_name
 ALGORITHMS = {"q-learning": "Q-learning", "sarsa": "SARSA"}
 LINEAR = "approximate-q"
 EXPLORATIONS = {"epsilon-greedy": "ε-greedy", "boltzmann": "Boltzmann"}
+OWN_SETTING = {"epsilon-greedy": "epsilon", "boltzmann": "temperature"}
+"""The setting that only this way of exploring uses."""
 
 
 class Rule(NamedTuple):

@@ -8,7 +8,7 @@ import numpy as np
 from lookaround_play.chance import Stream, generator
 from lookaround_play.games.arcade.physics import LOST, WON
 from lookaround_play.games.grid import Outcome
-from lookaround_play.lab.policy_request import Performer, concerns_policies, ready_performer
+from lookaround_play.lab.policy_request import Performer, ready_performer
 from lookaround_play.lab.request import Request
 from lookaround_play.lab.runs import DEFAULT_EPISODES, tested_turns
 from lookaround_play.learning.agents import Agent
@@ -32,7 +32,7 @@ class _Moment(NamedTuple):
 
 def film_evaluation(request: Request) -> Recording:
     count = request.episodes or DEFAULT_EPISODES
-    if not concerns_policies(request):
+    if not request.simulated:
         agent, arena = request.ready_agent()
         episodes = _grid_episodes(agent, arena, min(count, EPISODES))
         return _film(f"{agent.name} plays {arena.title}", arena.game.board, episodes, _GRID_TURN)

@@ -6,10 +6,11 @@ from typing import Literal, NamedTuple
 
 from lookaround_play.games.arcade import levels
 from lookaround_play.games.catalog import GAMES, PAPER_MAZES, choose_game, shipped_layouts
-from lookaround_play.lab.request import AGENTS, Request
+from lookaround_play.lab.players import HUMAN
+from lookaround_play.lab.request import Request
 from lookaround_play.learning.policy.saved import SCRIPTS, shipped_agents
 from lookaround_play.play.human import is_small
-from lookaround_play.play.launch import FULL_MAZE, HUMAN
+from lookaround_play.play.launch import FULL_MAZE
 
 Size = Literal["small", "large", "arcade"]
 
@@ -51,15 +52,15 @@ _PLAYERS = (
     _Player(
         Choice("approximate-q", "Approximate Q", "Watch it learn a big maze by a few features."),
         ("large", "small"),
-        ("pacman",) if "approximate-q" in AGENTS else (),
+        ("pacman",),
     ),
     _Player(
         Choice("success-learning", "Success learning", "Watch a network copy its own wins."),
-        ("arcade",),
+        ("arcade", "small"),
     ),
     _Player(
         Choice("policy-gradient", "Policy gradient", "Watch a network do more of what paid."),
-        ("arcade",),
+        ("arcade", "small"),
     ),
     _Player(Choice("optimal", "The optimum", "Perfect play, solved from the rules."), ("small",)),
     _Player(Choice("predict", "Predict", "A script that works out the ball's path."), ("arcade",)),

@@ -14,7 +14,6 @@ from lookaround_play.games.arcade.physics import LOST, PLAYING, WON
 from lookaround_play.lab.policy_request import (
     Performer,
     Session,
-    algorithm_of,
     open_session,
     ready_performer,
 )
@@ -45,7 +44,7 @@ _WATCHED_SECONDS, _LONGEST_REST = 150, 0.7
 def open_policy_match(request: Request, train: Callable[[Request], Session] | None) -> Match:
     """A learner is trained by `train` before it is seen to play. Without that it is watched."""
     seed = request.seed or 0
-    if not algorithm_of(request):
+    if not request.player.learns:
         request.refuse("episodes", because="this agent plays until you quit")
         return Showcase(ready_performer(request), seed)
     if train is None:
@@ -194,7 +193,7 @@ class PolicyWatch(Showcase):
     def __init__(self, session: Session) -> None:
         self.session, self.learner = session, session.learner
         self.latest: Generation | None = None
-        self._kept = ""
+        self._kept, self._saved = "", session.learner
         self._untrained: list[Check] = []  # where the curve begins
         self._closing, self._running = threading.Event(), threading.Event()
         self._running.set()
@@ -268,6 +267,8 @@ class PolicyWatch(Showcase):
         super().close()
         self._closing.set()
         self._running.set()
+        if self.learner is not self._saved and not data_is_temporary():
+            self._keep()
 
     def _present(self) -> Performer:
         """While it learns it samples; once it has finished, it plays its best."""
@@ -295,5 +296,6 @@ class PolicyWatch(Showcase):
     def _keep(self) -> None:
         try:
             self._kept = printable(f"Saved to {keep_agent(self.session.venue, self.learner)}")
+            self._saved = self.learner
         except InputError as error:
             self._kept = str(error)

@@ -11,7 +11,7 @@ from lookaround_play.lab.request import Request
 from lookaround_play.learning.agents import Agent, optimal_agent
 from lookaround_play.mdp.world import Floats
 from lookaround_play.play.exhibition import Exhibition
-from lookaround_play.play.launch import HUMAN, open_match
+from lookaround_play.play.launch import open_match
 from lookaround_play.play.match import Match
 
 _WARY = 4  # moves from a ghost
@@ -38,7 +38,7 @@ class Grazer:
 def preview(request: Request) -> Match:
     """Competent play on the request's board. It may take a moment to open."""
     if is_arcade(request.layout or ""):
-        rival = None if request.opponent == HUMAN else request.opponent
+        rival = None if request.against_person else request.opponent
         return open_match(replace(request, agent="predict", opponent=rival))
     arena, gamma = replace(request, noise=None).arena(), request.discount()
     game = arena.game

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lookaround_play.games.drawing import WALL, Drawing, parse_drawing
+from lookaround_play.names import find_name
 from lookaround_play.resources import shipped
 from lookaround_play.scene import Board
 from lookaround_play.storage import read_text
@@ -35,6 +36,12 @@ class Level:
         return int((self.grid > EMPTY).sum())
 
 
+def find_level(layout: str) -> Level:
+    """A shipped level by its name, or else a file."""
+    name = find_name(layout, SHIPPED)
+    return shipped_level(name) if name else read_level(Path(layout).expanduser())
+
+
 def shipped_level(name: str) -> Level:
     return read_level(shipped("layouts") / "breakout" / f"{name}{SUFFIX}")
 
@@ -58,7 +65,7 @@ def parse_level(text: str, source: str) -> Level:
         (x * BRICK_WIDTH + part, y) for x, y in drawing.find(WALL) for part in range(BRICK_WIDTH)
     )
     board = Board(drawing.width * BRICK_WIDTH, drawing.height + 1, walls, "court")
-    return Level(Path(source).stem, drawing.text, grid, board)
+    return Level(Path(source.removesuffix(".txt")).stem, drawing.text, grid, board)
 
 
 def _check(drawing: Drawing) -> None:

@@ -11,8 +11,9 @@ import msgspec
 
 from lookaround_play.errors import InputError
 from lookaround_play.games.catalog import GAMES, shipped_layouts
-from lookaround_play.lab.choices import OWN_SETTING, choose_experiment
+from lookaround_play.lab.choices import choose_experiment
 from lookaround_play.lab.experiment import Experiment
+from lookaround_play.learning.settings import OWN_SETTING
 from lookaround_play.names import find_name, require_name
 from lookaround_play.storage import read_text
 

@@ -1,6 +1,5 @@
 """Saved policy agents. Each is also a checkpoint, from which training goes on unchanged."""
 
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,10 +23,10 @@ from lookaround_play.learning.policy.network import Network, parameter_count
 from lookaround_play.learning.policy.settings import Settings
 from lookaround_play.learning.policy.training import Check, PolicyLearner
 from lookaround_play.learning.policy.venues import GridVenue, PongVenue, Venue
-from lookaround_play.names import find_name, require_name
+from lookaround_play.names import find_name, named_file, require_name
 from lookaround_play.resources import shipped
 from lookaround_play.scene import Direction
-from lookaround_play.storage import data_folder
+from lookaround_play.storage import spare_agent_file
 
 FORMAT = Format("policy agent", version=1)
 SUFFIX = ".agent"
@@ -78,9 +77,7 @@ def save_agent(
 
 def keep_agent(venue: Venue, learner: PolicyLearner) -> Path:
     """Save an agent that was given no file, under a new name in the user's data folder."""
-    folder = data_folder() / "agents"
-    names = (folder / f"{learner.settings.algorithm}-{number}{SUFFIX}" for number in count(1))
-    path = next(name for name in names if not name.exists())
+    path = spare_agent_file(learner.settings.algorithm)
     save_agent(venue, learner, path)
     return path
 
@@ -128,15 +125,28 @@ def shipped_agents(game: str = "*") -> dict[str, Path]:
     return {path.stem: path for path in sorted(shipped("assets").glob(f"agents/{game}/*{SUFFIX}"))}
 
 
-def find_player(name: str, game: str) -> Player:
+def player_names(game: str) -> list[str]:
+    """The scripts and the shipped agents that can take a paddle in arcade `game`."""
+    return [*SCRIPTS[game], *shipped_agents(game)]
+
+
+def spelt_player(typed: str, game: str, *others: str) -> str | Path:
+    """One of `player_names` or of `others`, in its usual spelling, or else a file."""
+    known = [*player_names(game), *others]
+    return (
+        find_name(typed, known)
+        or named_file(typed)
+        or require_name(f"player of arcade {game.capitalize()}", typed, known)
+    )
+
+
+def find_player(typed: str, game: str) -> Player:
     """Who is to take a paddle in arcade `game`: a script, a shipped agent or a saved one."""
-    agents = shipped_agents(game)
-    known, path = [*SCRIPTS[game], *agents], Path(name).expanduser()
-    if find_name(name, known) or not (path.suffix or path.name != name or path.is_file()):
-        name = require_name("player", name, known)
-        if name in SCRIPTS[game]:
-            return SCRIPTS[game][name]
-        path = agents[name]
+    path = spelt_player(typed, game)
+    if isinstance(path, str):
+        if path in SCRIPTS[game]:
+            return SCRIPTS[game][path]
+        path = shipped_agents(game)[path]
     venue, learner = load_agent(path)
     if venue.kind != game:
         raise InputError(f"{path} was trained on {venue.title}, so it cannot play arcade {game}.")
