@@ -1,7 +1,7 @@
 """What painters have in common, whether they count in characters or in pixels."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from lookaround_play import palette
 from lookaround_play.scene import (
     Direction,
     GridPanel,
+    HeatPanel,
     Line,
     Overlay,
     Panel,
@@ -28,7 +29,8 @@ Measure = Callable[[Line], int]
 """How wide some text is."""
 
 UNVISITED_GLYPH = "?"
-NO_RESULTS = "(the first result is on its way)"
+NO_RESULTS = "(no results yet)"
+HEAVY_ARROWS = "▲▼◀▶●"  # by direction
 
 
 def wrap(lines: Sequence[Line], width: int, measure: Measure) -> list[Line]:
@@ -64,9 +66,23 @@ def floating(scene: Scene) -> TextPanel | None:
     return next(cards, None)
 
 
-def caption(overlay: Overlay) -> Line:
-    footnote = f" (*\N{NBSP}{overlay.footnote})" if overlay.footnote else ""
-    return [(overlay.caption, "plain"), (footnote, "dim")]
+def captions(overlay: Overlay) -> tuple[Sequence[Line], Sequence[Line]]:
+    """The short one, and the one for where there is room."""
+    short: Line = [(overlay.caption, "plain")]
+    if overlay.footnote:
+        note = f" (if starred, {overlay.footnote})."
+        short = [(overlay.caption.removesuffix("."), "plain"), (note, "dim")]
+    return [short], overlay.fuller or [short]
+
+
+def strewn_arrows(panel: HeatPanel, columns: int, rows: int) -> Iterator[tuple[float, float, str]]:
+    """A lattice of arrows over a heat map, from 0 to 1 across and down, where it leans one way."""
+    height, width = panel.heats.shape
+    for row, column in np.ndindex(rows, columns) if panel.ways else ():
+        across, down = (column + 0.5) / columns, (row + 0.5) / rows
+        heat = float(panel.heats[int(down * height), int(across * width)])
+        if abs(heat) > 0.25:
+            yield across, down, HEAVY_ARROWS[panel.ways[heat > 0]]
 
 
 class Wish(NamedTuple):
@@ -156,14 +172,18 @@ class Axes(NamedTuple):
     low: float
     high: float
     last_x: float
+    percent: bool = False
 
     @classmethod
     def around(cls, series: Sequence[Series]) -> "Axes":
+        last_x = max(float(line.x[-1]) for line in series)
+        if all(line.percent for line in series):
+            return cls(0, 100, last_x, percent=True)
         low = min(float(line.y.min()) for line in series)
         high = max(float(line.y.max()) for line in series)
         if high - low < 1e-9:
             low, high = low - 1, high + 1
-        return cls(low, high, max(float(line.x[-1]) for line in series))
+        return cls(low, high, last_x)
 
     def shares(self, line: Series) -> tuple[NDArray[Any], NDArray[Any]]:
         """A curve's points, from 0 to 1 across and down."""

@@ -95,17 +95,19 @@ class Mark(NamedTuple):
     footnote: bool = False  # starred: the overlay's footnote applies
 
 
+Tone = Literal["plain", "dim", "strong", "good", "bad", "old", "reward", "ahead", "alert"]
+Span = tuple[str, Tone]
+Line = Sequence[Span]
+
+
 class Overlay(NamedTuple):
     title: str
     caption: str
     marks: Mapping[Cell, Mark]
     scale: tuple[Reading, Reading]  # the two ends of the legend
     footnote: str = ""
-
-
-Tone = Literal["plain", "dim", "strong", "good", "bad", "old", "reward", "ahead", "alert"]
-Span = tuple[str, Tone]
-Line = Sequence[Span]
+    fuller: Sequence[Line] = ()  # replaces the caption and the footnote, where there is room
+    here: Line = ()  # a heading, then the readings of the cell that the player's piece covers
 
 
 class TextPanel(NamedTuple):
@@ -115,6 +117,7 @@ class TextPanel(NamedTuple):
     height: int = 0  # lines to keep free, so that changing text does not shift other panels
     alert: bool = False
     floats: bool = False  # it may lie over the board, under the banner, so that the board stays put
+    terse: Sequence[Line] = ()  # the same in two long lines, to go under a board that needs room
 
 
 class Series(NamedTuple):
@@ -122,6 +125,7 @@ class Series(NamedTuple):
     x: NDArray[Any]
     y: NDArray[Any]
     tone: Tone = "good"
+    percent: bool = False  # its axis then runs from 0% to 100%, whatever its values
 
 
 class CurvePanel(NamedTuple):
@@ -152,6 +156,8 @@ class HeatPanel(NamedTuple):
     heats: NDArray[Any]
     caption: str
     scale: tuple[Reading, Reading]
+    corners: tuple[str, str] = ("", "")  # what the top left and the bottom right stand for
+    ways: tuple[Direction, ...] = ()  # arrows to strew where the heat is below 0, and above
 
 
 Panel = TextPanel | CurvePanel | GridPanel | BarsPanel | HeatPanel
@@ -167,3 +173,4 @@ class Scene:
     panels: Sequence[Panel] = ()  # the most important first; small screens drop the last
     banner: str = ""  # a few words over the board: "Paused"
     clock: float = 0.0  # seconds of animation, for chewing and blinking
+    ribbon: str = ""  # on the board's top edge, out of the way of play: "Fast-forward"

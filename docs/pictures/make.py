@@ -56,22 +56,27 @@ def save(picture, name):
 
 
 def watch_picture():
-    """The tour, left alone until it is over, and then two single steps into a fresh episode."""
+    """Of the hundred moves after the tour, the one with the most colour on the board."""
     match = open_match(Request(agent="sarsa"), watch=True, train=None)
     run_for(match, 30)
-    while match.learner.position.steps != 2:
+    most = 0
+    for _ in range(100):
         match.press("s")
-    run_for(match, 1)
-    match.press("space")
-    save(terminal_picture(match, 100, 26), "watch.png")
+        run_for(match, 0.3)
+        marks = match.scene().overlay.marks.values()
+        colour = sum(abs(mark.whole.heat) for mark in marks if mark.whole)
+        if colour > most and not match.ending:
+            match.press("space")
+            most, picture = colour, terminal_picture(match, 132, 44)
+    save(picture, "watch.png")
 
 
-def tour_picture(name, **options):
+def tour_picture(name, size, **options):
     """A few steps into the greedy game with which the tour ends."""
     match = open_match(Request(**options), watch=True, train=None)
     while not match.demo or match.demo.steps < 3:
         run_for(match, 0.1)
-    save(terminal_picture(match, 100, 26), name)
+    save(terminal_picture(match, *size), name)
 
 
 def lesson_picture():
@@ -118,7 +123,7 @@ def games_film():
 if __name__ == "__main__":
     window_picture()
     games_film()
-    tour_picture("cliff.png", layout="cliff", agent="sarsa")
-    tour_picture("approximate-q.png", agent="approximate-q")
+    tour_picture("cliff.png", (100, 26), layout="cliff", agent="sarsa")
+    tour_picture("approximate-q.png", (120, 30), agent="approximate-q")
     watch_picture()
     lesson_picture()

@@ -45,7 +45,7 @@ class GridGame(ABC, Generic[State]):
     start: State
     scoring = Scoring()
     piece: str  # what `place` moves, as a sentence names it: "PacMan"
-    footnote = "one move off"  # how a starred cell's state differs from the placed one
+    footnote = "a move earlier or later"  # how a starred cell's state differs from the placed one
     overlay_note = ""  # for the help screen: how to read values that are laid out by `place`
 
     @abstractmethod

@@ -43,6 +43,9 @@ class Painter:
             self._layout, self._board = layout, BoardPainter(layout.geometry)
             self._columns = [Column(em) for _ in layout.columns]
         self._board.paint(surface.subsurface(layout.board), scene)
+        if scene.ribbon:
+            ribbon = _ribbon(scene.ribbon, em, layout.board.width)
+            surface.blit(ribbon, ribbon.get_rect(midtop=layout.board.midtop).move(0, -em // 2))
         if card:
             self._card(scene.banner, card, space)
         elif scene.banner:
@@ -93,6 +96,15 @@ def _banner(text: str, em: int, room: int) -> Surface:
     banner.blit(plate((width, height), palette.YELLOW, height / 4), (rim, rim))
     stamp(banner, face.text(text, palette.BACKGROUND), *banner.get_rect().center)
     return banner
+
+
+@lru_cache(maxsize=2)
+def _ribbon(text: str, em: int, room: int) -> Surface:
+    line: Line = [(f"  {text}  ", "strong")]
+    face = Type(em, bold=True).within(line, room)
+    ribbon = plate((face.width(line), face.leading), palette.TONES["alert"], em / 3).copy()
+    stamp(ribbon, face.text(text, palette.BACKGROUND), *ribbon.get_rect().center)
+    return ribbon
 
 
 def paint_keys(surface: Surface, em: int, controls: Sequence[Control]) -> int:

@@ -12,7 +12,7 @@ from pygame import Surface
 from lookaround_play import drafting, palette
 from lookaround_play.drafting import UNVISITED_GLYPH, Item, Wish
 from lookaround_play.palette import css
-from lookaround_play.picture.brush import card, from_colours, plate
+from lookaround_play.picture.brush import card, from_colours, plate, stamp
 from lookaround_play.picture.lettering import Type
 from lookaround_play.picture.plot import plot
 from lookaround_play.scene import (
@@ -64,8 +64,11 @@ class Column:
                 more = small_row * len(self._small.wrap(item.more, width))
                 body = Wish(least, least + (more and more + self._gap))
             case Overlay():
-                least = small_row * (len(self._caption(item, width)) + 1) + self._gap // 2
-                body = Wish(least, least)
+                short, fuller = (
+                    small_row * (len(lines) + 1 + bool(item.here)) + self._gap // 2
+                    for lines in self._captions(item, width)
+                )
+                body = Wish(short, max(short, fuller))
             case CurvePanel():
                 body = Wish(3 * row, 16 * row, stretches=True)
             case GridPanel():
@@ -107,15 +110,21 @@ class Column:
         if y + len(more) * self._small.leading <= body.height:
             self._small.write_lines(body, 0, y, more)
 
-    def _caption(self, overlay: Overlay, width: int) -> list[Line]:
-        return self._small.wrap([drafting.caption(overlay)], width)
+    def _captions(self, overlay: Overlay, width: int) -> list[list[Line]]:
+        return [self._small.wrap(caption, width) for caption in drafting.captions(overlay)]
 
     def _legend(self, body: Surface, overlay: Overlay) -> None:
-        self._small.write_lines(body, 0, 0, self._caption(overlay, body.width))
+        face = self._small
+        if overlay.here:
+            face.write(body, 0, body.height - face.leading, overlay.here)
+            body = body.subsurface(0, 0, body.width, max(body.height - face.leading, 0))
+        short, fuller = self._captions(overlay, body.width)
+        fits = (len(fuller) + 1) * face.leading <= body.height
+        face.write_lines(body, 0, 0, fuller if fits else short)
         end = self._scale(body, overlay.scale)
         if any(mark.whole is None for mark in overlay.marks.values()):
             note: Line = [(f"     {UNVISITED_GLYPH} unvisited", "dim")]
-            self._small.write(body, end, body.height - self._small.leading, note)
+            face.write(body, end, body.height - face.leading, note)
 
     def _scale(self, body: Surface, ends: tuple[Reading, Reading]) -> int:
         (low, high), face = ends, self._small
@@ -161,7 +170,16 @@ class Column:
         caption: Line = [(panel.caption, "dim")]
         y = body.height - 2 * self._small.leading
         picture = from_colours(palette.heat_colours(panel.heats))
-        body.blit(pygame.transform.smoothscale(picture, (body.width, y - self._gap // 2)))
+        area = body.blit(pygame.transform.smoothscale(picture, (body.width, y - self._gap // 2)))
+        rows = max(area.height // (2 * self._small.leading), 2)
+        for across, down, arrow in drafting.strewn_arrows(panel, 9, rows):
+            glyph = self._small.text(arrow, palette.BACKGROUND)
+            stamp(body, glyph, across * area.width, down * area.height)
+        for corner, text in zip(("topleft", "bottomright"), panel.corners, strict=True):
+            if text:
+                label = self._small.text(f" {text} ", palette.WHITE)
+                place = label.get_rect(**{corner: getattr(area, corner)})
+                body.blit(label, body.fill(css(palette.BAR), place))
         self._small.within(caption, body.width).write(body, 0, y, caption)
         self._scale(body, panel.scale)
 

@@ -144,7 +144,7 @@ class Contest(Match):
         self.until_step += seconds
 
     def _enter_score(self) -> None:
-        if self.scores and not self._entered:
+        if self.scores and self.score and not self._entered:
             self._entered = True
             self.scores.add(self.score)
 

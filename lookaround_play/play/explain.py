@@ -1,5 +1,6 @@
 """The latest update in words and numbers."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -12,10 +13,11 @@ from lookaround_play.learning.learner import Experience
 from lookaround_play.learning.linear import LinearAgent
 from lookaround_play.learning.own import OwnSpec
 from lookaround_play.play.words import brief, number
-from lookaround_play.scene import BarsPanel, GridPanel, Line, Reading, Span, TextPanel
+from lookaround_play.scene import BarsPanel, Direction, GridPanel, Line, Reading, Span, TextPanel
 
 TITLE = "Latest update"
 _ON = "•"
+_GAP: Span = ("  ", "plain")
 
 
 def about(game: GridGame[Any], agent: Agent, *, learning: bool) -> str:
@@ -51,14 +53,21 @@ def update_panel(
             if isinstance(agent, LinearAgent)
             else "It knows nothing yet: every Q-value is 0. Each move will correct one of them."
         )
-        return TextPanel(TITLE, [[(blank, "plain")]], height=5)
+        return TextPanel(TITLE, [[(blank, "plain")]], height=5, terse=[[(blank, "plain")]])
     title = f"{TITLE}: NOISE JUMP" if latest.turn.jumped else TITLE
+    choice = _choice(latest, game, steered)
     if isinstance(latest.spec, OwnSpec):  # how its code gets from one value to the next is unknown
-        lines = [_choice(latest, game, steered), *_own_update(latest)]
-        return TextPanel(title, lines, height=5, alert=latest.turn.jumped)
-    correction = _weight_nudge(latest) if latest.features else _nudge(latest)
-    lines = [_choice(latest, game, steered), *_target(latest, game), *correction]
-    return TextPanel(title, lines, _commentary(latest), height=5, alert=latest.turn.jumped)
+        reward, before, after = _own_update(latest)
+        lines = [choice, reward, before, after]
+        terse: list[Line] = [[*choice[:2], _GAP, *reward], [*before, _GAP, *after]]
+        return TextPanel(title, lines, height=5, alert=latest.turn.jumped, terse=terse)
+    target = _target(latest, game)
+    names, numbers = _weight_nudge(latest) if latest.features else _nudge(latest)
+    lines = [choice, *target, names, numbers]
+    terse = _in_two_lines(choice, target, [names, numbers])
+    return TextPanel(
+        title, lines, _commentary(latest), height=5, alert=latest.turn.jumped, terse=terse
+    )
 
 
 def weights_panel(
@@ -84,17 +93,34 @@ def tried_panel(visits: NDArray[np.int64]) -> GridPanel:
 
 def greedy_panel(play: GreedyGame, game: GridGame[Any]) -> TextPanel:
     lines: list[Line] = [[("It always takes its best move: no exploring, no learning.", "plain")]]
+    terse: list[Line] = [
+        [("Greedy: ", "strong"), ("its best moves only, and no learning.", "plain")]
+    ]
     if not play.over:
         values = play.agent.values(play.state).tolist()
         choices: Line = [
             (
-                f"{game.action_name(action)}\N{NBSP}{number(value)}  ",
+                f"{_name(game, action)}\N{NBSP}{number(value)}  ",
                 "strong" if value == max(values) else "dim",
             )
             for action, value in zip(game.actions(play.state), values, strict=True)
         ]
         lines += [[("Its Q-values here:", "dim")], choices]
-    return TextPanel("The greedy policy", lines, height=5)
+        terse.append([("Q-values: ", "dim"), *choices])
+    return TextPanel("The greedy policy", lines, height=5, terse=terse)
+
+
+def _name(game: GridGame[Any], action: Direction) -> str:
+    return game.action_name(action).replace(Direction.STAY.arrow, "wait")
+
+
+def _in_two_lines(choice: Line, target: Sequence[Line], correction: Sequence[Line]) -> list[Line]:
+    """The correction and its numbers, with the target's own sum written in for the target."""
+    lines: list[Line] = []
+    for terms, line in zip(target, correction, strict=True):
+        sum_ = [(text.split(" (")[0], tone) for text, tone in terms[2:]]  # with no asides
+        lines.append([part for span in line for part in (sum_ if span[1] == "plain" else [span])])
+    return [[*lines[0], _GAP, *choice[:2]], lines[1]]
 
 
 def _choice(latest: Experience, game: GridGame[Any], steered: bool) -> Line:
@@ -110,7 +136,7 @@ def _choice(latest: Experience, game: GridGame[Any], steered: bool) -> Line:
         how, why = ("explored", "alert"), "(a tie, so a guess)"
     else:
         how, why = ("exploited", "good"), "(its best move)"
-    return [(f"{game.action_name(latest.turn.action)} ", "strong"), how, (f" {why}", "plain")]
+    return [(f"{_name(game, latest.turn.action)} ", "strong"), how, (f" {why}", "plain")]
 
 
 def _target(latest: Experience, game: GridGame[Any]) -> list[Line]:
@@ -124,7 +150,7 @@ def _target(latest: Experience, game: GridGame[Any]) -> list[Line]:
         return [[*names, (" (the game is over)", "dim")], values]
     ahead = "best next Q"
     if latest.next_action is not None:
-        ahead = f"next Q ({game.action_name(latest.next_action)})"
+        ahead = f"next Q ({_name(game, latest.next_action)})"
     return [
         [*names, (" + γ·", "dim"), (ahead, "ahead")],
         [*values, (f" + {latest.spec.gamma:g}·", "dim"), (_term(latest.value_ahead), "ahead")],

@@ -9,12 +9,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from lookaround_play.drafting import HEAVY_ARROWS, UNVISITED_GLYPH
 from lookaround_play.games.grid import GridGame
 from lookaround_play.learning.agents import Agent, TableAgent
 from lookaround_play.mdp.arena import Arena
 from lookaround_play.mdp.world import pairs_of
 from lookaround_play.play.words import brief
-from lookaround_play.scene import Cell, Direction, Mark, Overlay, Reading
+from lookaround_play.scene import Cell, Direction, Line, Mark, Overlay, Reading, Span
 
 Visits = NDArray[np.int64] | None
 
@@ -34,6 +35,8 @@ class Viewpoint:
         self.arena, self._game = arena, arena.game
         self._situations = situations
         self._setting = self._game.premise(situations[0], when)
+        moves = self._game.actions(self._game.start)
+        self._waiting = " (●\N{NBSP}is to wait)" if Direction.STAY in moves else ""
         self._reading = cache(self._read)  # with features, many cells have the same values
 
     def q_values(self, agent: Agent, visits: Visits) -> Overlay:
@@ -45,19 +48,32 @@ class Viewpoint:
             }
             return self._best(values)._replace(actions=sides) if any(tried) else Mark()
 
-        meaning = "Each side of a cell: the points it expects by going that way. ▶ is its pick."
-        return self._overlay("Q-values", meaning, agent, mark)
+        meaning = "Points it expects: a colour for each move, an arrow for the best."
+        if self._waiting:
+            meaning = f"Points it expects, and its best move{self._waiting}."
+        game, now = self._game, self._situations[0]
+        overlay = self._overlay("Q-values", meaning, agent, mark)
+        definition = (
+            "A Q-value is the points that the agent expects to go on and score after a move. "
+            f"Each cell shows them as if {game.piece} were there: a colour for each move, and an "
+            f"arrow for the best{self._waiting}."
+        )
+        details = f"{self._setting} {game.overlay_note if overlay.footnote else ''}"
+        return overlay._replace(
+            fuller=[[(definition, "plain")], [(details, "dim")]],
+            here=[(f"At {game.piece} ", "reward"), *_spelt_out(mark(now), game.actions(now))],
+        )
 
     def state_values(self, agent: Agent, visits: Visits) -> Overlay:
         def mark(state: Any) -> Mark:
             tried = self._counts(visits, state).any()
             return self._best(self._values(agent, state)) if tried else Mark()
 
-        meaning = "Colour: the points that it expects from the best move in a cell."
+        meaning = f"Its best move in each cell{self._waiting}, and the points that it expects."
         return self._overlay("State values", meaning, agent, mark)
 
     def optimum(self, agent: Agent) -> Overlay:
-        meaning = "The best moves and their true values, worked out from the rules."
+        meaning = f"The best moves{self._waiting} and their true values, worked out from the rules."
         return self._overlay(
             agent.name, meaning, agent, lambda state: self._best(self._values(agent, state))
         )
@@ -162,3 +178,12 @@ class Viewpoint:
         # A root spreads the colours, so that the first faint values show beside a win's 500.
         strength = min(abs(value) / self._game.stakes, 1.0) ** 0.4
         return Reading(brief(value), math.copysign(strength, value))
+
+
+def _spelt_out(mark: Mark, actions: Sequence[Direction]) -> Line:
+    spans: list[Span] = []
+    for action in actions:
+        reading = mark.actions.get(action)
+        text = f" {HEAVY_ARROWS[action]}\N{NBSP}{reading.text if reading else UNVISITED_GLYPH} "
+        spans.append((text, "strong" if action in mark.arrows else "dim"))
+    return spans

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lookaround_play.drafting import HEAVY_ARROWS
 from lookaround_play.games.arcade import breakout, pong
 from lookaround_play.games.arcade.physics import PADDLE_RANGE, X, Y
 from lookaround_play.learning.policy.boards import GridSimulator
@@ -45,16 +46,17 @@ def policy_map(network: Network, simulator: Simulator, state: Array) -> HeatPane
     states = np.tile(state, (_MAP_SIDE**2, 1))
     if isinstance(simulator, PongSimulator):
         states[:, Y], states[:, pong.RIGHT] = -downward, rightward * PADDLE_RANGE
-        caption = "↑ ball's y  → paddle's y"
+        caption, corners = "y is the ball, x the paddle", ("ball above paddle", "ball below paddle")
     else:
         states[:, X], states[:, breakout.PADDLE] = rightward, -downward * PADDLE_RANGE
-        caption = "→ ball's x  ↑ paddle's x"
+        caption, corners = "x is the ball, y the paddle", ("ball to its left", "ball to its right")
     back, _, forth = chances(network, simulator, states).T
-    scale = (
-        Reading(simulator.moves[0].name.lower(), -1),
-        Reading(simulator.moves[-1].name.lower(), 1),
-    )
-    return HeatPanel("Policy map", (forth - back).reshape(_MAP_SIDE, -1), caption, scale)
+    lean = (forth - back).reshape(_MAP_SIDE, -1)
+    lean /= max(np.abs(lean).max(), 0.01)  # so that a young network's faint leanings show
+    ways = simulator.moves[0], simulator.moves[-1]
+    low, high = (f"{HEAVY_ARROWS[way]} {way.name.lower()}" for way in ways)
+    scale = Reading(low, -1), Reading(high, 1)
+    return HeatPanel("Policy map: its move", lean, caption, scale, corners, ways)
 
 
 def policy_overlay(network: Network, simulator: GridSimulator, state: int) -> Overlay:
@@ -78,7 +80,7 @@ def policy_overlay(network: Network, simulator: GridSimulator, state: int) -> Ov
         )
         for cell, row in zip(playable, rows, strict=True)
     }
-    caption = f"The likeliest move with {table.game.piece} on each cell."
+    caption = f"Its likeliest move with {table.game.piece} on each cell, and how likely that is."
     return Overlay("Policy map", caption, marks, (Reading("unsure", 0), Reading("sure", 1)))
 
 
@@ -102,4 +104,6 @@ def win_curve(checks: Sequence[Check], rival: str) -> CurvePanel:
         return CurvePanel(title, [], "generations")
     generations = np.array([check.generation for check in checks])
     wins = np.array([100 * check.win_rate for check in checks])
-    return CurvePanel(f"{title}: {wins[-1]:.0f}%", [Series("", generations, wins)], "generations")
+    return CurvePanel(
+        f"{title}: {wins[-1]:.0f}%", [Series("", generations, wins, percent=True)], "generations"
+    )

@@ -4,6 +4,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from dataclasses import replace
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -37,6 +38,7 @@ _ENDINGS = {WON: "Won!", LOST: "Lost", PLAYING: "Out of time"}
 _SPEEDS = (0.25, 0.5, 1, 2, 4, 8)
 _ARCADE_STEPS, _GRID_STEPS = 45, 4  # a second, at speed 1
 _ENDING_SECONDS = 0.6
+_NOTICE_SECONDS = 6.0
 _LONGEST_TICK = 0.25
 _WATCHED_SECONDS, _LONGEST_REST = 150, 0.7
 
@@ -198,6 +200,7 @@ class PolicyWatch(Showcase):
         self._closing, self._running = threading.Event(), threading.Event()
         self._running.set()
         self.flat_out = False
+        self._notice_left = 0.0  # seconds for which to say where the agent was kept
         super().__init__(self._present(), self.learner.seed)
         self.training: Future[None] = in_background(self._train)
 
@@ -208,7 +211,10 @@ class PolicyWatch(Showcase):
         return [
             *super().controls[:-1],
             Control(
-                "f", "slow down" if self.flat_out else "flat out", {"f": self._toggle_pace}, pace
+                "t",
+                "train slowly" if self.flat_out else "train flat out",
+                {"t": self._toggle_pace},
+                pace,
             ),
             *([] if data_is_temporary() else [keep]),
         ]
@@ -220,7 +226,11 @@ class PolicyWatch(Showcase):
         if self.latest and self.latest.learner is not self.learner:
             self.learner = self.latest.learner
         self.performer = self._present()
+        self._notice_left -= seconds
         super().advance(seconds)
+
+    def scene(self) -> Scene:
+        return replace(super().scene(), ribbon=self._kept if self._notice_left > 0 else "")
 
     def title(self) -> str:
         return f"{self.learner.settings.title} on {self.venue_title}"
@@ -250,8 +260,6 @@ class PolicyWatch(Showcase):
                 panels.insert(
                     0, TextPanel("Every episode thrown away", [[(note, "plain")]], alert=True)
                 )
-        if self._kept:
-            panels.insert(0, TextPanel("Kept", [[(self._kept, "plain")]]))
         return panels
 
     def summary(self) -> str:
@@ -294,6 +302,7 @@ class PolicyWatch(Showcase):
         self.flat_out = not self.flat_out
 
     def _keep(self) -> None:
+        self._notice_left = _NOTICE_SECONDS
         try:
             self._kept = printable(f"Saved to {keep_agent(self.session.venue, self.learner)}")
             self._saved = self.learner

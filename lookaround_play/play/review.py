@@ -3,9 +3,11 @@
 A move's cost is max Q*(s, ·) − Q*(s, a): the points that it gave away, however luck then fell.
 """
 
-from collections.abc import Sequence
+import math
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 from lookaround_play.errors import InputError
@@ -16,7 +18,17 @@ from lookaround_play.play.background import in_background
 from lookaround_play.play.match import Control
 from lookaround_play.play.steering import hero
 from lookaround_play.play.words import counted, number
-from lookaround_play.scene import Cell, Direction, Line, Mark, Overlay, Reading, Scene, TextPanel
+from lookaround_play.scene import (
+    Cell,
+    Direction,
+    Line,
+    Mark,
+    Overlay,
+    Reading,
+    Scene,
+    Sprite,
+    TextPanel,
+)
 
 _SHOWN = 5
 _TITLE = "Your costliest moves"
@@ -93,29 +105,43 @@ class Review:
     def _overlay(self, mistake: Mistake) -> Overlay:
         yours, best = mistake.turn.action, mistake.best
         ends = Reading("yours", -1.0), Reading("best", 1.0)
-        marks = {
-            self._toward(mistake.turn.state, action): Mark(reading, arrows=(action,))
-            for action, reading in zip((yours, best), ends, strict=True)
-        }
+        marks: dict[Cell, Mark] = {}
+        for action, reading in zip((yours, best), ends, strict=True):
+            marks[self._toward(mistake.turn.state, action, marks)] = Mark(reading, arrows=(action,))
         caption = (
-            f"With perfect play from here on, your {_named(yours)} was worth "
-            f"{number(mistake.values[yours])} points, and a {_named(best)} "
+            f"You chose to {_named(yours)}; it was best to {_named(best)}. With perfect play "
+            f"afterwards, yours leads to {number(mistake.values[yours])} points and the best to "
             f"{number(mistake.values[best])}."
         )
         return Overlay(f"Move {mistake.move}", caption, marks, ends)
 
-    def _toward(self, state: object, action: Direction) -> Cell:
-        """The cell just beyond the player's piece that way, or its own where there is none."""
-        game = self._arena.game
-        piece, (dx, dy) = hero(game.sprites(state)), action.offset
+    def _toward(self, state: object, action: Direction, used: Container[Cell]) -> Cell:
+        """The cell just beyond the player's piece that way. On a court, the nearest clear one."""
+        board, sprites = self._arena.game.board, self._arena.game.sprites(state)
+        piece, (dx, dy) = hero(sprites), action.offset
         x = round(piece.x + dx * (piece.width + 1) / 2)
         y = round(piece.y + dy * (piece.height + 1) / 2)
-        return (x, y) if game.board.is_open(x, y) else (round(piece.x), round(piece.y))
+        if board.style == "maze":
+            return (x, y) if board.is_open(x, y) else (round(piece.x), round(piece.y))
+        clear = [
+            cell
+            for cell in product(range(board.width), range(board.height))
+            if board.is_open(*cell)
+            and cell not in used
+            and not any(_covers(sprite, cell) for sprite in sprites)
+        ]
+        return min(clear, key=lambda cell: math.dist(cell, (x, y)), default=(x, y))
 
     def _turn_page(self, way: int) -> None:
         if self.finding.done() and not self.finding.exception():
             self._place = (self._place + way) % (len(self.finding.result()[:_SHOWN]) or 1)
 
 
+def _covers(sprite: Sprite, cell: Cell) -> bool:
+    return (
+        2 * abs(cell[0] - sprite.x) < sprite.width and 2 * abs(cell[1] - sprite.y) < sprite.height
+    )
+
+
 def _named(action: Direction) -> str:
-    return "wait" if action == Direction.STAY else f"move {action.name.lower()}"
+    return "wait" if action == Direction.STAY else f"go {action.name.lower()}"

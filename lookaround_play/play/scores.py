@@ -16,7 +16,8 @@ from lookaround_play.scene import Line, TextPanel
 from lookaround_play.storage import atomic_write, data_folder, read_text
 
 VERSION = 1
-PLACES = 5
+_ORDINALS = ("1st", "2nd", "3rd", "4th", "5th")
+PLACES = len(_ORDINALS)
 
 
 class HighScore(msgspec.Struct, frozen=True):
@@ -65,9 +66,11 @@ class ScoreTable:
             [
                 (f"{place} ", "dim"),
                 (f"{number(entry.score):>{width}}", "reward" if entry == self.latest else "plain"),
-                (" ◀ you", "reward") if entry == self.latest else (f" {entry.time.date()}", "dim"),
+                ("  ◀ you", "reward")
+                if entry == self.latest
+                else (f"  {entry.time.date()}", "dim"),
             ]
-            for place, entry in enumerate(self.entries, 1)
+            for place, entry in zip(_ORDINALS, self.entries, strict=False)
         ]
         return TextPanel("High scores", lines or [[("None yet.", "dim")]])
 

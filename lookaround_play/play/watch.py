@@ -154,14 +154,17 @@ class Watch(LearnerSpectator):
             self._readings = self._read()
             self._readings_expire = self.clock + _READABLE
         status = self.history.status(None if self.rushing else self._score)
+        ribbon = "Fast-forward: watch the values grow" if self.rushing else ""
         return Scene(
-            f"{self.learner.spec.algorithm} learns {self.arena.spec.title}",
+            f"{self.learner.spec.algorithm} {'plays' if self.demo else 'learns'} "
+            f"{self.arena.spec.title}",
             [*status, (f"  {self.pace()}", "alert" if self.rushing or self.paused else "dim")],
             self.arena.game.board,
             self.stage.sprites(),
             *self._readings,
             self.banner() or ("Its best play so far" if self.demo and not self.demo.steps else ""),
             self.clock,
+            "GREEDY GAME: its best moves only" if self.demo else ribbon,
         )
 
     def pace(self) -> str:
@@ -196,7 +199,7 @@ class Watch(LearnerSpectator):
             self.history.panel(),
         ]
         if isinstance(learner := self.learner, LinearLearner):
-            used = None if self.demo or self.rushing else latest
+            used = None if self.demo else latest
             panels.insert(1, weights_panel(learner.agent, used, diverged=learner.diverged))
         if self.visits is not None:
             panels.append(tried_panel(self.visits))

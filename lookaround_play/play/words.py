@@ -26,10 +26,10 @@ def brief(value: float) -> str:
 
 def axis_labels(axes: Axes, unit: str) -> tuple[list[str], str]:
     """For the top, middle and bottom of a plot, and for the end of its x axis."""
-    low, high, last_x = axes
+    low, high, last_x, percent = axes
     decimals = 0 if max(high, -low) >= 10 else 2
     end = f"{number(last_x)} {unit.removesuffix('s') if last_x == 1 else unit}"
-    return [number(value, decimals) for value in (high, (high + low) / 2, low)], end
+    return [number(value, decimals) + "%" * percent for value in (high, (high + low) / 2, low)], end
 
 
 def counted(count: float, noun: str) -> str:

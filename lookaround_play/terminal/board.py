@@ -6,12 +6,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lookaround_play import palette
+from lookaround_play.drafting import HEAVY_ARROWS
 from lookaround_play.palette import Colours
 from lookaround_play.scene import Scene, Sprite
 from lookaround_play.terminal.canvas import Canvas
 from lookaround_play.terminal.figures import figure
 from lookaround_play.terminal.geometry import Geometry
-from lookaround_play.terminal.marks import colour_mark, draw_arrow, label_mark, label_sprite
+from lookaround_play.terminal.marks import (
+    EVERY_NUMBER,
+    colour_mark,
+    draw_arrow,
+    label_mark,
+    label_sprite,
+)
 
 _BLOCKS = ("paddle", "rival", "brick", "chalk")
 _SPECKS = {"dot": "·", "capsule": "●"}  # on the smallest boards a whole pixel is too coarse
@@ -20,10 +27,14 @@ _SPECKS = {"dot": "·", "capsule": "●"}  # on the smallest boards a whole pixe
 def paint_board(canvas: Canvas, scene: Scene, geometry: Geometry) -> None:
     pixels = _walls(geometry).copy()
     marks = scene.overlay.marks if scene.overlay else {}
-    for cell, mark in marks.items():
+    for cell, mark in marks.items() if geometry.pitch > 2 else ():
         colour_mark(pixels, geometry, cell, mark)
     covered = np.zeros((2 * geometry.rows, geometry.columns), np.bool_)
-    specks = _SPECKS if geometry.pitch == 2 and not marks else {}
+    specks = _SPECKS if geometry.pitch == 2 else {}
+    rooms = {}
+    if geometry.pitch >= EVERY_NUMBER and any(mark.actions for mark in marks.values()):
+        # This leaves the numbers around PacMan showing, and keeps the ghosts in proportion.
+        rooms = {"pacman": int(geometry.pitch) - 9, "ghost": int(geometry.pitch) - 7}
     for sprite in scene.sprites:
         if sprite.role in specks:
             continue
@@ -32,19 +43,19 @@ def paint_board(canvas: Canvas, scene: Scene, geometry: Geometry) -> None:
         elif sprite.role in _BLOCKS:
             _draw_block(pixels, covered, geometry, sprite, scene.clock)
         else:
-            _draw_figure(pixels, covered, geometry, sprite, scene.clock)
-    for cell, mark in marks.items():
-        draw_arrow(pixels, covered, geometry, cell, mark)
+            room = rooms.get(sprite.role, geometry.room)
+            _draw_figure(pixels, covered, geometry, sprite, room, scene.clock)
+    drawn = {cell: draw_arrow(pixels, covered, geometry, cell, marks[cell]) for cell in marks}
 
     whole = Canvas.blank(geometry.columns, geometry.rows)
     whole.paint(pixels)
     taken = covered[0::2] | covered[1::2]
     for cell, mark in marks.items():
-        label_mark(whole, taken, geometry, cell, mark)
+        label_mark(whole, taken, geometry, cell, mark, has_arrow=drawn[cell])
 
     for sprite in scene.sprites:
         if sprite.role in specks:
-            x, y = geometry.centre(sprite.x), geometry.centre(sprite.y) // 2
+            x, y = geometry.centre(sprite.x) + bool(marks), geometry.centre(sprite.y) // 2
             if not taken[y, x]:
                 whole.write(x, y, specks[sprite.role], palette.sprite_colour(sprite, scene.clock))
         elif sprite.label:
@@ -55,6 +66,17 @@ def paint_board(canvas: Canvas, scene: Scene, geometry: Geometry) -> None:
     y = _scroll(geometry.centre(hero.y if hero else 0) // 2, canvas.height, whole.height)
     seen = whole.part(x, y, canvas.width, canvas.height)
     canvas.part(0, 0, seen.width, seen.height).cells[:] = seen.cells
+    _point_beyond(canvas, (y, whole.height - y - seen.height, x, whole.width - x - seen.width))
+
+
+def _point_beyond(canvas: Canvas, hidden: tuple[int, int, int, int]) -> None:
+    """An arrow at each edge beyond which the board goes on. `hidden` is by direction."""
+    right, bottom = canvas.width - 1, canvas.height - 1
+    places = (right // 2, 0), (right // 2, bottom), (0, bottom // 2), (right, bottom // 2)
+    for (x, y), arrow, count in zip(places, HEAVY_ARROWS, hidden, strict=False):
+        if count:
+            canvas.part(x, y, 1, 1).fill(palette.TONES["alert"])
+            canvas.write(x, y, arrow, palette.BACKGROUND)
 
 
 def _scroll(focus: int, window: int, total: int) -> int:
@@ -123,9 +145,13 @@ def _draw_block(
 
 
 def _draw_figure(
-    pixels: Colours, covered: NDArray[np.bool_], geometry: Geometry, sprite: Sprite, clock: float
+    pixels: Colours,
+    covered: NDArray[np.bool_],
+    geometry: Geometry,
+    sprite: Sprite,
+    room: int,
+    clock: float,
 ) -> None:
-    room = geometry.room
     if sprite.role == "ball":
         room = max(round(min(sprite.width, 0.7) * geometry.pitch), 2)
     elif sprite.role == "walker":  # it must leave its cell's colours showing

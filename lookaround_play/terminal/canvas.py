@@ -56,6 +56,15 @@ class Canvas:
             x = self.write(x, y, text, palette.TONES[tone], bold=tone == "strong")
         return x
 
+    def label(self, x: int, y: int, text: str) -> None:
+        """Write over pixels, in one ink that reads on them."""
+        papers = self.paper[y, x : x + len(text)]
+        middle = int(papers[len(papers) // 2])
+        ink = palette.ink_on(middle)
+        if any(palette.ink_on(paper) != ink for paper in papers.tolist()):
+            papers[:] = middle
+        self.write(x, y, text, ink, bold=True)
+
     def paint(self, pixels: Colours) -> None:
         """Fill from the top left with pixels, two to a character. They are about square."""
         if len(pixels) % 2:

@@ -24,7 +24,10 @@ def figure(sprite: Sprite, room: int, clock: float) -> Picture:
     match sprite.role:
         case "pacman":
             mouth = "shut" if clock * _CHEWS_A_SECOND % 1 > 0.55 else "open"
-            return _picture(f"pacman-{mouth}", room, sprite.facing, colour)
+            # In three pixels, a mouth that opens downward is a ghost's skirt.
+            sideways = room < 5 and sprite.facing in (Direction.UP, Direction.DOWN)
+            facing = Direction.RIGHT if sideways else sprite.facing
+            return _picture(f"pacman-{mouth}", room, facing, colour)
         case "ghost":
             return _picture("ghost", room, sprite.facing, colour)
         case "scared" | "flashing":

@@ -1,6 +1,9 @@
 """Paint one whole frame: the title bar, the board, the panels and the list of keys."""
 
+import textwrap
 from collections.abc import Sequence
+
+from rich.cells import cell_len
 
 from lookaround_play import palette
 from lookaround_play.drafting import Item, clear_of, floating, flow, players
@@ -32,7 +35,8 @@ def paint_frame(canvas: Canvas, scene: Scene, controls: Sequence[Control]) -> La
     space = Box(0, 1 + padding, canvas.width, canvas.height - 1 - key_height - padding)
     marked = scene.overlay is not None
     items: list[Item] = [] if floating(scene) else list(scene.panels)
-    layout = lay_out(scene.board, space, marked=marked, panels=marked or bool(items))
+    terse = any(isinstance(item, TextPanel) and item.terse for item in items[:1])
+    layout = lay_out(scene.board, space, marked=marked, panels=marked or bool(items), terse=terse)
     paint_stage(canvas, scene, layout)
 
     if layout.below and items:
@@ -46,6 +50,8 @@ def paint_stage(canvas: Canvas, scene: Scene, layout: Layout) -> None:
     """The board, and whatever lies over it."""
     board = canvas.part(*layout.board)
     paint_board(board, scene, layout.geometry)
+    if scene.ribbon:
+        _ribbon(board, scene.ribbon)
     if card := floating(scene):
         _card(board, scene.banner, card)
     elif scene.banner:
@@ -74,6 +80,15 @@ def key_rows(controls: Sequence[Control], width: int) -> list[Line]:
         [(key.shown, "reward"), (f" {key.label}  ", "plain")] for key in controls
     ]
     return flow(entries, width, line_width)
+
+
+def _ribbon(board: Canvas, text: str) -> None:
+    lines = textwrap.wrap(text, max(board.width - 2, 1))  # which breaks a long path too
+    width = min(max(map(cell_len, lines)) + 2, board.width)
+    plate = board.part((board.width - width) // 2, 0, width, len(lines))
+    plate.fill(palette.TONES["alert"])
+    for y, line in enumerate(lines):
+        plate.write(1, y, line, palette.BACKGROUND, bold=True)
 
 
 def _banner(board: Canvas, scene: Scene, layout: Layout) -> None:

@@ -7,8 +7,9 @@ from lookaround_play.scene import Board
 from lookaround_play.terminal.geometry import Geometry, best_geometry, geometries
 
 _SIDE = 37  # columns that hold the update's equation unbroken
-_NARROW_SIDE = 23
+_NARROW_SIDE = 22
 _BELOW = 5  # rows that hold it
+_TERSE_COLUMNS, _TERSE_ROWS = 54, 2  # or its terse form
 _WIDEST_SIDE = 76
 
 
@@ -27,7 +28,8 @@ class Layout(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def lay_out(board: Board, space: Box, *, marked: bool, panels: bool) -> Layout:
+def lay_out(board: Board, space: Box, *, marked: bool, panels: bool, terse: bool = False) -> Layout:
+    """With `terse`, the first panel has a form that takes two rows."""
     if not panels or space.width < _SIDE + 15:
         geometry = best_geometry(board, space.width, space.height, marked=marked)
         return Layout(geometry, _centred(geometry, space))
@@ -35,15 +37,19 @@ def lay_out(board: Board, space: Box, *, marked: bool, panels: bool) -> Layout:
     side = max(_SIDE, space.width // 4)
     for geometry in geometries(board, space.width - _NARROW_SIDE - 1, space.height, marked=marked):
         columns, rows = geometry.columns + 1, geometry.rows
-        if space.width - columns >= side:
-            break
-        if space.width < 100 and space.height - rows >= _BELOW and columns > _SIDE:
+        beside = space.width - columns >= side
+        # Panels give way this far only to keep numbers in the cells, or the whole maze in view.
+        squeezed = terse and columns > _TERSE_COLUMNS and geometry.pitch <= (6 if marked else 2)
+        below = _BELOW + 2 if beside else _TERSE_ROWS if squeezed else _BELOW
+        if space.width < 100 and space.height - rows >= below and columns > _SIDE:
             return Layout(
                 geometry,
                 Box(space.x, space.y, columns - 1, rows),
                 Box(space.x + columns, space.y, space.width - columns, space.height),
                 Box(space.x, space.y + rows, columns - 1, space.height - rows),
             )
+        if beside:
+            break
     else:
         geometry = best_geometry(board, space.width - side - 1, space.height, marked=marked)
 

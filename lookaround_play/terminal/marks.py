@@ -6,16 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lookaround_play import palette
-from lookaround_play.drafting import UNVISITED_GLYPH, sides
+from lookaround_play.drafting import HEAVY_ARROWS, UNVISITED_GLYPH, sides
 from lookaround_play.palette import Colours
 from lookaround_play.scene import Cell, Direction, Mark, Sprite
 from lookaround_play.terminal.canvas import Canvas
 from lookaround_play.terminal.figures import arrow
 from lookaround_play.terminal.geometry import Geometry
 
-_ONE_NUMBER = 8  # the pitch from which a cell has room for its best value,
-_EVERY_NUMBER = 14  # and for each action's
-_HEAVY_ARROWS = "▲▼◀▶●"
+_ONE_NUMBER = 6  # the pitch from which a cell has room for its best value,
+EVERY_NUMBER = 14  # and for each action's
 _sides = cache(sides)
 
 
@@ -37,23 +36,24 @@ def colour_mark(pixels: Colours, geometry: Geometry, cell: Cell, mark: Mark) -> 
 
 def draw_arrow(
     pixels: Colours, covered: NDArray[np.bool_], geometry: Geometry, cell: Cell, mark: Mark
-) -> None:
-    """A large cell with a clear middle gets its arrow in pixels; others get it as a character."""
-    if geometry.pitch < _EVERY_NUMBER or len(mark.arrows) != 1 or mark.whole is None:
-        return
+) -> bool:
+    """A large cell with a clear middle gets its arrow in pixels. Returns whether this one did."""
+    if geometry.pitch < EVERY_NUMBER or len(mark.arrows) != 1 or mark.whole is None:
+        return False
     picture, solid = arrow(mark.arrows[0], palette.ink_on(palette.heat_colour(mark.whole.heat)))
     left, top = (geometry.centre(index) - len(solid) // 2 for index in cell)
     area = slice(top, top + len(solid)), slice(left, left + len(solid))
-    if not covered[area].any():
-        np.copyto(pixels[area], picture, where=solid)
-        covered[area] = True
+    if covered[area].any():
+        return False
+    np.copyto(pixels[area], picture, where=solid)
+    return True
 
 
 def label_sprite(
     canvas: Canvas, taken: NDArray[np.bool_], geometry: Geometry, sprite: Sprite, *, marked: bool
 ) -> None:
     """In the middle of its cell, or above what an overlay has written there."""
-    if len(sprite.label) < geometry.pitch and (not marked or geometry.pitch >= _ONE_NUMBER):
+    if len(sprite.label) < geometry.pitch and (not marked or geometry.pitch > _ONE_NUMBER):
         rise = max((int(geometry.pitch) - 6) // 4, 1) if marked else 0
         _put(canvas, taken, geometry, (round(sprite.x), round(sprite.y)), 0, -rise, sprite.label)
 
@@ -74,33 +74,44 @@ def _put(
     start, row = geometry.centre(cell[0]) + dx - len(text) // 2, middle // 2 + dy
     if taken[row, start : start + len(text)].any():
         return False
-    for column, char in enumerate(text, start):
-        if char == " ":
-            continue
-        # A character has one background, so it keeps the pixel nearer the cell's middle.
-        halves = (int(canvas.ink[row, column]), int(canvas.paper[row, column]))
-        canvas.paper[row, column] = paper = halves[2 * row < middle]
-        ink = palette.TONES["dim"] if faint else palette.ink_on(paper)
-        canvas.write(column, row, char, ink, bold=not faint)
+    start, text = start + len(text) - len(text.lstrip()), text.strip()
+    if not text:
+        return True
+    # A character has one background, so it keeps the pixel nearer the cell's middle.
+    span = slice(start, start + len(text))
+    if 2 * row >= middle:
+        canvas.paper[row, span] = canvas.ink[row, span] & palette.WHITE
+    if faint:
+        canvas.write(start, row, text, palette.TONES["dim"])
+    else:
+        canvas.label(start, row, text)
     return True
 
 
 def label_mark(
-    canvas: Canvas, taken: NDArray[np.bool_], geometry: Geometry, cell: Cell, mark: Mark
+    canvas: Canvas,
+    taken: NDArray[np.bool_],
+    geometry: Geometry,
+    cell: Cell,
+    mark: Mark,
+    *,
+    has_arrow: bool,
 ) -> None:
     """`taken` holds the characters that sprites cover."""
     pitch = int(geometry.pitch)
     if pitch < 4:
+        _label_smallest(canvas, taken, geometry, cell, mark)
         return
     put = partial(_put, canvas, taken, geometry, cell)
     if mark.whole is None:
         put(0, 0, UNVISITED_GLYPH, faint=True)
         return
-    arrows = "".join(_HEAVY_ARROWS[action] for action in mark.arrows)[: pitch - 1]
+    arrows = "".join(HEAVY_ARROWS[action] for action in mark.arrows)[: pitch - 1]
     headline = arrows or mark.whole.text[: pitch - 1]
-    if pitch >= _EVERY_NUMBER:
-        put(0, 0, headline)
+    if pitch >= EVERY_NUMBER:
         top = (pitch - 4) // 4
+        if not has_arrow and not put(0, 0, headline):  # a piece has the middle
+            put(2 - pitch // 2 + len(arrows) // 2, -top, arrows)
         put(pitch // 2 - 2, -top, "*" if mark.footnote else "")
         if arrows and not mark.actions:
             put(0, top, mark.whole.text)
@@ -119,6 +130,22 @@ def label_mark(
             put(1 - pitch // 2, 0, arrows[:1])
         return
     if not put(0, 0, headline):
-        put(0, -1, headline)
+        if pitch > _ONE_NUMBER:
+            put(0, -1, headline)
+        else:
+            put(1 - pitch // 2, 0, arrows[:1])
     if arrows:
         put(0, 1, mark.whole.text)
+
+
+def _label_smallest(
+    canvas: Canvas, taken: NDArray[np.bool_], geometry: Geometry, cell: Cell, mark: Mark
+) -> None:
+    """Two characters in the cell's colour: its arrow, and a place for a dot."""
+    x, y = geometry.centre(cell[0]), geometry.centre(cell[1]) // 2
+    colour = palette.heat_colour(mark.whole.heat) if mark.whole else palette.UNVISITED
+    for column in (x, x + 1):
+        if not taken[y, column]:
+            canvas.part(column, y, 1, 1).fill(colour)
+    if len(mark.arrows) == 1 and not taken[y, x]:
+        canvas.write(x, y, mark.arrows[0].arrow, palette.ink_on(colour))

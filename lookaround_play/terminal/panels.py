@@ -1,6 +1,7 @@
 """Paint the panels beside a board."""
 
 import math
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -20,6 +21,10 @@ from lookaround_play.scene import (
 from lookaround_play.terminal.canvas import Canvas, line_width
 from lookaround_play.terminal.plot import plot
 
+_NARROW = 34
+# What a title that is too long gives up: an aside, a last clause, the words before its figure.
+_SHORTENINGS = ((r" \(.*\)$", ""), (r", .*", ""), (r" .*(: [−\d])", r"\1"))
+
 
 def paint_column(canvas: Canvas, items: Sequence[Item]) -> None:
     """Stack the panels that fit, and share out the rows that are left."""
@@ -33,7 +38,8 @@ def paint_column(canvas: Canvas, items: Sequence[Item]) -> None:
     for item, height in zip(items, heights, strict=False):
         area = canvas.part(0, y, canvas.width, height)
         if area.height < height and isinstance(item, TextPanel):  # text needs its title's row more
-            _paint(area, item)
+            squeezed = item.terse and area.height < height - 1
+            _paint(area, TextPanel("", item.terse) if squeezed else item)
         else:
             paint_panel(area, item)
         y += height + gap
@@ -41,7 +47,15 @@ def paint_column(canvas: Canvas, items: Sequence[Item]) -> None:
 
 def paint_panel(canvas: Canvas, item: Item) -> None:
     """One panel under its title, filling the canvas."""
-    _title(canvas, item.title, alert=isinstance(item, TextPanel) and item.alert)
+    end = _title(canvas, item.title, alert=isinstance(item, TextPanel) and item.alert)
+    if isinstance(item, GridPanel) and canvas.height < 6:  # its key moves up, if there is room
+        length = sum(len(label) + 3 for label, _ in item.legend)
+        if end + length <= canvas.width:
+            key = canvas.part(canvas.width - length, 0, length, 1)
+            key.fill(palette.BACKGROUND)
+            _key(key.part(1, 0, length, 1), item, gap=1)
+            _squares(canvas.part(0, 1, canvas.width, canvas.height - 1), item)
+            return
     if canvas.height > 1:
         _paint(canvas.part(0, 1, canvas.width, canvas.height - 1), item)
 
@@ -61,8 +75,8 @@ def _heights(item: Item, width: int) -> Wish:
             least = max(len(wrap(item.lines, width)), item.height)
             return Wish(least, least + len(wrap(item.more, width)) + bool(item.more))
         case Overlay():
-            rows = len(_caption(item, width)) + 1
-            return Wish(rows, rows)
+            short, fuller = (len(lines) + 1 + bool(item.here) for lines in _captions(item, width))
+            return Wish(short, max(short, fuller))
         case CurvePanel():
             return Wish(4, 24, stretches=True)
         case GridPanel():
@@ -71,12 +85,19 @@ def _heights(item: Item, width: int) -> Wish:
         case BarsPanel():
             return Wish(len(item.bars), len(item.bars))
         case HeatPanel():
-            return Wish(5, 16, stretches=True)
+            return Wish(7, 16, stretches=True)
 
 
-def _title(canvas: Canvas, title: str, *, alert: bool) -> None:
+def _title(canvas: Canvas, title: str, *, alert: bool) -> int:
+    """Returns the column after it."""
+    for surplus, replacement in _SHORTENINGS:
+        if len(title) > canvas.width:
+            title = re.sub(surplus, replacement, title)
     end = canvas.write(0, 0, title, palette.TONES["alert" if alert else "strong"], bold=True)
+    if end > canvas.width:
+        canvas.write(canvas.width - 1, 0, "…", palette.TONES["dim"])
     canvas.write(end + 1, 0, "─" * canvas.width, palette.RULE)
+    return end
 
 
 def _paint(canvas: Canvas, item: Item) -> None:
@@ -86,12 +107,7 @@ def _paint(canvas: Canvas, item: Item) -> None:
             more = [*[[]] * max(item.height - len(lines), 0), [], *wrap(item.more, canvas.width)]
             _text(canvas, lines + more if len(lines + more) <= canvas.height else lines)
         case Overlay():
-            _text(canvas, _caption(item, canvas.width))
-            end = _scale(canvas, canvas.height - 1, item.scale)
-            if end + 11 <= canvas.width and any(mark.whole is None for mark in item.marks.values()):
-                canvas.write_line(
-                    end + 2, canvas.height - 1, [(f"{UNVISITED_GLYPH} unvisited", "dim")]
-                )
+            _legend(canvas, item)
         case CurvePanel():
             plot(canvas, item.series, item.x_label)
         case GridPanel():
@@ -107,8 +123,23 @@ def _text(canvas: Canvas, lines: Sequence[Line]) -> None:
         canvas.write_line(0, y, line)
 
 
-def _caption(overlay: Overlay, width: int) -> list[Line]:
-    return wrap([drafting.caption(overlay)], width)
+def _captions(overlay: Overlay, width: int) -> list[list[Line]]:
+    return [wrap(caption, width) for caption in drafting.captions(overlay)]
+
+
+def _legend(canvas: Canvas, overlay: Overlay) -> None:
+    y = canvas.height - 1 - bool(overlay.here)
+    short, fuller = _captions(overlay, canvas.width)
+    _text(canvas.part(0, 0, canvas.width, y), fuller if len(fuller) <= y else short)
+    end = _scale(canvas, y, overlay.scale)
+    if end + 13 <= canvas.width and any(mark.whole is None for mark in overlay.marks.values()):
+        canvas.write_line(end + 2, y, [(f"{UNVISITED_GLYPH} unvisited", "dim")])
+    here = list(overlay.here)
+    if here and canvas.width < _NARROW:
+        here[0] = ("Here ", here[0][1])
+    if line_width(here) > canvas.width + 1:
+        here = [(text.replace("\N{NBSP}", "").lstrip(), tone) for text, tone in here]
+    canvas.write_line(0, y + 1, here)
 
 
 def _scale(canvas: Canvas, y: int, ends: tuple[Reading, Reading]) -> int:
@@ -120,26 +151,33 @@ def _scale(canvas: Canvas, y: int, ends: tuple[Reading, Reading]) -> int:
 
 
 def _grid(canvas: Canvas, panel: GridPanel) -> None:
-    has_legend = canvas.height > 4 or len(panel.legend) > 2
-    area = canvas.part(0, 0, canvas.width, canvas.height - has_legend)
-    rows = area.height
-    if len(panel.squares) and area.width and area.height:
-        squares, size = drafting.grid_squares(
-            panel, area.width, 2 * area.height, largest=6, paper=palette.BACKGROUND
-        )
-        area.paint(squares.repeat(size, axis=0).repeat(size, axis=1))
-        rows = min(math.ceil(math.ceil(len(panel.squares) / squares.shape[1]) * size / 2), rows)
-    if has_legend:
-        x = 0
-        for (label, _), colour in zip(panel.legend, drafting.legend_colours(panel), strict=True):
-            x = canvas.write(x, rows, "■ ", colour)
-            x = canvas.write(x, rows, f"{label}  ", palette.TONES["dim"])
+    rows = _squares(canvas.part(0, 0, canvas.width, canvas.height - 1), panel)
+    _key(canvas.part(0, rows, canvas.width, 1), panel, gap=2)
+
+
+def _squares(area: Canvas, panel: GridPanel) -> int:
+    """Returns the rows that they take."""
+    if not (len(panel.squares) and area.width and area.height):
+        return int(area.height)
+    squares, size = drafting.grid_squares(
+        panel, area.width, 2 * area.height, largest=6, paper=palette.BACKGROUND
+    )
+    area.paint(squares.repeat(size, axis=0).repeat(size, axis=1))
+    lines = math.ceil(len(panel.squares) / squares.shape[1])
+    return min(math.ceil(lines * size / 2), int(area.height))
+
+
+def _key(row: Canvas, panel: GridPanel, gap: int) -> None:
+    x = 0
+    for (label, _), colour in zip(panel.legend, drafting.legend_colours(panel), strict=True):
+        x = row.write(x, 0, "■ ", colour)
+        x = row.write(x, 0, label, palette.TONES["dim"]) + gap
 
 
 def _bars(canvas: Canvas, panel: BarsPanel) -> None:
-    names = min(max(map(len, panel.bars), default=0), canvas.width // 2)
-    values = max((len(reading.text) for reading in panel.bars.values()), default=0)
-    left = names + max(values, 6) + 2
+    values = max([5, *(len(reading.text) for reading in panel.bars.values())])
+    names = min(max(map(len, panel.bars), default=0), max(canvas.width - values - 4, 0))
+    left = names + values + 2
     for y, (name, reading) in enumerate(panel.bars.items()):
         canvas.write(0, y, name[:names], palette.TONES["plain"])
         canvas.write(left - 1 - len(reading.text), y, reading.text, palette.WHITE)
@@ -152,5 +190,14 @@ def _heat_map(canvas: Canvas, panel: HeatPanel) -> None:
     rows = np.arange(2 * picture.height) * panel.heats.shape[0] // (2 * picture.height or 1)
     columns = np.arange(picture.width) * panel.heats.shape[1] // picture.width
     picture.paint(palette.heat_colours(panel.heats[np.ix_(rows, columns)]))
+    if not picture.height:
+        return
+    lattice = picture.width // 4, picture.height if picture.height < 7 else picture.height // 2
+    for across, down, arrow in drafting.strewn_arrows(panel, *lattice):
+        picture.label(int(across * picture.width), int(down * picture.height), arrow)
+    for y, text in zip((0, picture.height - 1), panel.corners, strict=True):
+        corner = picture.part(max(picture.width - len(text), 0) if y else 0, y, len(text), 1)
+        corner.fill(palette.BAR)
+        corner.write(0, 0, text, palette.WHITE)
     canvas.write(0, canvas.height - 2, panel.caption, palette.TONES["dim"])
     _scale(canvas, canvas.height - 1, panel.scale)

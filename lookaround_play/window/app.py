@@ -29,8 +29,7 @@ class App:
     def controls(self) -> list[Control]:
         mute, full = self.speaker.toggle_mute, self.display.toggle_full_screen
         size = "window" if self.display.full_screen else "full screen"
-        shown = "F11" if self.pages[-1].uses("f") else "f"
-        keys = [Control(shown, size, {"f": full, "f11": full}, "Full screen, or back.")]
+        keys = [Control("f", size, {"f": full, "f11": full}, "Full screen, or back.")]
         if self.speaker.sounds:
             sound = "sound on" if self.speaker.muted else "mute"
             keys.append(Control("m", sound, {"m": mute}, "Turn the sound off or on."))

@@ -26,9 +26,6 @@ class Page(ABC):
     def press(self, key: str) -> bool:
         """Returns whether the key meant anything here."""
 
-    def uses(self, key: str) -> bool:
-        return False
-
     def advance(self, seconds: float) -> Sequence[Sound]:
         return ()
 
@@ -65,9 +62,6 @@ class MatchPage(Page):
             self.opened = HelpPage(self)
         return self.done or self.opened is not None
 
-    def uses(self, key: str) -> bool:
-        return any(key in control.actions for control in self.match.controls)
-
     def advance(self, seconds: float) -> Sequence[Sound]:
         self.match.advance(seconds)
         return self.match.sounds()
@@ -99,9 +93,6 @@ class HelpPage(Page):
     def press(self, key: str) -> bool:
         self.done = key in ("?", "f1", "q", "Q", "escape", "enter", "space")
         return self.done
-
-    def uses(self, key: str) -> bool:
-        return self._under.uses(key)
 
     def click(self, pixel: Pixel) -> None:
         self.done = True

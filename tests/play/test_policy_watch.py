@@ -11,7 +11,7 @@ from lookaround_play.play.policy_watch import PolicyWatch, Showcase
 def watched(**options):
     request = Request(agent="success-learning", generations=1, batch=40, updates=3, **options)
     match = PolicyWatch(open_session(request))
-    match.press("f")
+    match.press("t")
     match.scene()
     match.training.result()
     match.advance(0.2)
@@ -28,7 +28,10 @@ def test_watching_shows_the_learning_and_does_not_change_it(data_folder):
         assert title in titles(match)
     *_, unwatched = train(match.session.learner, match.session.simulators, 1)
 
+    before = titles(match)
     match.press("k")
+    assert titles(match) == before
+    assert "Saved to" in match.scene().ribbon
     (kept,) = (data_folder / "agents").iterdir()
     assert np.array_equal(load_agent(kept).learner.network.theta, unwatched.learner.network.theta)
 

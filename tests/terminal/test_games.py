@@ -128,7 +128,7 @@ def test_the_home_screen_opens_a_game_and_q_comes_back_to_its_high_score():
         await pilot.press("q")
         await until(pilot, lambda: home.home.high_scores)
         assert pilot.app.screen is home
-        assert "1 30" in text()
+        assert "1st 30" in text()
 
     drive(home, script)
 

@@ -1,13 +1,17 @@
 import asyncio
 
+import numpy as np
 import pytest
 
 from lookaround_play.lab.request import Request
 from lookaround_play.play.launch import open_match
+from lookaround_play.play.words import brief
+from lookaround_play.scene import Series
 from lookaround_play.terminal.app import LookaroundApp
 from lookaround_play.terminal.canvas import Canvas
 from lookaround_play.terminal.frame import paint_frame
 from lookaround_play.terminal.match_screen import HelpScreen, MatchScreen
+from lookaround_play.terminal.plot import plot
 
 
 def watch(**options):
@@ -40,6 +44,7 @@ def test_everything_is_there_at_80x24(layout):
             "new Q = Q + α·(target − Q)",
             "Score per",
             "Moves tried",
+            "■ tried",
             "q quit",
         ):
             assert part in text()
@@ -47,6 +52,44 @@ def test_everything_is_there_at_80x24(layout):
         assert set(text()) & set("▲▼◀")
 
     drive(match, script)
+
+
+def painted(match, width=80, height=24):
+    canvas = Canvas.blank(width, height)
+    layout = paint_frame(canvas, match.scene(), match.controls)
+    return layout, "\n".join(canvas.lines())
+
+
+def test_the_values_under_pacman_are_spelt_out_and_a_greedy_game_is_named():
+    match = watch(layout="v3")
+    match.learner.run(2_000, 2_000)
+    assert "GREEDY" not in painted(match)[1]
+    match.press("g")
+    layout, text = painted(match)
+    line = text.partition("At PacMan")[2].splitlines()[0]
+    assert line.split()[1::2] == [brief(q) for q in match.agent.values(match.arena.game.start)]
+    assert "GREEDY GAME" in text
+    assert layout.geometry.pitch == 8
+
+
+@pytest.mark.parametrize(
+    ("agent", "board", "pitch"), [("sarsa", "p1", 6), ("approximate-q", "full", 2)]
+)
+def test_a_wide_board_is_whole_at_80x24_with_the_update_under_it(agent, board, pitch):
+    match = open_match(Request(agent=agent, layout=board), watch=True)
+    match.press("s")
+    layout, text = painted(match)
+    assert (layout.geometry.pitch, layout.board.width) == (pitch, layout.geometry.columns)
+    assert "α·(reward + γ·" in text
+    assert "Score per" in text
+
+
+def test_a_rate_has_a_fixed_axis():
+    canvas = Canvas.blank(30, 5)
+    plot(canvas, [Series("", np.arange(2), np.array([5.7, 8.6]), percent=True)], "generations")
+    top, *_, bottom = canvas.lines()
+    assert top.strip() == "100%│"
+    assert bottom.lstrip().startswith("0%│")
 
 
 def test_keys_reach_the_match_and_q_quits():
