@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from lookaround_play.errors import InputError
+from lookaround_play.storage import user_path
 
 Name = TypeVar("Name", bound=str)
 
@@ -31,7 +32,7 @@ def suggestion(typed: str, known: Iterable[str]) -> str:
 
 def named_file(typed: str) -> Path | None:
     """The file that is meant, or None for a bare word such as `sarza` or `following:0.6`."""
-    path = Path(typed).expanduser()
+    path = user_path(typed)
     has_suffix = path.suffix and ":" not in typed
     return path if has_suffix or path.name != typed or path.is_file() else None
 

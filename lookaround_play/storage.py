@@ -17,10 +17,15 @@ DATA_VARIABLE = "LOOKAROUND_PLAY_DATA"
 _TEMPORARY_VARIABLE = "LOOKAROUND_PLAY_TEMPORARY_DATA"
 
 
+def user_path(typed: str | Path) -> Path:
+    """With `~` spelt out. `Path.expanduser` would fail on a file called `~draft.lay`."""
+    return Path(os.path.expanduser(typed))  # noqa: PTH111
+
+
 def data_folder() -> Path:
     """Where what the user has earned is kept, such as high scores."""
     chosen = os.environ.get(DATA_VARIABLE)
-    return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("lookaround-play")
+    return user_path(chosen) if chosen else platformdirs.user_data_path("lookaround-play")
 
 
 def spare_agent_file(name: str) -> Path:

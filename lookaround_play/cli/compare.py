@@ -7,6 +7,7 @@ import typer
 
 from lookaround_play.cli import options
 from lookaround_play.errors import InputError, printable
+from lookaround_play.storage import user_path
 
 
 def compare(
@@ -50,7 +51,7 @@ def compare(
 
     experiment = choose_experiment(context.params)
     if out:
-        out = out.expanduser()
+        out = user_path(out)
         export.require_room(out, overwrite=force)
     elif force:
         raise InputError("--force does not apply: without --out, nothing is written.")

@@ -102,6 +102,10 @@ def run(args: list[str]) -> int:
         message = str(error)
     except typer.TyperException as error:
         message = printable(_explained(error))
+    except OSError as error:
+        if error.filename is None:
+            raise
+        message = printable(f"Cannot use {error.filename}: {error.strerror}.")
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED
     print(f"lookaround-play: {message}", file=sys.stderr)

@@ -9,6 +9,7 @@ import typer
 
 from lookaround_play.cli import options
 from lookaround_play.errors import printable
+from lookaround_play.storage import user_path
 
 
 def sweep(
@@ -36,7 +37,7 @@ def sweep(
 
     began = time.perf_counter()
     plan = read_sweep(spec, {"agents": agents, "episodes": episodes, "seed": seed})
-    folder, cells = SweepFolder(out.expanduser(), plan), len(plan.cells)
+    folder, cells = SweepFolder(user_path(out), plan), len(plan.cells)
     try:
         with progress_bar("Comparisons", cells) as progress:
             ran = run_sweep(folder, jobs=jobs, scheduler=scheduler, force=force, progress=progress)

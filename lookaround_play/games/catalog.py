@@ -15,7 +15,7 @@ from lookaround_play.games.maze import parse_maze
 from lookaround_play.games.opponents import parse_opponent
 from lookaround_play.names import find_name, require_name
 from lookaround_play.resources import shipped
-from lookaround_play.storage import read_text
+from lookaround_play.storage import read_text, user_path
 
 PAPER_MAZES = ("v2", "v3", "v4")
 FIRM_GROUND = ("cliff",)  # with no slip, exploring is the only way to fall
@@ -254,7 +254,7 @@ def _find_layout(game: str | None, layout: str | Path) -> tuple[str | None, Path
                 if owner not in games:
                     raise _other_game(name, owner)
                 return owner, boards[name], True
-    path = Path(layout).expanduser()
+    path = user_path(layout)
     if isinstance(layout, str) and not path.suffix and path.name == layout and not path.exists():
         require_name("layout", layout, [name for owner in games for name in shipped_layouts(owner)])
     return game, path, False

@@ -28,8 +28,8 @@ from lookaround_play.learning.policy.simulator import Simulator
 from lookaround_play.learning.policy.training import (
     PolicyLearner,
     Simulators,
+    most_episodes,
     new_learner,
-    require_room,
 )
 from lookaround_play.learning.policy.venues import SELF, BreakoutVenue, GridVenue, PongVenue, Venue
 from lookaround_play.names import find_name, require_name
@@ -72,8 +72,9 @@ def arcade_venue(request: Request) -> PongVenue | BreakoutVenue:
     request.refuse("noise", "rules", "slip", because="the arcade games have no such choice")
     layout = request.layout or ARCADE
     if game != "breakout" and find_name(layout, [ARCADE]):
-        trained = _rival(request.train_opponent or request.opponent)
-        tested = _rival(request.opponent if request.train_opponent else None)
+        apart = request.train_opponent is not None
+        trained = _rival(request.train_opponent if apart else request.opponent)
+        tested = _rival(request.opponent if apart else None)
         if tested == SELF:
             raise InputError("A test against itself says nothing. Leave out --opponent.")
         return PongVenue(trained, tested)
@@ -87,7 +88,9 @@ def arcade_venue(request: Request) -> PongVenue | BreakoutVenue:
 def chosen_settings(request: Request, algorithm: Algorithm, venue: Venue) -> Settings:
     request.refuse(*_TABULAR_OPTIONS, because="a policy explores by sampling its own actions")
     settings = preset(
-        algorithm, require_name("preset", request.preset or "tuned", PRESETS), venue.kind
+        algorithm,
+        require_name("preset", "tuned" if request.preset is None else request.preset, PRESETS),
+        venue.kind,
     )
     given = {
         "learning_rate": request.alpha,
@@ -126,7 +129,12 @@ def open_session(request: Request) -> Session:
     venue = chosen_venue(request)
     settings = chosen_settings(request, algorithm, venue)
     simulators = venue.simulators(settings.raw_state)
-    require_room(settings, simulators.training)
+    most = most_episodes(settings, simulators.training)
+    if settings.episodes > most and (request.batch or request.episodes):
+        raise InputError(
+            f"A generation of this game holds at most {most:,} episodes. Lower --batch."
+        )
+    settings = replace(settings, episodes=min(settings.episodes, most))
     learner = new_learner(settings, simulators.training, request.seed or 0)
     return Session(venue, simulators, learner, settings.generations)
 

@@ -8,7 +8,7 @@ from typing import Any
 from lookaround_play.errors import InputError, require_between
 from lookaround_play.games.catalog import GameSpec, choose_game, is_arcade
 from lookaround_play.lab.own_request import own_learner, ready_own_agent
-from lookaround_play.lab.players import HUMAN, LEARNERS, Kind, Player, identify
+from lookaround_play.lab.players import HUMAN, LEARNERS, Kind, Player, identify, ready_names
 from lookaround_play.learning.agents import Agent, RandomAgent, optimal_agent
 from lookaround_play.learning.learner import Learner
 from lookaround_play.learning.linear import LinearLearner
@@ -20,6 +20,7 @@ from lookaround_play.learning.settings import ALGORITHMS, OWN_SETTING, LearnerSp
 from lookaround_play.learning.table_learner import TableLearner
 from lookaround_play.mdp.arena import Arena
 from lookaround_play.names import find_name, named_file, require_name
+from lookaround_play.storage import user_path
 
 MAX_EPISODES = 100_000_000
 LEARNING_OPTIONS = tuple(name for name in LearnerSpec.__struct_fields__ if name != "agent")
@@ -67,7 +68,7 @@ class Request:
         given = {field.name: options.get(field.name) for field in fields(cls)}
         # A path stays apart from a shipped name: Path("v3") is a file, and "v3" is not.
         files = {
-            name: str(path.expanduser().absolute())
+            name: str(user_path(path).absolute())
             for name, path in given.items()
             if isinstance(path, Path)
         }
@@ -148,6 +149,12 @@ class Request:
 
     def learner(self) -> LearnerSpec:
         """The settings of a tabular learner, which is what experiments run."""
+        if (
+            self.agent is not None
+            and not Path(self.agent).suffix
+            and not find_name(self.agent, [*LEARNERS, *ready_names()])
+        ):
+            require_name("agent", self.agent, ALGORITHMS)
         if self.player.kind is not Kind.TABLE_LEARNER:
             raise InputError(
                 f"{self.player.name} does not learn a table, and this needs an agent that does. "

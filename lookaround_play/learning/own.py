@@ -28,7 +28,7 @@ from lookaround_play.mdp.arena import Arena, Turn
 from lookaround_play.mdp.table import Table, TooBigError
 from lookaround_play.mdp.world import Floats
 from lookaround_play.scene import Direction
-from lookaround_play.storage import read_text
+from lookaround_play.storage import read_text, user_path
 from lookaround_play.user_code import explain, load_module
 
 SETTINGS = ("alpha", "gamma", "epsilon", "temperature")
@@ -62,7 +62,7 @@ class OwnClass:
 def own_class(typed: str | None) -> OwnClass | None:
     """The class that `file.py:Class` names, or None for any other kind of agent."""
     match = _TYPED.fullmatch(typed or "")
-    return _load(Path(match["file"]).expanduser().resolve(), match["name"]) if match else None
+    return _load(user_path(match["file"]).resolve(), match["name"]) if match else None
 
 
 @cache

@@ -55,3 +55,12 @@ def test_a_showcase_plays_game_after_game(options):
     assert match.tally.total() >= 1
     assert "won" in match.summary()
     assert any(sprite.role == "ball" for sprite in match.scene().sprites)
+
+
+@pytest.mark.parametrize("keys", ["", "k"])
+def test_leaving_keeps_the_agent_once_and_says_where(data_folder, keys):
+    match = watched()
+    match.press(keys)
+    match.close()
+    (kept,) = (data_folder / "agents").iterdir()
+    assert str(kept) in match.summary()

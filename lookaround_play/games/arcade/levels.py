@@ -10,7 +10,7 @@ from lookaround_play.games.drawing import WALL, Drawing, parse_drawing
 from lookaround_play.names import find_name
 from lookaround_play.resources import shipped
 from lookaround_play.scene import Board
-from lookaround_play.storage import read_text
+from lookaround_play.storage import read_text, user_path
 
 SUFFIX = ".level"
 SHIPPED = ("arcade", "pyramid", "invader", "gates", "fortress")  # in the order they are played
@@ -39,7 +39,7 @@ class Level:
 def find_level(layout: str) -> Level:
     """A shipped level by its name, or else a file."""
     name = find_name(layout, SHIPPED)
-    return shipped_level(name) if name else read_level(Path(layout).expanduser())
+    return shipped_level(name) if name else read_level(user_path(layout))
 
 
 def shipped_level(name: str) -> Level:

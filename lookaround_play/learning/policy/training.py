@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from lookaround_play.chance import Stream, generator
-from lookaround_play.errors import InputError
 from lookaround_play.learning.policy.adam import Adam
 from lookaround_play.learning.policy.network import Array, Network, one_thread, random_network
 from lookaround_play.learning.policy.rollouts import (
@@ -79,13 +78,9 @@ def new_learner(settings: Settings, simulator: Simulator, seed: int) -> PolicyLe
     return PolicyLearner(settings, seed, network, Adam.at_rest(network.theta), network)
 
 
-def require_room(settings: Settings, simulator: Simulator) -> None:
-    """A generation's steps are all in memory at once."""
-    most = MAX_GENERATION_STEPS * settings.hold // (simulator.step_limit * simulator.seats)
-    if settings.episodes > most:
-        raise InputError(
-            f"A generation of this game holds at most {most:,} episodes. Lower --batch."
-        )
+def most_episodes(settings: Settings, simulator: Simulator) -> int:
+    """How large a generation can be, since its steps are all in memory at once."""
+    return MAX_GENERATION_STEPS * settings.hold // (simulator.step_limit * simulator.seats)
 
 
 def improve(
