@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
+from lookaround_play.api.arguments import saving
 from lookaround_play.api.figures import curve_figure, scene_figure
 from lookaround_play.errors import InputError
 from lookaround_play.lab.runs import Report
@@ -43,7 +44,8 @@ class Agent(ABC):
 
     def save(self, out: str | Path, *, force: bool = False) -> None:
         """Write the file that `train --out` writes."""
-        self._save(Path(out).expanduser(), overwrite=force)
+        with saving(out, force) as (path, overwrite):
+            self._save(path, overwrite=overwrite)
 
     @abstractmethod
     def _save(self, path: Path, *, overwrite: bool) -> None: ...

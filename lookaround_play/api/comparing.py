@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
+from lookaround_play.api.arguments import checked, saving
 from lookaround_play.api.games import Game, as_options
 from lookaround_play.lab import export, figures, noise_map, protocol
 from lookaround_play.lab.choices import choose_experiment
@@ -42,11 +43,12 @@ class Result(Comparison):
 
     def noise_map(self, jobs: int | None = None) -> NoiseMap:
         """Where should I train? Repeats the comparison at 15 or more pairings of noises."""
-        return NoiseMap.of(noise_map.run_around(self, jobs))
+        return NoiseMap.of(noise_map.run_around(self, checked("jobs", jobs)))
 
     def save(self, out: str | Path, *, force: bool = False) -> None:
         """Write what `compare --out` writes."""
-        export.write_comparison(self, None, Path(out).expanduser(), overwrite=force)
+        with saving(out, force) as (folder, overwrite):
+            export.write_comparison(self, None, folder, overwrite=overwrite)
 
     def __repr__(self) -> str:
         return f"<{self.experiment.title}. {self.verdict}>"

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 import gymnasium
-import numpy as np
 from matplotlib.figure import Figure
 
+from lookaround_play.api.arguments import checked
 from lookaround_play.api.figures import scene_figure
 from lookaround_play.envs.base import GameEnv
 from lookaround_play.errors import InputError
@@ -19,7 +19,6 @@ from lookaround_play.lab.request import Request
 from lookaround_play.registration import environment_id
 
 _WORLD_OPTIONS = ("game", "layout", "rules", "opponent", "slip", "noise")
-_COUNTS = ("episodes", "generations", "batch", "updates", "agents", "seed", "jobs")
 
 
 class Game:
@@ -52,7 +51,8 @@ class Game:
 
     def inspect(self, gamma: float | None = None) -> Facts:
         """Count the states and solve the board, as `lookaround-play inspect` does."""
-        return board_facts(self._request.arena(), replace(self._request, gamma=gamma).discount())
+        request = replace(self._request, gamma=checked("gamma", gamma))
+        return board_facts(request.arena(), request.discount())
 
     def env(
         self, *, observation: str | None = None, render_mode: str | None = None
@@ -62,7 +62,12 @@ class Game:
         name, seed = environment_id(GAMES[options.pop("game")].title), options.pop("seed", None)
         if "noise" in options:
             options["noise_seed"] = seed
-        return gymnasium.make(name, observation=observation, render_mode=render_mode, **options)
+        return gymnasium.make(
+            name,
+            observation=checked("observation", observation),
+            render_mode=checked("render_mode", render_mode),
+            **options,
+        )
 
     def plot(self) -> Figure:
         """The board as a game begins."""
@@ -91,19 +96,11 @@ def make_game(
 
 def as_options(arguments: Mapping[str, Any]) -> dict[str, Any]:
     """A function's arguments, as a command would have them. They win over those of a `Game`."""
-    given = {name: _plain(name, value) for name, value in arguments.items() if value is not None}
-    if not isinstance(given.get("game"), Game):
+    given = {name: value for name, value in arguments.items() if value is not None}
+    game = given.pop("game") if isinstance(given.get("game"), Game) else None
+    given = {name: checked(name, value) for name, value in given.items()}
+    if game is None:
         return given
     if "layout" in given:
         raise InputError("layout does not apply: a Game has its own. Give that to make_game.")
-    return {**given.pop("game").options, **given}
-
-
-def _plain(name: str, value: Any) -> Any:
-    """Notebooks are full of NumPy's numbers, and of counts such as 1e4."""
-    value = value.item() if isinstance(value, np.generic) else value
-    if name not in _COUNTS or isinstance(value, int):
-        return value
-    if not (isinstance(value, float) and value.is_integer()):
-        raise InputError(f"{name} must be a whole number, not {value!r}.")
-    return int(value)
+    return {**game.options, **given}

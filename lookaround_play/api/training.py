@@ -66,9 +66,9 @@ def evaluate(
     seed: int | None = None,
 ) -> Report:
     """Score an agent, as `lookaround-play evaluate` does. A trained one brings its own game."""
-    options = as_options(locals())
     if not isinstance(agent, Agent):
-        return reports.evaluation_report(Request.among(options))[1]
+        return reports.evaluation_report(Request.among(as_options(locals())))[1]
+    options = as_options(locals() | {"agent": None})
     # The saved form is the one that can meet another opponent, with states that it never saw.
     with tempfile.TemporaryDirectory() as folder:
         agent.save(path := Path(folder, "trained.agent"))

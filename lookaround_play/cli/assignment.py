@@ -16,7 +16,9 @@ app = typer.Typer(help="Do the course's programming assignments, or hand them ou
 Name = Annotated[
     str, typer.Argument(metavar="NAME", help="One that `assignment list` shows, or a folder.")
 ]
-Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The folder with your work.")]
+Folder = Annotated[
+    Path, typer.Argument(metavar="DIR", help="The folder with your work, or a file in it.")
+]
 Question = Annotated[
     str | None, options.option(options.RUNNING, "NUMBER|NAME", "Only this question.")
 ]
@@ -133,13 +135,12 @@ def grade(
     require_writable(feedback / gradebook.WRITE_UPS, overwrite=True)
     if not force and any(feedback.glob("*.txt")):
         raise InputError(f"{feedback} holds files already. Choose another folder, or add --force.")
-    work = read_class(submissions, manifest, fmt.starter_code(source, manifest), skip=feedback)
     blank = source / "starter" / fmt.WRITE_UP
+    template = read_text(blank) if blank.exists() else ""
+    work = read_class(submissions, manifest, fmt.starter_code(source, manifest), feedback, template)
     with progress_bar("Marking", len(work)) as progress:
         results = gradebook.grade_class(assignment, seed, work, jobs, progress)
-    gradebook.write_marks(
-        csv, manifest, results, read_text(blank) if blank.exists() else "", force=force
-    )
+    gradebook.write_marks(csv, manifest, results, force=force)
     gradebook.write_feedback(feedback, manifest, results)
     print_class(manifest, results, csv, feedback, json)
 

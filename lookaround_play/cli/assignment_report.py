@@ -18,6 +18,7 @@ from lookaround_play.course.assignments.marking import Mark
 from lookaround_play.course.assignments.workspace import Workspace
 from lookaround_play.errors import printable
 
+_FRAME_ROWS = 8  # of a watched check, besides its questions and the failure's details
 _TICKS = {True: Text("✓", "cyan"), False: Text("✗", "bold yellow")}
 
 
@@ -65,15 +66,28 @@ def print_check(workspace: Workspace, marks: Sequence[Mark], *, watching: bool) 
     if failed := next((mark for mark in marks if mark.failure), None):
         if failed.case:
             screen.print(heading(manifest, failed.question), style="bold")
-        screen.print(details(failed), soft_wrap=True)
+        number = manifest.questions.index(failed.question) + 1
+        lines = details(failed).splitlines()
+        if watching and screen.is_terminal:
+            lines = _shortened(lines, screen.width, screen.height - len(marks) - _FRAME_ROWS)
+        screen.print("\n".join(lines), soft_wrap=True)
         if failed.case and failed.question.hints:
-            number = manifest.questions.index(failed.question) + 1
             advice = f"Stuck? {_command('hint', workspace)} --question {number}"
             screen.print(f"\n{advice}", style="dim", soft_wrap=True)
     elif len(marks) == len(manifest.questions):
         screen.print(f"Every question passes. {HANDOUT} says what comes next.")
     if watching:
         screen.print("Waiting for your next save. Ctrl-C stops.", style="dim")
+
+
+def _shortened(lines: list[str], width: int, height: int) -> list[str]:
+    """Keeps the scores on the screen. The end stays, since it has the answers and the diagnosis."""
+    rows = [line[at : at + width] for line in lines for at in range(0, len(line) or 1, width)]
+    tail = max(height - 3, 1)
+    if len(rows) <= tail + 3:
+        return rows
+    gap = f"    ... {len(rows) - tail - 2} more lines: check without --watch to see them"
+    return [*rows[:2], gap, *rows[-tail:]]
 
 
 def print_hints(manifest: Manifest, question: Question, count: int) -> None:
@@ -92,7 +106,7 @@ def print_class(
 ) -> None:
     scores = [result.score for result in results]
     mistakes = commonest_mistakes(results)
-    notes = {each.student: each.note for each, _ in results if each.note}
+    notes = {each.student: each.notes for each, _ in results if each.notes}
     passes = {
         question.function: sum(not result.marks[index].failure for result in results)
         for index, question in enumerate(manifest.questions)

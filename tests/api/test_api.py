@@ -22,7 +22,10 @@ def test_the_manuals_examples_run(page, pytestconfig, tmp_path, monkeypatch):
 
 def test_training_and_scoring_give_the_commands_numbers(cli_json, tmp_path):
     agent = lp.train(
-        lp.make_game(layout="tiny", seed=3), agent="SARSA", episodes=5e1, alpha=np.float64(0.05)
+        lp.make_game(layout="tiny", seed=np.int64(3)),
+        agent="SARSA",
+        episodes=5e1,
+        alpha=np.float64(0.05),
     )
     typed = cli_json("train --layout tiny --seed 3 --agent sarsa --episodes 50")
     assert scores(agent.report) == scores(typed)
@@ -31,7 +34,7 @@ def test_training_and_scoring_give_the_commands_numbers(cli_json, tmp_path):
     typed = cli_json("evaluate --noise 0.1 --episodes 20 --agent", path)
     for given in (agent, path):
         assert scores(lp.evaluate(given, noise=0.1, episodes=20)) == scores(typed)
-    with pytest.raises(lp.InputError, match="exists already"):
+    with pytest.raises(lp.InputError, match=r"exists already.*force=True"):
         agent.save(path)
     with pytest.raises(lp.InputError, match=r"^This agent was trained on another board"):
         lp.evaluate(agent, layout="v2")
@@ -75,6 +78,11 @@ def test_q_values_play_the_games_environment():
         (lambda: lp.train(lp.make_game(), layout="v2"), "layout does not apply"),
         (lambda: lp.train(generations=3), "does not apply"),
         (lambda: lp.train(episodes=2.5), "whole number"),
+        (lambda: lp.compare(noise="0.1"), "noise must be one number"),
+        (lambda: lp.evaluate("random", noise=[0.1, 0.2]), "noise must be one number"),
+        (lambda: lp.make_game(layout=2), "layout must be a string or a path"),
+        (lambda: lp.make_game().inspect(gamma="0.9"), "gamma must be one number"),
+        (lambda: lp.train(seed=float("inf")), "whole number"),
         (lambda: lp.evaluate("sarsa"), "has to learn first"),
     ],
 )

@@ -14,7 +14,7 @@ from hatchling.builders.wheel import WheelBuilder
 
 from lookaround_play.course.assignments import workspace
 from lookaround_play.course.assignments.authoring import Sources, proofs
-from lookaround_play.course.assignments.feedback import cause
+from lookaround_play.course.assignments.feedback import cause, details
 from lookaround_play.course.assignments.format import Cases, load_assignment, shipped_assignments
 from lookaround_play.course.assignments.marking import mark_work
 from lookaround_play.course.assignments.values import difference, plain
@@ -129,11 +129,31 @@ def test_the_solution_agrees_with_the_handouts_worked_example(name, call, printe
     assert printed in (SHIPPED[name] / "README.md").read_text(encoding="utf-8")
 
 
+AWKWARD = """
+def awkward(function):
+    def call(*args):
+        answer = function(*args)
+        for arg in args:
+            if isinstance(arg, list | dict):
+                arg.clear()
+        return iter(answer) if isinstance(answer, list) else answer
+    return call
+
+exec(SOLUTION, tidy := {})
+globals().update({name: awkward(tidy[name]) for name in FUNCTIONS})
+"""
+"""As the checks allow, the functions ruin their arguments and return iterators for lists."""
+
+
 @each_assignment
 def test_the_experiment_runs_on_the_solution(folder, tmp_path, monkeypatch, capsys):
     sources = Sources(folder)
     workspace.start(folder, tmp_path)
-    (tmp_path / sources.manifest.file).write_text(sources.solution, encoding="utf-8")
+    # Q-learning's functions return numbers, and are given the live table for speed.
+    awkward = "" if folder == SHIPPED["q-learning"] else AWKWARD
+    functions = [question.function for question in sources.manifest.questions]
+    code = f"{sources.solution}\nSOLUTION, FUNCTIONS = {sources.solution!r}, {functions}\n{awkward}"
+    (tmp_path / sources.manifest.file).write_text(code, encoding="utf-8")
     script = (tmp_path / "experiment.py").read_text(encoding="utf-8")
     for old, new in {
         "range(RUNS)": "range(2)",
@@ -172,3 +192,14 @@ def test_of_two_mistakes_at_once_one_is_suggested(in_process):
     )
     [mark, *_] = mark_work(load_assignment(sources.folder), sources.files(code), run=in_process)
     assert cause(mark) == "perhaps no discount"
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"), [("exploration", "rng=Random()"), ("success-learning", "expected [Move(")]
+)
+def test_a_failure_is_shown_in_the_handouts_terms(name, shown, in_process):
+    sources = Sources(SHIPPED[name])
+    first = sources.manifest.questions[0]
+    files = sources.files(f"def {first.function}(*args): return []")
+    [mark] = mark_work(load_assignment(sources.folder), files, questions=[first], run=in_process)
+    assert shown in details(mark)

@@ -1,5 +1,6 @@
 """Starting, checking and hints, through the command line."""
 
+import io
 import json
 import os
 import shutil
@@ -8,8 +9,11 @@ import sys
 from pathlib import Path
 
 import pytest
-from coursework import FILE, NO_DISCOUNT, SOLUTION
+from coursework import ASSIGNMENT, FILE, NO_DISCOUNT, SOLUTION
+from rich.console import Console
 
+from lookaround_play.cli import assignment_report
+from lookaround_play.course.assignments.marking import mark_work
 from lookaround_play.course.assignments.workspace import Workspace
 
 ROOT = Path(__file__).parents[2]
@@ -53,6 +57,31 @@ def test_a_passed_check_exits_0_and_a_missing_file_is_a_result(cli, cli_json, wo
     assert json.loads(out)["tests"][3]["output"] == f"{FILE} is missing."
 
 
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("import scipy", ""),
+        ("import rich", "may not import rich"),
+        ("breakpoint()", "breakpoint(), and"),
+    ],
+)
+def test_a_check_allows_only_what_the_teachers_machine_does(work, line, said):
+    (work / FILE).write_text(f"{line}\n{SOLUTION}")
+    problem = Workspace(work).problem_with("1")
+    assert said in problem and bool(said) == bool(problem)
+
+
+def test_a_long_failure_leaves_the_scores_on_a_watched_screen(work, in_process, monkeypatch):
+    screen = Console(file=io.StringIO(), force_terminal=True, width=80, height=24)
+    monkeypatch.setattr(assignment_report, "console", lambda: screen)
+    code = SOLUTION.replace("new = {}", "new = values; print('a\\n' * 9)")
+    marks = mark_work(ASSIGNMENT, {FILE: code.encode()}, run=in_process)
+    assignment_report.print_check(Workspace(work), marks, watching=True)
+    out = screen.file.getvalue()
+    assert out.count("\n") < 24
+    assert "more lines" in out and "known mistake: updating in place" in out
+
+
 def test_hints_come_one_at_a_time(cli, work):
     out = cli("assignment hint", work)[1]
     assert "Hint 1 of 2" in out and "Hint 2" not in out
@@ -62,7 +91,7 @@ def test_hints_come_one_at_a_time(cli, work):
 def test_bad_requests_are_refused(refusal, work, tmp_path):
     assert "Did you mean noise?" in refusal("assignment start nose", work)
     assert "has no checks.json" in refusal("assignment check", tmp_path)
-    assert "Unknown question '9'" in refusal("assignment check --question 9", work)
+    assert "4 or cautious_values" in refusal("assignment check --question 9", work / FILE)
     assert "does not apply" in refusal("assignment check --watch --json", work)
     checks = work / "checks.json"
     checks.write_bytes(checks.read_bytes()[:500])
@@ -95,10 +124,11 @@ def python(*args, cwd):
     )
 
 
-def test_plain_pytest_gives_the_same_verdicts(work):
+def test_plain_pytest_gives_the_same_verdicts(cli, work):
     (work / FILE).write_text(SOLUTION.replace("- 1e-9]", "- 1e-9][:1]"))
-    out = python("-m", "pytest", cwd=work).stdout
-    assert "1 failed, 3 passed" in out
+    cli("assignment start noise", work.parent / "noise")
+    out = python("-m", "pytest", "-k", "iteration", cwd=work.parent).stdout
+    assert "1 failed, 3 passed, 4 deselected" in out
     assert "keeping only the first of tied actions" in out
 
 

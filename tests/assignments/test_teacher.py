@@ -49,6 +49,12 @@ DELIVERIES = {
         f"Al/old/{FILE}": "3",
         f"Al/.venv/{FILE}": "4",
     },
+    "renamed": {
+        f"Zoë Ng/{FILE}": "\ufeff" + STARTER.replace("\n", "\r\n") + "\n",
+        "Zoë Ng/value_iteration_final.py": "def q_value(1",
+        f"Al/{FILE}": "2",
+        "Al/draft.py": "def q_value(3",
+    },
     "Blackboard": {
         f"HW 1_Zoë Ng_attempt_2026-01-02-10-11-12_{FILE}": "1",
         "HW 1_Al_attempt_2026-01-02-10-11-13.txt": "",
@@ -77,6 +83,32 @@ def test_moodle_and_canvas_names_keep_namesakes_apart(tmp_path):
         "Li Wei_12": "2",
         "liwei_130": "3",
     }
+
+
+def test_sections_hold_students_but_a_students_drafts_are_not_students(tmp_path):
+    files = {f"A/ann/{FILE}": "1", "A/bo.zip": zipped({FILE: "2"}), "A/index.html": ""}
+    files |= {f"B/ann/{FILE}": "3", f"B/cy/hw/{FILE}": "4", f"C/di/{FILE}": "5"}
+    found = collected(write_tree(tmp_path / "sections", files))
+    assert found == {"A/ann": "1", "A/bo": "2", "B/ann": "3", "B/cy": "4", "C/di": "5"}
+    files = {f"ann/v1/{FILE}": "1", f"ann/v2/{FILE}": "2", f"bo/hw/{FILE}": "3"}
+    assert list(collected(write_tree(tmp_path / "drafts", files))) == ["ann", "bo"]
+
+
+@pytest.mark.parametrize(
+    ("files", "handed_in", "text", "note"),
+    [
+        ({}, False, "", ""),
+        ({"Writeup.txt": "Mine"}, True, "Mine", ""),
+        ({"write-up (1).pdf": "%PDF"}, True, "", "(1).pdf is not plain text"),
+        ({"writeup.md": "Mine".encode("utf-16")}, True, "", "not saved as UTF-8"),
+        ({"essay.docx": ""}, False, "", "could be the write-up"),
+    ],
+)
+def test_a_write_up_is_copied_or_noted(files, handed_in, text, note, tmp_path):
+    write_tree(tmp_path / "Al", {FILE: "1", "writeup.md": "# Title\r\n"} | files)
+    [work] = read_class(tmp_path, ASSIGNMENT.manifest, b"", tmp_path / "out", "# Title\n")
+    assert (work.write_up.handed_in, work.write_up.text) == (handed_in, text)
+    assert note in work.notes and bool(note) == bool(work.notes)
 
 
 def test_one_bad_submission_is_noted_and_holds_up_nobody(tmp_path):
@@ -173,6 +205,7 @@ def test_the_exported_autograder_writes_gradescopes_results(cli, tmp_path):
     (source / "venv" / "bin" / "python3").chmod(0o755)
     for name in re.findall(r"^\w+", (source / "requirements.txt").read_text(), re.M):
         (source / name).symlink_to(Path(find_spec(name).origin).parent)
+    assert all((source / name).exists() for name in ASSIGNMENT.manifest.libraries)
     subprocess.run(["./run_autograder"], cwd=tmp_path, env={"PATH": os.environ["PATH"]}, check=True)
     results = json.loads((tmp_path / "results" / "results.json").read_text())
     assert results["score"] == 14
@@ -212,6 +245,7 @@ def test_the_guides_example_builds_and_can_be_handed_out(cli, refusal, own, tmp_
         ("assignment.toml", "title =", "title", "line 1"),
         ("teacher/mistakes.toml", 'old = "gamma**t"', 'old = "gone"', "0 times"),
         ("teacher/mistakes.toml", 'new = "1"', 'new = "gamma**t"', "No case"),
+        ("teacher/cases.py", "float(", "(", "rewards holds integers"),
         ("teacher/cases.py", "rng.choice", "rng.chose", "cases.py, line"),
         ("teacher/solution.py", "* reward", "* prize", "NameError"),
     ],

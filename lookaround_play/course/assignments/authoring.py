@@ -20,7 +20,7 @@ from lookaround_play.course.assignments.marking import (
     mark_work,
 )
 from lookaround_play.course.assignments.submissions import code_in
-from lookaround_play.course.assignments.values import plain, show
+from lookaround_play.course.assignments.values import nested, plain, records_in, show
 from lookaround_play.course.assignments.variants import disguise
 from lookaround_play.errors import InputError
 from lookaround_play.names import require_name
@@ -121,7 +121,7 @@ class _Builder:
 
     def _ask(self, files: Files, question: Question, cases: list[Case], who: str) -> list[Reply]:
         patient = msgspec.structs.replace(question, seconds=question.seconds * 10)
-        replies = self.run(files, job_for(self.sources.manifest.file, patient, cases))
+        replies = self.run(files, job_for(self.sources.manifest, patient, cases))
         if len(replies) <= len(cases):
             raise _failed(who, question, replies[-1])
         return replies[1:]
@@ -142,11 +142,21 @@ class _Builder:
         disguised = [disguise(case, self.question, rename, self.rng) for case in spare]
         for case, answer in zip(disguised, self._right(disguised), strict=True):
             if not alike(self.question, case.answer, answer, tolerance=1e-6):
+                self._require_floats(case)
                 raise InputError(
                     f"By `units` and `rename`, {self.question.function} should give "
                     f"{show(case.answer, 1_000)} on {show(case.args, 1_000)}, but the solution "
                     f"gives {show(answer, 1_000)}. Correct them, or leave them out."
                 )
+
+    def _require_floats(self, case: Case) -> None:
+        for fields in (case.args, {"answer": case.answer}, *records_in(case.args)):
+            for name, power in self.question.units.items():
+                if power and any(type(item) is int for item in nested(fields.get(name))):
+                    raise InputError(
+                        f"`units` rescales only floats, but in {self.question.function}, {name} "
+                        "holds integers. Write 3.0 for 3, or wrap them in float()."
+                    )
 
     def _telling(self, tries: list[Case]) -> list[Case]:
         """A few cases of each size, and the smallest that tells each two algorithms apart."""

@@ -26,7 +26,12 @@ PATIENCE = 20
 none, and is stopped when this many times its limit has passed on the clock."""
 
 _INHERITED = ("PATH", "HOME", "SYSTEMROOT", "USERPROFILE", "APPDATA", "LD_LIBRARY_PATH")
-_SETTINGS = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+_SETTINGS = {
+    "PYTHONHASHSEED": "0",
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MPLBACKEND": "Agg",  # a leftover plt.show() opens no window
+}
 _LAUNCH = f"import sys; sys.path.append(sys.argv[1]); import {worker.__name__} as w; w.main()"
 
 Files = Mapping[str, bytes]

@@ -7,7 +7,13 @@ from typing import Any
 from lookaround_play.course.assignments.child import Reply
 from lookaround_play.course.assignments.format import Case, Manifest, Question
 from lookaround_play.course.assignments.marking import DRAWS, Mark
-from lookaround_play.course.assignments.values import RECORD, difference, show
+from lookaround_play.course.assignments.values import (
+    RECORD,
+    difference,
+    records_in,
+    show,
+    with_records,
+)
 from lookaround_play.errors import printable
 
 WIDTH = 78
@@ -19,6 +25,7 @@ _CAUSES = {
     "TooLong": "too long an answer",
     "SystemExit": "called sys.exit()",
     "EOFError": "called input()",
+    "BdbQuit": "called breakpoint()",
     "Exited": "Python exited",
     "Unreadable": "no file to mark",
 }
@@ -55,6 +62,8 @@ def details(mark: Mark) -> str:
     lines: list[str] = []
     if mark.case:
         call = {RECORD: mark.question.function, **mark.case.args}
+        if mark.question.random:
+            call["rng"] = {RECORD: "Random"}
         lines.append(
             "Every visible case passes, but this hidden one fails:"
             if mark.hidden
@@ -77,15 +86,17 @@ def details(mark: Mark) -> str:
 
 def _comparison(question: Question, case: Case, reply: Reply) -> list[str]:
     lines = [f"How often each answer came up, in {DRAWS:,} calls:"] if question.random else []
-    lines += _labelled("expected ", case.answer)
+    records = records_in(case.args)
+    lines += _labelled("expected ", with_records(case.answer, records))
     if reply.error:
         return lines
-    lines += _labelled("yours    ", reply.value)
+    lines += _labelled("yours    ", with_records(reply.value, records))
     if reply.value is None:
         lines.append("It returned None. Is a `return` missing?")
     elif not question.random and not question.any_order:
         place, expected, actual = difference(case.answer, reply.value) or ("", None, None)
         if place:
+            expected, actual = with_records(expected, records), with_records(actual, records)
             lines += _paragraph(
                 f"First difference, at {place}: expected {show(expected)}, got {show(actual)}."
             )

@@ -17,6 +17,9 @@ VERSION = 1
 MANIFEST, KEY, HANDOUT, WRITE_UP = "assignment.toml", "key.json", "README.md", "writeup.md"
 TEACHER_FILES = ("solution.py", "cases.py", "mistakes.toml")
 
+LIBRARIES = {"numpy": "numpy>=2.0", "scipy": "scipy>=1.15", "matplotlib": "matplotlib>=3.9"}
+"""What graded code may import, and what pip calls it. They come with lookaround-play."""
+
 T = TypeVar("T")
 
 
@@ -38,6 +41,7 @@ class Manifest(Struct, frozen=True, forbid_unknown_fields=True):
     )
     lesson: str = ""
     rename: bool = False
+    libraries: dict[str, str] = msgspec.field(default_factory=LIBRARIES.copy)
 
     def __post_init__(self) -> None:
         if len({question.function for question in self.questions}) < len(self.questions):
@@ -50,11 +54,12 @@ class Manifest(Struct, frozen=True, forbid_unknown_fields=True):
     def question(self, typed: str) -> Question:
         """By its number or its function's name."""
         by_number = {str(number): each for number, each in enumerate(self.questions, 1)}
-        by_name = {each.function: each for each in self.questions}
-        return (
-            by_number.get(typed.lower().removeprefix("q"))
-            or by_name[require_name("question", typed, by_name)]
-        )
+        spellings = by_number | {f"q{number}": each for number, each in by_number.items()}
+        spellings |= {each.function: each for each in self.questions}
+        if name := find_name(typed, spellings):
+            return spellings[name]
+        choices = ", ".join(f"{number} or {each.function}" for number, each in by_number.items())
+        raise InputError(f"Unknown question '{typed}'. Choose from: {choices}.")
 
 
 class Mistake(Struct, frozen=True):

@@ -72,19 +72,16 @@ def commonest_mistakes(results: Sequence[Result]) -> list[tuple[str, int]]:
     return Counter(cause for result in results for cause in result.causes).most_common()
 
 
-def write_marks(
-    path: Path, manifest: Manifest, results: Sequence[Result], blank_write_up: str, *, force: bool
-) -> None:
+def write_marks(path: Path, manifest: Manifest, results: Sequence[Result], *, force: bool) -> None:
     functions = [question.function for question in manifest.questions]
     text = io.StringIO()
     table = csv.writer(text)
     table.writerow(["student", "score", "max_score", *functions, "mistakes", "write_up", "note"])
     for result in results:
-        student, _, write_up, note = result.submission
-        written = write_up.split() not in ([], blank_write_up.split())
+        work = result.submission
         scores = [result.score, manifest.points, *(mark.score for mark in result.marks)]
-        remarks = ["; ".join(result.causes), "yes" if written else "no", note]
-        table.writerow(map(spreadsheet_text, [printable(student), *scores, *remarks]))
+        remarks = ["; ".join(result.causes), "yes" if work.write_up.handed_in else "no", work.notes]
+        table.writerow(map(spreadsheet_text, [printable(work.student), *scores, *remarks]))
     with atomic_write(path, overwrite=force) as file:
         file.write(text.getvalue().encode("utf-8-sig"))  # Excel needs the mark to show accents
 
@@ -99,7 +96,8 @@ def write_feedback(folder: Path, manifest: Manifest, results: Sequence[Result]) 
             stem += "_"
         taken.add(f"{stem}.txt".casefold())
         texts[f"{stem}.txt"] = f"{student}\n{report(manifest, marks)}"
-        lines = submission.write_up.expandtabs(4).splitlines() or ["(none)"]
+        text, note, _ = submission.write_up
+        lines = text.expandtabs(4).splitlines() or [f"({note or 'none'})"]
         write_ups.append("\n".join([f"======== {student}", *map(printable, lines)]))
     texts[WRITE_UPS] = "\n\n".join(write_ups) + "\n"
     for name, text in texts.items():

@@ -28,6 +28,8 @@ apt-get install -y "$python" "$python-venv"
 cd /autograder/source
 "$python" -m venv venv
 venv/bin/pip install -r requirements.txt
+# Matplotlib lists the fonts at its first import, which must not be on a student's time.
+venv/bin/python -c 'import matplotlib.pyplot' 2>/dev/null || true
 """
 _RUN = """#!/usr/bin/env bash
 set -euo pipefail
@@ -35,20 +37,17 @@ cd "$(dirname "$0")"
 if [ -d source ]; then cd source; fi
 PATH="$PWD/venv/bin:$PATH" exec python3 -m lookaround_play.course.assignments.gradescope ..
 """
-_REQUIREMENTS = """msgspec>=0.19
-numpy>=2.0  # for the students
-platformdirs>=4.2
-psutil>=6.0
-"""
+_GRADER_NEEDS = ("msgspec>=0.19", "platformdirs>=4.2", "psutil>=6.0")
 
 
 def export(folder: Path, path: Path, seed: int, *, force: bool) -> None:
     """The zip carries the grader's own code, so it marks as this release does."""
     assignment = load_assignment(folder)
+    libraries = assignment.manifest.libraries.values()
     files = {
         "setup.sh": _SETUP.encode(),
         "run_autograder": _RUN.encode(),
-        "requirements.txt": _REQUIREMENTS.encode(),
+        "requirements.txt": "\n".join([*_GRADER_NEEDS, *libraries, ""]).encode(),
         "assignment.json": as_json(assignment),
         "starter.txt": starter_code(folder, assignment.manifest),
         "seed.txt": str(seed).encode(),

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from lookaround_play.course.assignments.child import Files, Reply, Runner, run_in_child
-from lookaround_play.course.assignments.format import Assignment, Case, Mistake, Question
+from lookaround_play.course.assignments.format import Assignment, Case, Manifest, Mistake, Question
 from lookaround_play.course.assignments.values import RECORD, difference
 from lookaround_play.course.assignments.variants import hidden_cases
 from lookaround_play.course.assignments.worker import Job
@@ -47,7 +47,7 @@ def mark_work(
         visible = assignment.key.cases[question.function].visible
         cases = visible + (hidden_cases(assignment, question, variant) if variant else [])
         seed = zlib.crc32(variant.encode()) if variant else 0
-        loading, *replies = run(files, job_for(file, question, cases, seed))
+        loading, *replies = run(files, job_for(assignment.manifest, question, cases, seed))
         if loading.error:  # it would be the same for every question
             return marks + [Mark(each, loading) for each in questions[len(marks) :]]
         seen = [mark.mistake for mark in marks]
@@ -59,9 +59,10 @@ def unmarkable(questions: Sequence[Question], why: str) -> list[Mark]:
     return [Mark(question, Reply(error="Unreadable", what=why)) for question in questions]
 
 
-def job_for(file: str, question: Question, cases: Sequence[Case], seed: int = 0) -> Job:
+def job_for(manifest: Manifest, question: Question, cases: Sequence[Case], seed: int = 0) -> Job:
     return Job(
-        file=file,
+        file=manifest.file,
+        libraries=list(manifest.libraries),
         function=question.function,
         calls=[list(case.args.values()) for case in cases],
         draws=DRAWS if question.random else 0,

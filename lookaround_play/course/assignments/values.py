@@ -6,7 +6,7 @@ its class's name under "@".
 
 import math
 from collections import namedtuple
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from numbers import Real
 from types import ModuleType
 from typing import Any
@@ -48,6 +48,28 @@ def revive(value: Any, module: ModuleType) -> Any:
         return items
     kind = getattr(module, value[RECORD], None) or namedtuple(value[RECORD], items)
     return kind(*items.values())
+
+
+def nested(value: Any) -> Iterator[Any]:
+    """The value, and everything inside it."""
+    yield value
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from nested(item)
+
+
+def records_in(value: Any) -> list[dict[str, Any]]:
+    return [item for item in nested(value) if isinstance(item, dict) and RECORD in item]
+
+
+def with_records(answer: Any, records: list[dict[str, Any]]) -> Any:
+    """An answer's named tuples came back as lists. Those among `records` get their names back."""
+    if not isinstance(answer, list):
+        return answer
+    for record in records:
+        if answer == [item for key, item in record.items() if key != RECORD]:
+            return record
+    return [with_records(item, records) for item in answer]
 
 
 def difference(expected: Any, actual: Any) -> tuple[str, Any, Any] | None:

@@ -5,6 +5,7 @@ of JSON once the file has loaded and another after each call. Every question pay
 so they are few.
 """
 
+import builtins
 import io
 import json
 import os
@@ -32,6 +33,7 @@ _PACKAGE = __name__.partition(".")[0]
 
 class Job(TypedDict):
     file: str
+    libraries: list[str]
     function: str
     calls: list[list[Any]]
     draws: int  # if not 0, repeat each call with a random generator and count the answers
@@ -109,8 +111,8 @@ def _failure(error: BaseException, folder: Path) -> dict[str, Any]:
         what = "The code called input(), and there is nobody to answer. Take that call out."
     elif isinstance(error, MemoryError):
         what = TOO_BIG
-    elif isinstance(error, ImportError) and (error.name or "").startswith(_PACKAGE):
-        what = f"Graded code may not import {_PACKAGE}: this one is yours to write."
+    elif type(error).__name__ == "BdbQuit":
+        what = "The code called breakpoint(), and there is nobody to debug it. Take that call out."
     return {"error": type(error).__name__, "what": what[:300], "lines": lines[-4:]}
 
 
@@ -139,12 +141,37 @@ def _send(reply: dict[str, Any], channel: TextIO) -> None:
     channel.flush()
 
 
+def _limit_imports(folder: Path, libraries: list[str]) -> None:
+    """What else a machine happens to have installed must not decide a mark."""
+    allowed = {*sys.stdlib_module_names, *libraries, *(path.stem for path in folder.glob("*.py"))}
+    choices = ", ".join(["the standard library", *libraries])
+    real_import = builtins.__import__
+
+    def limited(name: str, *args: Any, **options: Any) -> ModuleType:
+        package = name.partition(".")[0]
+        if package not in allowed and Path(sys._getframe(1).f_code.co_filename).parent == folder:
+            mend = f"It may use {choices} and the .py files beside it"
+            mend = "This one is yours to write" if package == _PACKAGE else mend
+            raise ModuleNotFoundError(f"Graded code may not import {package or '.'}. {mend}.")
+        return real_import(name, *args, **options)
+
+    builtins.__import__ = limited
+
+
+def _refuse_breakpoint(*_: object, **__: object) -> None:
+    from bdb import BdbQuit
+
+    raise BdbQuit
+
+
 def main() -> None:
     job: Job = json.load(sys.stdin)
     channel = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # from here on, nothing printed can pass for a reply
     for name in [name for name in sys.modules if name.partition(".")[0] == _PACKAGE]:
         sys.modules[name] = None  # type: ignore[assignment]
+    _limit_imports(Path.cwd(), job["libraries"])
+    sys.breakpointhook = _refuse_breakpoint
     stopwatch = Stopwatch(channel, Path.cwd())
     for index, reply in enumerate(replies(Path.cwd() / job["file"], job)):
         _send(reply, channel)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from lookaround_play.course.assignments.entries import UnreadableError
 from lookaround_play.course.assignments.feedback import details
 from lookaround_play.course.assignments.format import (
     HANDOUT,
@@ -12,7 +13,7 @@ from lookaround_play.course.assignments.format import (
     read_json,
 )
 from lookaround_play.course.assignments.marking import Mark, mark_work, unmarkable
-from lookaround_play.course.assignments.submissions import UnreadableError, code_in
+from lookaround_play.course.assignments.submissions import code_in
 from lookaround_play.errors import InputError
 from lookaround_play.storage import atomic_write, read_text
 
@@ -47,7 +48,7 @@ def start(source: Path, folder: Path) -> tuple[list[str], list[str]]:
     for path in sorted(starter.rglob("*")):
         if path.is_file() and "__pycache__" not in path.parts:
             files[path.relative_to(starter).as_posix()] = path.read_bytes()
-    files["test_assignment.py"] = _PYTEST_FILE.encode()
+    files[f"test_{assignment.manifest.file}"] = _PYTEST_FILE.encode()  # pytest wants unique names
     files[CHECKS] = as_json(assignment.for_students())
     kept = [name for name in files if (folder / name).exists()]
     written = [name for name in files if name not in kept]
@@ -59,6 +60,7 @@ def start(source: Path, folder: Path) -> tuple[list[str], list[str]]:
 
 class Workspace:
     def __init__(self, folder: Path) -> None:
+        folder = folder.parent if folder.is_file() else folder
         if not (folder / CHECKS).is_file():
             raise InputError(
                 f"{folder.resolve()} has no {CHECKS}. Give the folder that "

@@ -4,7 +4,12 @@ from pathlib import Path
 
 from value_iteration import best_actions, cautious_values, value_iteration
 
+from lookaround_play.course.assignments.calling import as_checked
 from lookaround_play.course.assignments.worlds import SmallWorld
+
+value_iteration = as_checked(value_iteration)
+best_actions = as_checked(best_actions)
+cautious_values = as_checked(cautious_values)
 
 BOARD = Path(__file__).with_name("cliff.lay")
 GAMMA = 0.9

@@ -47,6 +47,10 @@ def best_actions(rng, size):
         mdp["A"]["right"] = [Outcome(1.0, "A", float(rng.randint(-1, 1)))]
     if size > 1 and rng.random() < 0.6:  # a tie
         mdp["A"]["up"] = rng.choice(list(mdp["A"].values()))[::-1]
+    if size == 3 and rng.random() < 0.5:  # one just within 1e-9 of the best, one just beyond
+        rewards = rng.sample([0.0, -1e-10, -5e-9], 3)  # near 0, where a relative tolerance is none
+        for action, reward in zip(["left", "right", "up"], rewards, strict=True):
+            mdp["A"][action] = [Outcome(1.0, "end", reward)]
     values = some_values(rng, ["A"]) | {"end": 0.0}
     if size % 2 == 0:
         values["A"] = float(rng.randint(5, 9))

@@ -1,7 +1,6 @@
 """A small prize nearby, and a big one far away. Run this when every question passes."""
 
 import random
-from collections import Counter
 from pathlib import Path
 from statistics import fmean
 
@@ -25,7 +24,8 @@ def by_boltzmann(temperature, values, tries, rng):
 
 
 def by_ucb(curiosity, values, tries, rng):
-    return greedy(ucb_scores(values, list(values), tries, curiosity), list(values), rng)
+    scores = ucb_scores(values, list(values), tries, curiosity)
+    return greedy(scores, list(scores), rng)
 
 
 RULES = [
@@ -40,19 +40,21 @@ def greedy_prize(q, rng):
     state, reward = WORLD.start, 0.0
     for _ in range(STEP_LIMIT):
         if q[state]:
-            _, state, reward = WORLD.step(state, greedy(q[state], list(q[state]), rng), rng)
+            _, state, reward = WORLD.step(state, greedy(dict(q[state]), list(q[state]), rng), rng)
     return reward
 
 
 def train(rule, setting, rng):
     """Returns the share of pairs tried, the mean score, and whether it learnt the big prize."""
     q = {state: dict.fromkeys(actions, 0.0) for state, actions in WORLD.mdp.items()}
-    tries = {state: Counter(dict.fromkeys(actions, 0)) for state, actions in WORLD.mdp.items()}
+    tries = {state: dict.fromkeys(actions, 0) for state, actions in WORLD.mdp.items()}
     total = 0.0
     for _ in range(EPISODES):
         state = WORLD.start
         for _ in range(STEP_LIMIT):
-            action = rule(setting, q[state], tries[state], rng)
+            action = rule(
+                setting, dict(q[state]), dict(tries[state]), rng
+            )  # it may edit copies
             _, after, reward = WORLD.step(state, action, rng)
             target = reward + GAMMA * max(q[after].values(), default=0.0)
             q[state][action] += ALPHA * (target - q[state][action])

@@ -5,11 +5,16 @@ from statistics import fmean
 
 from noise import chance_of_reaching, d_lg, noisy_row, total_variation
 
+from lookaround_play.course.assignments.calling import as_checked
 from lookaround_play.games.catalog import choose_game
 from lookaround_play.lab.runs import evaluate
 from lookaround_play.learning.settings import LearnerSpec
 from lookaround_play.learning.table_learner import TableLearner
 from lookaround_play.mdp.arena import Arena
+
+noisy_row = as_checked(noisy_row)
+total_variation = as_checked(total_variation)
+chance_of_reaching = as_checked(chance_of_reaching)
 
 SIGMAS = [0.0, 0.1, 0.5]
 MAZES, MAZE_SIGMA, AGENTS = ["v2", "v3", "v4"], 0.1, 30
@@ -20,6 +25,12 @@ CORRIDOR = {
     cell: {CELLS[max(n - 1, 0)]: 0.8, CELLS[min(n + 1, 11)]: 0.2} for n, cell in enumerate(CELLS)
 }
 
+
+def percent(share):
+    """One decimal, unless that would round a rare event to nothing."""
+    return f"{share:.4%}" if 1e-9 < share < 0.001 else f"{share:z.1%}"
+
+
 print(f"{'sigma':>6}{'probability moved':>20}{'reaches the far end in 50 steps':>34}")
 for sigma in SIGMAS:
     rng = random.Random(0)
@@ -28,7 +39,8 @@ for sigma in SIGMAS:
         for cell, row in CORRIDOR.items()
     }
     moved = fmean(total_variation(CORRIDOR[cell], noisy[cell]) for cell in CELLS)
-    print(f"{sigma:6}{moved:20.1%}{chance_of_reaching(noisy, CELLS[0], CELLS[-1], 50):34.4%}")
+    reaches = chance_of_reaching(noisy, CELLS[0], CELLS[-1], 50)
+    print(f"{sigma:6}{percent(moved):>20}{percent(reaches):>34}")
 
 
 def train(arena, test_arena):

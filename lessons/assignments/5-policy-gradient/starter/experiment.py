@@ -1,11 +1,16 @@
 """What a baseline is for. Run this when every question passes."""
 
-import copy
 import math
 import random
 from statistics import fmean, stdev
 
 from policy_gradient import Move, leave_one_out, reinforce, returns
+
+from lookaround_play.course.assignments.calling import as_checked
+
+returns = as_checked(returns)
+reinforce = as_checked(reinforce)
+leave_one_out = as_checked(leave_one_out)
 
 BONUSES = [0.0, 10.0]  # paid at the end of every episode, whatever the agent did
 DOORS, BATCH, GENERATIONS, RUNS = 4, 8, 40, 20
@@ -28,7 +33,7 @@ def improve(policy, bonus, with_baseline, rng):
     baselines = [[0.0] * DOORS for _ in episodes]
     if with_baseline:
         baselines = leave_one_out([returns([m.reward for m in e], GAMMA) for e in episodes])
-    return reinforce(copy.deepcopy(policy), episodes, baselines, GAMMA, LEARNING_RATE)
+    return reinforce(policy, episodes, baselines, GAMMA, LEARNING_RATE)
 
 
 def final_points(bonus, with_baseline, rng):

@@ -1,17 +1,22 @@
 """Learning from wins, when wins are rare. Run this when every question passes."""
 
-import copy
 import random
-from functools import partial
 from statistics import fmean
 
 from success_learning import Episode, Move, elite_moves, imitate, imitation_loss, winning_moves
+
+from lookaround_play.course.assignments.calling import as_checked
+
+winning_moves = as_checked(winning_moves)
+imitation_loss = as_checked(imitation_loss)
+imitate = as_checked(imitate)
+elite_moves = as_checked(elite_moves)
 
 LENGTHS = [4, 8, 16]
 BATCH, GENERATIONS, RUNS = 50, 40, 20
 INERTIA, SHARE = 40.0, 0.1
 DIGITS = "01"
-KEEPERS = {"wins": winning_moves, "elite": partial(elite_moves, share=SHARE)}
+KEEPERS = {"wins": winning_moves, "elite": lambda episodes: elite_moves(episodes, SHARE)}
 
 
 def play(policy, code, rng):
@@ -30,9 +35,9 @@ def train(keep, length, rng):
     policy = {f"wheel {n}": dict.fromkeys(DIGITS, 1 / len(DIGITS)) for n in range(length)}
     for _ in range(GENERATIONS):
         episodes = [play(policy, code, rng) for _ in range(BATCH)]
-        moves = keep(episodes)
+        moves = [Move(*move) for move in keep(episodes)]
         loss = imitation_loss(policy, moves)
-        policy = imitate(copy.deepcopy(policy), moves, INERTIA)
+        policy = imitate(policy, moves, INERTIA)
     return fmean(episode.result == 1 for episode in episodes), loss
 
 
