@@ -143,13 +143,19 @@ def sides(size: int, actions: Sequence[Direction]) -> NDArray[np.intp]:
 
 
 def legend_colours(panel: GridPanel) -> list[int]:
-    return [palette.RULE if tone == "dim" else palette.TONES[tone] for _, tone in panel.legend]
+    """The tones of what needs no attention are darker than in text, since they fill large areas."""
+    tones = palette.TONES | {"dim": palette.RULE, "old": palette.shaded(palette.TONES["old"])}
+    return [tones[tone] for _, tone in panel.legend]
 
 
 def grid_squares(
     panel: GridPanel, width: int, height: int, *, largest: int, paper: int
 ) -> tuple[palette.Colours, int]:
-    """Rows of squares and their size, the largest that fits. A lone pixel may blend several."""
+    """Rows of squares and their size, the largest that fits.
+
+    Where a pixel stands for several, two kinds blend. More would blend into colours that are in no
+    legend, so they are sampled.
+    """
     count, colours = len(panel.squares), legend_colours(panel)
     size = next((n for n in range(largest, 1, -1) if (width // n) * (height // n) >= count), 1)
     columns, rows = width // size, height // size
@@ -162,7 +168,8 @@ def grid_squares(
     shares = np.rint(8 * tallies / tallies.sum(axis=1, keepdims=True))
     blends = shares @ palette.channels(colours) / shares.sum(axis=1, keepdims=True)
     squares = np.full(columns * rows, paper, np.uint32)
-    squares[: len(starts)] = palette.from_channels(blends)
+    samples = np.take(colours, panel.squares[starts].astype(int))
+    squares[: len(starts)] = samples if len(colours) > 2 else palette.from_channels(blends)
     return squares.reshape(rows, columns), size
 
 

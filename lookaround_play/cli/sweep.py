@@ -59,6 +59,6 @@ def sweep(
         print_json({"cells": cells, "ran": ran, "report": report, **times, **findings.summary()})
         return
     facts = {printable(study.name): study.outcome for study in findings.studies}
-    work = f"{ran:,} comparisons run, {cells - ran:,} already done, {ended - began:.0f} s"
-    print_facts(printable(plan.title), facts)
+    work = f"Comparisons: {ran:,} run, {cells - ran:,} already done, {ended - began:.0f} s"
+    print_facts(f"{printable(plan.title)}\n{findings.precision}", facts)
     print(f"{work}. The report is {printable(report)}")

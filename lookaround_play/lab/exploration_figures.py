@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, ListedColormap
 from matplotlib.figure import Figure
@@ -10,10 +11,20 @@ from matplotlib.patches import Patch, Rectangle
 
 from lookaround_play import palette
 from lookaround_play.lab.comparison import Comparison, Explored
-from lookaround_play.lab.figure_style import INK, ORANGE, PALE, TEAL, styled_figure, wrapped
+from lookaround_play.lab.figure_style import (
+    BLUE,
+    INK,
+    ORANGE,
+    PALE,
+    TEAL,
+    VIOLET,
+    styled_figure,
+    wrapped,
+)
 from lookaround_play.lab.worlds import experiment_tables, pair_cells
 from lookaround_play.mdp.table import Table
 from lookaround_play.mdp.world import Floats
+from lookaround_play.scene import Sprite
 
 _COLOURS = {
     Explored.NEITHER: PALE,
@@ -23,6 +34,7 @@ _COLOURS = {
 }
 _MOST_OUTLINED = 12_000  # squares; beyond that, the lines between them would hide them
 _MOST_LABELLED = 12  # cells across a board
+_PADDLES = {"paddle": ("agent's paddle", BLUE), "rival": ("rival's paddle", VIOLET)}
 _MARKERS = {  # for what stands on a cell at the start: its name, marker and size
     "pacman": ("PacMan's start", "o", 8),
     "ball": ("the ball's start", "o", 6),
@@ -118,14 +130,18 @@ def board_figure(comparison: Comparison) -> Figure:
             if board.width > _MOST_LABELLED:
                 figure.colorbar(image, location="bottom", shrink=0.8)
         figure.suptitle(wrapped(comparison.experiment.title), fontsize="medium")
-        markers = {str(line.get_label()): line for line in axes.lines}
+        markers: dict[str, Artist] = {
+            str(each.get_label()): each for each in (*axes.lines, *axes.patches) if each.get_label()
+        }
+        if any(board.is_open(x, y) for y, x in np.argwhere(np.isnan(by_l)).tolist()):
+            markers["never there in play"] = Patch(color=PALE)
         figure.legend(
             markers.values(),
             markers,
             title=f"Of the state-action pairs with {table.game.piece} on a cell, "
             "the share that an agent took in training",
             loc="outside lower center",
-            ncols=len(_MARKERS),
+            ncols=len(markers) or 1,
             fontsize="small",
         )
     return figure
@@ -137,6 +153,10 @@ def _draw_board(axes: Axes, table: Table, values: Floats, dark_above: float) -> 
         axes.add_patch(Rectangle((column - 0.5, row - 0.5), 1, 1, color=INK, linewidth=0.5))
     axes.set(xticks=[], yticks=[])
     axes.spines[:].set(visible=True, color=INK, linewidth=2)
+    sprites = table.game.sprites(table.game.start)
+    for sprite in sprites:
+        if sprite.role in _PADDLES:
+            _draw_paddle(axes, sprite)
     if board.width > _MOST_LABELLED:
         return
     size = min(75 / max(board.width, board.height * 0.8), 13)
@@ -145,7 +165,7 @@ def _draw_board(axes: Axes, table: Table, values: Floats, dark_above: float) -> 
             ink = "white" if abs(value) > dark_above else INK
             label = f"{value:z.0f}".replace("-", "−")
             axes.text(x, y + 0.05, label, color=ink, size=size, ha="center", va="center")
-    for sprite in table.game.sprites(table.game.start):
+    for sprite in sprites:
         if sprite.role in _MARKERS:
             name, marker, width = _MARKERS[sprite.role]
             colour = palette.css(palette.sprite_colour(sprite._replace(variant=0), 0))
@@ -153,3 +173,11 @@ def _draw_board(axes: Axes, table: Table, values: Floats, dark_above: float) -> 
             axes.plot(
                 *corner, marker, label=name, mfc=colour, mec=INK, ms=width * (size / 13) ** 0.5
             )
+
+
+def _draw_paddle(axes: Axes, paddle: Sprite) -> None:
+    """An outline around its cells, so that their numbers still show."""
+    name, colour = _PADDLES[paddle.role]
+    width, height = math.ceil(paddle.width) - 0.1, math.ceil(paddle.height) - 0.1
+    corner = paddle.x - width / 2, paddle.y - height / 2
+    axes.add_patch(Rectangle(corner, width, height, fill=False, color=colour, lw=2, label=name))

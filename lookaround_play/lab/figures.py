@@ -2,7 +2,7 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.colors import LinearSegmentedColormap, PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
@@ -57,7 +57,6 @@ def noise_map_figure(noise_map: NoiseMap) -> Figure:
     with styled_figure() as figure:
         axes = figure.subplots()
         draw_noise_map(axes, noise_map)
-        figure.colorbar(axes.images[0], label="Points behind the best in the column")
         axes.set_title(wrapped(noise_map.title))
         figure.suptitle("Where should I train? Final reward; each test's best is framed")
     return figure
@@ -68,9 +67,11 @@ def draw_noise_map(axes: Axes, noise_map: NoiseMap) -> None:
     rewards = noise_map.rewards
     behind = rewards.max(axis=0) - rewards
     # A gap within the error of the measurement should not look large.
-    worst = max(behind.max(), 10 * noise_map.margins.max(), 1e-9)
+    worst = max(behind.max(), 2 * noise_map.margins.max(), 1e-9)
     colours = LinearSegmentedColormap.from_list("behind", ["#fff3c4", "#d9d2ee", "#9585d0"])
-    axes.imshow(behind, cmap=colours, vmin=0, vmax=worst, origin="lower", aspect="auto")
+    # On a square-root scale, one far worse training noise does not flatten the others.
+    image = axes.imshow(behind, cmap=colours, norm=PowerNorm(0.5, 0, worst), aspect="auto")
+    axes.figure.colorbar(image, label="Points behind the column's best", pad=0.02)
     size = "medium" if max(rewards.shape) <= 6 else "xx-small"
     for (row, column), reward in np.ndenumerate(rewards):
         label = f"{points(reward)} ± {points(noise_map.margins.item(row, column))}"

@@ -5,7 +5,12 @@ import pytest
 from scipy import stats
 
 from lookaround_play.games.catalog import choose_game
-from lookaround_play.lab.sweep import plan
+from lookaround_play.lab.choices import choose_experiment
+from lookaround_play.lab.exploration_figures import board_figure
+from lookaround_play.lab.noise_map import NoiseMap
+from lookaround_play.lab.protocol import compare
+from lookaround_play.lab.sweep import figures, plan
+from lookaround_play.lab.sweep.findings import Cell
 
 
 @pytest.fixture
@@ -59,6 +64,8 @@ def test_the_papers_report_in_a_browser(
 
     page = open_report(tmp_path / "out/report.html")
     assert f"Of 72 comparisons between different worlds, G wins {wins} " in page.inner_text(".lead")
+    assert "Only 10 agents a side ran, too few" in page.inner_text("#agents")
+    assert "would need more agents to call" in page.inner_text("#agreement")
     assert page.locator("#boards b").count() == 3
     assert page.locator("#beside tbody tr").count() == 12
     assert page.locator("#beside tbody td").nth(2).inner_text() == "352"
@@ -85,3 +92,17 @@ def test_a_users_names_stay_text(open_report, cli, sweep_file, read_csv, tmp_pat
     assert page.title() == page.inner_text("h1") == "<u>[red]"
     assert page.locator("u, script, #published").count() == 0
     assert "=$^$ &amp.lay" in page.text_content(".numbers")
+
+
+def test_figures_explain_their_colours_and_share_their_scales():
+    one, other = (
+        compare(choose_experiment({"layout": "p1", "noise": noise, "agents": 2, "episodes": 20}))
+        for noise in (0, 0.5)
+    )
+    panels = figures.panels_figure({"a": Cell(one, None), "b": Cell(other, None)}, 2)
+    assert len({axes.get_ylim() for axes in panels.axes}) == 1
+    assert panels.get_supxlabel() == "Training episodes"
+    [heat] = figures.noise_maps_figure({"a": NoiseMap.of([one, other])}).axes[0].images
+    assert heat.colorbar and heat.axes.yaxis_inverted()
+    legend = {text.get_text() for text in board_figure(one).legends[0].get_texts()}
+    assert {"agent's paddle", "never there in play"} < legend

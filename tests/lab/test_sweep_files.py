@@ -55,6 +55,9 @@ def test_boards_are_found_beside_the_file(sweep_file):
     [
         ("", "no settings"),
         ("layout = v2", "line 1"),
+        (r'layout = "C:\Users\m.lay"', "single quotes"),
+        (r'layout = "C:\new\b.lay"', "single quotes"),
+        ("layout = ['v2', 'p1']\nopponent = 'directional:0.6'", "With layout p1"),
         ("layuot = 'v2'", "Did you mean layout?"),
         ("noise = '0.1'", "must be a number"),
         ("noise = [0,1, 0,5]", "decimals with a point"),

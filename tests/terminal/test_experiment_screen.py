@@ -3,6 +3,7 @@ import asyncio
 import numpy as np
 import pytest
 
+from lookaround_play import drafting
 from lookaround_play.lab.choices import choose_experiment
 from lookaround_play.lab.protocol import compare
 from lookaround_play.play.experiment_menu import ExperimentMenu
@@ -50,6 +51,12 @@ def test_the_view_shows_everything_at_80_columns_and_survives_any_size():
         assert (compare(SMALL).verdict in text_of(view)) == finished
         worked_out(view.live).advance(60)
     assert all(part in text_of(view) for part in ("optimum", "■ both", "D_LG", "200 episodes"))
+
+
+def test_a_crowded_grid_has_only_the_colours_of_its_legend():
+    panel = worked_out(LiveExperiment(SMALL)).exploration()._replace(squares=np.arange(999) % 4)
+    squares, _ = drafting.grid_squares(panel, 20, 10, largest=6, paper=0)
+    assert set(squares.flat) == set(drafting.legend_colours(panel))
 
 
 def test_a_board_too_big_is_said_in_the_view():

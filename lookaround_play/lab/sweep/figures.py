@@ -57,31 +57,35 @@ def overview_figure(findings: Findings) -> Figure:
 def panels_figure(cells: Mapping[str, Cell], columns: int) -> Figure:
     """Small reward curves. A sweep has hundreds, and a layout engine would triple their cost."""
     rows = math.ceil(len(cells) / columns)
-    width, height = min(_WIDTH, 3.6 * columns), 0.55 + (1.85 if columns > 4 else 2.2) * rows
+    width, height = min(_WIDTH, 3.6 * columns), 0.75 + (1.85 if columns > 4 else 2.2) * rows
     with styled_figure((width, height), font_size=8.5, layout=None) as figure:
         margins = {"left": 0.6 / width, "right": 1 - 0.2 / width, "wspace": 0.36, "hspace": 0.5}
-        margins |= {"bottom": 0.6 / height, "top": 1 - 0.42 / height}
+        margins |= {"bottom": 0.8 / height, "top": 1 - 0.42 / height}
         grid = figure.add_gridspec(rows, columns, **margins)
+        scales: dict[str, Axes] = {}  # one for each game, since their scores are not alike
         for index, (label, cell) in enumerate(cells.items()):
-            axes = figure.add_subplot(grid[index])
+            game = cell.experiment.game.game
+            axes = figure.add_subplot(grid[index], sharey=scales.get(game))
+            scales.setdefault(game, axes)
             draw_curves(axes, cell.comparison)
             # A title with a given place is not measured against the ticks.
             axes.set_title(textwrap.fill(label, int(13 * width / columns)), y=1, pad=4)
             axes.set_xticks([0, cell.experiment.episodes])
             axes.xaxis.majorTicks[-1].label1.set_horizontalalignment("right")
-            axes.yaxis.set_major_locator(MaxNLocator(3))
+            axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]))
             axes.xaxis.set_label_coords(0, 0)
             axes.yaxis.set_label_coords(0, 0)
         names = ["G, Generalization", "L, Learnability", "Optimum"]
         figure.legend(axes.lines, names, loc="lower center", ncols=3)
-        figure.supylabel("Test reward by episode", fontsize="medium", x=0.05 / width)
+        figure.supxlabel("Training episodes", fontsize="medium", y=0.38 / height)
+        figure.supylabel("Mean test reward", fontsize="medium", x=0.05 / width)
     return figure
 
 
 def noise_maps_figure(maps: Mapping[str, NoiseMap]) -> Figure:
-    columns = min(len(maps), 3 if max(len(one.test_noises) for one in maps.values()) <= 4 else 1)
+    columns = min(len(maps), 2 if max(len(one.test_noises) for one in maps.values()) <= 4 else 1)
     rows = math.ceil(len(maps) / columns)
-    with styled_figure((_WIDTH, 3.1 * rows), font_size=9) as figure:
+    with styled_figure((_WIDTH, 3.1 * rows), font_size=9.5) as figure:
         for index, (label, noise_map) in enumerate(maps.items(), 1):
             axes = figure.add_subplot(rows, columns, index)
             draw_noise_map(axes, noise_map)

@@ -19,6 +19,7 @@ Key = TypeVar("Key", bound=Hashable)
 Verdict = Literal["generalization", "learnability", "neither", "control"]
 
 ERROR_RATE = 1 - CONFIDENCE
+QUICK_LOOK = 20  # agents a side: the fewest with which most of the paper's gaps show
 _WORLD = ("game", "layout", "rules", "opponent", "slip", "noise", "train_noise", "train_opponent")
 
 
@@ -156,6 +157,26 @@ class Findings:
     def tally(self) -> Tally:
         cells = {cell.experiment: cell for study in self.compared for cell in study.shifted}
         return Tally.of(cells.values())
+
+    @property
+    def too_few_agents(self) -> bool:
+        fewest = min(experiment.agents for experiment in self.cells)
+        return fewest < QUICK_LOOK and self.tally.neither > 0
+
+    @property
+    def precision(self) -> str:
+        """How many agents ran, and what that many can tell."""
+        counts = sorted({experiment.agents for experiment in self.cells})
+        ran = f"{' or '.join(f'{count:,}' for count in counts)} agents a side"
+        if self.too_few_agents:
+            return (
+                f"Only {ran} ran, too few to tell most gaps from chance: “neither” does not mean "
+                f"that there is none. Try --agents {QUICK_LOOK} or more."
+            )
+        unclear = [cell for cell in self.cells.values() if cell.verdict == "neither"]
+        if not (unclear and self.compared):
+            return f"{ran} ran."
+        return f"{ran} ran. “Neither” is a gap too small for that many to tell from chance."
 
     def summary(self) -> dict[str, object]:
         """As `sweep --json` prints it."""

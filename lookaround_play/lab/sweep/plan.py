@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -30,6 +31,9 @@ SETTINGS: dict[str, type] = {
     "seed": int,
 }
 _WANTED = {str: "text in quotes", float: "a number", int: "a whole number"}
+_LINES = 'Lines look like layout = ["v2", "v3"] or noise = 0.1.'
+_QUOTED_BACKSLASH = re.compile(r'"[^"\n]*\\')
+_BACKSLASHES = "A backslash between double quotes is an escape: put a path in single quotes."
 
 Choices = dict[str, list[Any]]
 
@@ -64,10 +68,8 @@ def read_sweep(source: str | Path, overrides: Mapping[str, Any] | None = None) -
     try:
         return _sweep(tomllib.loads(text), path, forced)
     except tomllib.TOMLDecodeError as error:
-        raise InputError(
-            f'{path} is not valid TOML: {error}. Lines look like layout = ["v2", "v3"] '
-            "or noise = 0.1."
-        ) from None
+        mend = _BACKSLASHES if _QUOTED_BACKSLASH.search(text) else _LINES
+        raise InputError(f"{path} is not valid TOML: {error}. {mend}") from None
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
 
@@ -154,11 +156,18 @@ def _experiments(choices: Choices, folder: Path) -> Iterator[Experiment]:
         for exploration, setting in OWN_SETTING.items():
             if exploration in explorations and not find_name(options["exploration"], [exploration]):
                 options.pop(setting, None)
-        yield choose_experiment(options)
+        try:
+            yield choose_experiment(options)
+        except InputError as error:
+            if len(choices.get("layout", ())) > 1:
+                raise InputError(f"With layout {options['layout']}: {error}") from None
+            raise
 
 
 def _layout(typed: str, folder: Path) -> str | Path:
     """A board's file is found from the sweep file, wherever the command is run."""
+    if not typed.isprintable():
+        raise InputError(f"layout '{typed}' holds a control character. {_BACKSLASHES}")
     if any(find_name(typed, shipped_layouts(game)) for game in GAMES):
         return typed
     path = folder / Path(typed).expanduser()

@@ -26,6 +26,10 @@ class Match(NamedTuple):
         return self.cell.verdict == ahead
 
     @property
+    def undecided(self) -> bool:
+        return self.cell.verdict == "neither"
+
+    @property
     def furthest(self) -> float:
         ours = (side.final_reward.mean for side in self.cell.comparison.sides.values())
         return max(abs(mine - theirs) for mine, theirs in zip(ours, self[1:], strict=True))

@@ -32,7 +32,7 @@ T = TypeVar("T")
 
 _DOTS_AN_INCH = 130
 _MOST_PANELS = 24
-_MOST_MAPS = 9
+_MOST_MAPS = 8
 
 
 class Picture(NamedTuple):

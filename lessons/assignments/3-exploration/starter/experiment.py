@@ -52,9 +52,7 @@ def train(rule, setting, rng):
     for _ in range(EPISODES):
         state = WORLD.start
         for _ in range(STEP_LIMIT):
-            action = rule(
-                setting, dict(q[state]), dict(tries[state]), rng
-            )  # it may edit copies
+            action = rule(setting, dict(q[state]), dict(tries[state]), rng)  # it may edit copies
             _, after, reward = WORLD.step(state, action, rng)
             target = reward + GAMMA * max(q[after].values(), default=0.0)
             q[state][action] += ALPHA * (target - q[state][action])
