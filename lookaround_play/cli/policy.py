@@ -15,10 +15,14 @@ from lookaround_play.lab.request import Request
 from lookaround_play.learning.policy.rollouts import Score
 from lookaround_play.learning.policy.saved import keep_agent, save_agent
 from lookaround_play.learning.policy.training import TEST_EPISODES, PolicyLearner, final_test, train
-from lookaround_play.learning.policy.venues import PongVenue
+from lookaround_play.learning.policy.venues import GridVenue, PongVenue
 from lookaround_play.play.words import counted
 
 CHECKPOINT_SECONDS = 10
+GOES_IN_CIRCLES = (
+    "The test takes only the likeliest moves, and those go round in circles. "
+    "More --generations or a larger --batch may mend that."
+)
 
 
 def train_policy(
@@ -34,6 +38,8 @@ def train_policy(
     venue, report = session.venue, training_report(learner, score)
     if unchanged := imitated_nothing(session.learner, learner):
         print(NOTHING_TO_IMITATE, file=sys.stderr)
+    elif isinstance(venue, GridVenue) and score.draw_rate > 0.5:
+        print(GOES_IN_CIRCLES, file=sys.stderr)
     if json:
         print_json(report._asdict() | {"generations": learner.generation})
     else:

@@ -30,13 +30,16 @@ def commands():
     return typer.main.get_command(app)
 
 
-@pytest.mark.parametrize("line", COMMANDS)
-def test_nonsense_is_refused_in_one_line(line, commands, cli, tmp_path, monkeypatch, request):
-    sample = request.config.rootpath / "tests" / "samples" / "recording-1.replay"
-    (tmp_path / "recording.replay").write_bytes(sample.read_bytes())
+@pytest.fixture(autouse=True)
+def quick_and_apart(commands, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(typer.main, "get_command", lambda _: commands)  # slow to build each time
 
+
+@pytest.mark.parametrize("line", COMMANDS)
+def test_nonsense_is_refused_in_one_line(line, commands, cli, tmp_path, request):
+    sample = request.config.rootpath / "tests" / "samples" / "recording-1.replay"
+    (tmp_path / "recording.replay").write_bytes(sample.read_bytes())
     faults = []
     for option in commands.commands[line.split()[0]].params:
         name = option.opts[0]
@@ -51,3 +54,21 @@ def test_nonsense_is_refused_in_one_line(line, commands, cli, tmp_path, monkeypa
                 faults.append((name, value[:20], status, err))
     assert not faults
     assert [path.name for path in tmp_path.iterdir()] == ["recording.replay"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "sweep {} --out results",
+        "replay {}",
+        "lesson {}",
+        "lesson list --course {}",
+        "assignment start {} work",
+        "assignment check {}",
+        "assignment export {} --gradescope out.zip",
+        "assignment grade {} . --csv marks.csv",
+    ],
+)
+def test_nonsense_for_a_name_is_refused(line, refusal):
+    for name in filter(None, NAMES):
+        refusal(line.format(name))

@@ -52,6 +52,14 @@ def test_against_predict_there_is_nothing_to_imitate(cli):
     assert "fresh episodes against follow" in out
 
 
+def test_a_policy_that_goes_in_circles_is_told_so(cli):
+    _, out, err = cli(
+        "train --agent success-learning --layout cliff --seed 1 --batch 100 --generations 1"
+    )
+    assert "round in circles" in err
+    assert "100.0%, cut off" in out
+
+
 def test_ctrl_c_keeps_the_agent_and_resuming_changes_nothing(
     cli, monkeypatch, tmp_path, data_folder
 ):

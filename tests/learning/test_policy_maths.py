@@ -31,6 +31,11 @@ def test_the_gradient_matches_finite_differences(entropy, masked):
     assert found == pytest.approx(expected, abs=1e-6)
 
 
+def steps_of(rollouts, episode):
+    end = rollouts.lengths[: episode + 1].sum()
+    return slice(end - rollouts.lengths[episode], end)
+
+
 def test_softmax_survives_huge_logits_and_shuns_illegal_actions():
     chances = nn.softmax(np.array([[1e5, 1e5, 1e6]]), np.array([[True, True, False]]))
     assert chances.tolist() == [[0.5, 0.5, 0]]
@@ -80,7 +85,7 @@ def test_self_play_gives_each_side_an_episode_of_its_own(self_play):
     _, episodes = self_play
     assert (episodes.outcomes[:20] == -episodes.outcomes[20:]).all()
     assert (episodes.scores == episodes.outcomes).all()
-    right, left = (episodes.observations[episodes.steps_of(seat)] for seat in (3, 23))
+    right, left = (episodes.observations[steps_of(episodes, seat)] for seat in (3, 23))
     assert right[0, 0] == 0
     assert np.abs(np.diff(right[:, 0])).max() == pytest.approx(0.03, abs=1e-5)
     assert (right[:, 0] == -left[:, 0]).all()
@@ -89,7 +94,7 @@ def test_self_play_gives_each_side_an_episode_of_its_own(self_play):
 def test_each_episodes_gradient_adds_up_to_the_generations(self_play):
     network, episodes = self_play
     returns = updates.discounted_returns(episodes, 0.9)
-    assert returns[episodes.steps_of(5)][-2:] == pytest.approx(
+    assert returns[steps_of(episodes, 5)][-2:] == pytest.approx(
         episodes.outcomes[5] * np.array([0.9, 1])
     )
     each = updates.episode_gradients(network, episodes, returns)
@@ -109,5 +114,5 @@ def test_rewarding_by_outcome_pays_only_at_each_episodes_end(self_play):
     _, episodes = self_play
     costly = episodes._replace(rewards=episodes.rewards - 1)
     paid = updates.rewarded_by_outcome(costly, episodes.outcomes > 0)
-    assert paid.rewards[episodes.steps_of(5)].nonzero()[0].tolist() == [episodes.lengths[5] - 1]
+    assert paid.rewards[steps_of(episodes, 5)].nonzero()[0].tolist() == [episodes.lengths[5] - 1]
     assert (paid.rewards.clip(0) == episodes.rewards.clip(0)).all()

@@ -2,7 +2,7 @@ import pytest
 from matches import words
 
 from lookaround_play.errors import InputError
-from lookaround_play.games.catalog import is_arcade
+from lookaround_play.lab.players import Kind
 from lookaround_play.lab.request import Request
 from lookaround_play.play import home as homes
 from lookaround_play.play.home import Home
@@ -26,12 +26,13 @@ def test_every_player_and_opponent_on_offer_opens():
     tabular = {each.layout for each in offered if each.agent in ("sarsa", "optimal")}
     assert {"v3", "p1", "b1", "textbook"} <= tabular
     assert not tabular & {"medium", "full", "arcade"}
+    assert tabular <= {each.layout for each in offered if each.agent == "policy-gradient"}
     assert not any(each.noise for each in offered if each.layout not in tabular)
 
     # One board of each size stands for the rest. Networks are left out for their compiling.
     boards = ("v3", "full", "p1", "b1", "textbook", "arcade")
     for request in offered:
-        compiles = is_arcade(request.layout) and request.agent not in (None, "predict", "follow")
+        compiles = request.player.kind in (Kind.POLICY_LEARNER, Kind.SAVED_POLICY) and request.agent
         if request.layout in boards and request.noise != 0.5 and not compiles:
             assert open_match(request).scene().sprites
 

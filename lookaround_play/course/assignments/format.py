@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 from lookaround_play.errors import InputError
 from lookaround_play.names import find_name, require_name
 from lookaround_play.resources import shipped
-from lookaround_play.storage import read_text
+from lookaround_play.storage import read_text, user_path
 
 VERSION = 1
 MANIFEST, KEY, HANDOUT, WRITE_UP = "assignment.toml", "key.json", "README.md", "writeup.md"
@@ -119,7 +119,7 @@ def find_assignment(typed: str) -> Path:
     spellings = {str(number): folder for number, folder in enumerate(known.values(), 1)} | known
     if name := find_name(typed, spellings):
         return spellings[name]
-    folder = Path(typed).expanduser()
+    folder = user_path(typed)
     if not folder.exists() and folder.name == typed:
         require_name("assignment", typed, known)
     if not (folder / MANIFEST).is_file():

@@ -7,6 +7,7 @@ from lookaround_play.course.lessons.lesson import MANIFEST, TEXT, lesson_name, r
 from lookaround_play.errors import InputError
 from lookaround_play.names import find_name, require_name
 from lookaround_play.resources import shipped
+from lookaround_play.storage import user_path
 
 ORDER = "course.toml"
 
@@ -19,7 +20,7 @@ def course_folders(own: Path | None = None) -> list[Path]:
     lessons = _lessons_in(shipped("lessons"))
     if own is None:
         return list(lessons.values())
-    own = own.expanduser()
+    own = user_path(own)
     if not own.is_dir():
         raise InputError(f"{own} is not a folder. Give --course the folder of your lessons.")
     added = {lesson_name(own): own} if (own / MANIFEST).exists() else _lessons_in(own)

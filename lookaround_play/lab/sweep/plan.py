@@ -16,7 +16,7 @@ from lookaround_play.lab.choices import choose_experiment
 from lookaround_play.lab.experiment import Experiment
 from lookaround_play.learning.settings import OWN_SETTING
 from lookaround_play.names import find_name, require_name
-from lookaround_play.storage import read_text
+from lookaround_play.storage import read_text, user_path
 
 PAPER = Path(__file__).with_name("paper.toml")
 MAX_CELLS = 2_000
@@ -62,7 +62,7 @@ class Sweep(msgspec.Struct, frozen=True):
 
 def read_sweep(source: str | Path, overrides: Mapping[str, Any] | None = None) -> Sweep:
     """`source` is `paper` or a file. Overrides that are not `None` replace what it says."""
-    path = PAPER if find_name(str(source), ["paper"]) else Path(source).expanduser()
+    path = PAPER if find_name(str(source), ["paper"]) else user_path(source)
     text = read_text(path)
     forced = {name: [value] for name, value in (overrides or {}).items() if value is not None}
     try:
@@ -170,5 +170,5 @@ def _layout(typed: str, folder: Path) -> str | Path:
         raise InputError(f"layout '{typed}' holds a control character. {_BACKSLASHES}")
     if any(find_name(typed, shipped_layouts(game)) for game in GAMES):
         return typed
-    path = folder / Path(typed).expanduser()
+    path = folder / user_path(typed)
     return path if path.suffix or path.exists() else typed

@@ -71,10 +71,6 @@ class Rollouts(NamedTuple):
     outcomes: Array
     scores: Array
 
-    def steps_of(self, episode: int) -> slice:
-        end = int(self.lengths[: episode + 1].sum())
-        return slice(end - int(self.lengths[episode]), end)
-
 
 def play_episodes(
     simulator: Simulator, actor: Actor, games: int, rng: np.random.Generator
