@@ -149,6 +149,11 @@ class Request:
 
     def learner(self) -> LearnerSpec:
         """The settings of a tabular learner, which is what experiments run."""
+        if self.player.own:
+            raise InputError(
+                f"A comparison runs only the built-in {' and '.join(ALGORITHMS)}. "
+                "Score your own class with `train` or `evaluate`."
+            )
         if (
             self.agent is not None
             and not Path(self.agent).suffix
@@ -208,6 +213,7 @@ class Request:
         given = {name: getattr(self, name) for name in LEARNING_OPTIONS}
         if (own := self.player.own) and own.has("choose"):
             self.refuse("exploration", because=f"{own.name} has its own choose() method")
+            self.refuse(*own.ignores, because=f"{own.name}'s own choose() never reads it")
         else:
             given["exploration"] = self._exploration()
         return {name: value for name, value in given.items() if value is not None}

@@ -36,6 +36,7 @@ class Learner(ABC):
     usual_episodes = 1_000  # to train for, unless told otherwise
     test_episodes = 1_000
     compiles = True  # whether `fast` makes a difference
+    ignores: tuple[str, ...] = ()  # the settings that make none
 
     def __init__(self, arena: Arena, spec: LearnerSpec) -> None:
         self.arena, self.spec = arena, spec

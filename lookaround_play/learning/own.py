@@ -4,6 +4,7 @@ The class may have three methods: `value(state, action)`, `learn(step)` and `cho
 actions)`. An error in any of them is reported as bad input, with the user's own line.
 """
 
+import inspect
 import math
 import random
 import re
@@ -57,6 +58,17 @@ class OwnClass:
 
     def has(self, method: str) -> bool:
         return callable(getattr(self.kind, method, None))
+
+    @property
+    def ignores(self) -> tuple[str, ...]:
+        """With its own `choose`, it explores only by the settings that its code mentions."""
+        if not self.has("choose"):
+            return ()
+        code = read_text(self.path)
+        for base in self.kind.__mro__[1:]:
+            with suppress(OSError, TypeError):  # built in, or in the file above
+                code += inspect.getsource(base)
+        return ("exploration", *(name for name in ("epsilon", "temperature") if name not in code))
 
 
 def own_class(typed: str | None) -> OwnClass | None:
@@ -170,6 +182,7 @@ class OwnLearner(StepwiseLearner):
         super().__init__(arena, spec)
         own = own_class(spec.agent)
         assert own is not None
+        self.ignores = own.ignores
         self._player, self._told = Player(own, arena), dict[str, float]()
         self._counted: OwnTableAgent | None = None
         if table := _table_of(arena):

@@ -40,18 +40,19 @@ def tuning_controls(learner: Learner, set_noise: Callable[[float], None] | None)
 
         return _two_keys(key, f"{label}={getattr(spec, setting):g}", setting, turn)
 
-    controls = [
-        dial("e", "explore T", "temperature")
-        if spec.rule.softmax
-        else dial("e", "explore ε", "epsilon"),
-        dial("a", "α", "alpha", _LINEAR_ALPHAS if isinstance(spec, LinearSpec) else ()),
-    ]
+    ways = [dial("e", "explore ε", "epsilon"), dial("e", "explore T", "temperature")]
+    if spec.rule.softmax or "epsilon" in learner.ignores:
+        ways = [] if "temperature" in learner.ignores else ways[1:]
+    alphas = _LINEAR_ALPHAS if isinstance(spec, LinearSpec) else ()
+    controls = [*ways[:1], dial("a", "α", "alpha", alphas)]
     if set_noise:
 
         def turn_noise(way: int) -> None:
             set_noise(turned(learner.arena.noise, NOTCHES["noise"], way))
 
         controls.append(_two_keys("n", f"noise={noise:g}", "noise", turn_noise))
+    if "exploration" in learner.ignores:
+        return controls
     other = next(name for name in EXPLORATIONS if name != spec.exploration)
     switch = partial(change, "exploration", other)
     label = EXPLORATIONS[spec.exploration]

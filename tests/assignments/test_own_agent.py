@@ -12,6 +12,7 @@ from lookaround_play.course.assignments.format import find_assignment
 from lookaround_play.errors import InputError
 from lookaround_play.lab.request import Request
 from lookaround_play.play.launch import open_match
+from lookaround_play.play.tuning import tuning_controls
 from lookaround_play.terminal.app import LookaroundApp, run_screen
 from lookaround_play.terminal.match_screen import MatchScreen
 
@@ -70,6 +71,16 @@ def test_a_class_keeps_its_own_settings_unless_an_option_or_a_key_changes_them(a
     match.press("e")
     match.press("s")
     assert match.agent.player.instance.epsilon == 0.2
+
+
+@pytest.mark.parametrize("reads", ["epsilon", "temperature", "nothing"])
+def test_with_its_own_choose_a_class_is_offered_only_what_it_reads(agent, refusal, reads):
+    mine = agent(RECORDER.replace("epsilon", reads) + "    def choose(self, s, a): return a[0]")
+    labels = " ".join(c.label for c in tuning_controls(Request(agent=mine).new_learner(), None))
+    assert ("ε" in labels, "T=" in labels) == (reads == "epsilon", reads == "temperature")
+    for option in {"epsilon", "temperature"} - {reads}:
+        assert "never reads it" in refusal(f"train --{option} 0.5 --agent", Path(mine))
+    assert "only the built-in" in refusal("compare --agent", Path(mine))
 
 
 def test_watching_has_every_view_and_can_be_steered(agent):
