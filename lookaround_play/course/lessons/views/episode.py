@@ -1,6 +1,7 @@
 """One episode's share of the policy gradient, decision by decision."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from lookaround_play.course.lessons.views.base import View, shown, stepping, tab
 from lookaround_play.errors import InputError
 from lookaround_play.games.arcade.physics import LOST, WON
 from lookaround_play.lab.policy_request import Session, open_session
+from lookaround_play.lab.request import Request
 from lookaround_play.learning.policy.network import Array, Network, policy
 from lookaround_play.learning.policy.rollouts import Rollouts, play_episodes, sampling
 from lookaround_play.learning.policy.simulator import Held, Simulator
@@ -31,6 +33,12 @@ class _Recording(NamedTuple):
     episode: Rollouts
 
 
+def session_to_study(request: Request) -> Session:
+    """A network that need not train any further: a new one, unless a saved one is named."""
+    agent, generations = request.agent or "success-learning", request.generations or 1
+    return open_session(replace(request, agent=agent, generations=generations))
+
+
 def deciding_simulator(session: Session) -> Simulator:
     """The game as training sees it: one step for each decision."""
     simulator, hold = session.simulators.training, session.learner.settings.hold
@@ -48,7 +56,7 @@ class Episode(View):
 
     def __init__(self, setup: Setup) -> None:
         self._show = shown(setup, ["policy", "push", "step"], ["policy"])
-        session = open_session(setup.request)
+        session = session_to_study(setup.request)
         settings, self._simulator = session.learner.settings, deciding_simulator(session)
         network, self._title = session.learner.network, session.venue.title.split(",")[0]
         outcome = require_name("outcome", setup.outcome or "won", _OUTCOMES)

@@ -5,7 +5,6 @@ estimated from other episodes. Up is the direction in which the arrows otherwise
 """
 
 from collections.abc import Generator, Sequence
-from dataclasses import replace
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -25,10 +24,9 @@ from lookaround_play.course.lessons.views.base import (
     table,
     without_board,
 )
-from lookaround_play.course.lessons.views.episode import deciding_simulator
+from lookaround_play.course.lessons.views.episode import deciding_simulator, session_to_study
 from lookaround_play.course.lessons.views.generations import POLICY_VIEW_OPTIONS
 from lookaround_play.errors import InputError, require_between
-from lookaround_play.lab.policy_request import open_session
 from lookaround_play.lab.request import Request
 from lookaround_play.learning.policy.network import Array, one_thread
 from lookaround_play.learning.policy.rollouts import play_episodes, sampling
@@ -90,7 +88,7 @@ def _draw(request: Request) -> Generator[Sample | None, None, None]:
     if _samples(request):
         yield _samples(request)[0]
         return
-    session = open_session(request)
+    session = session_to_study(request)
     learner, simulator = session.learner, deciding_simulator(session)
     for generation in train(learner, session.simulators, request.generations or 0):
         learner = generation.learner
@@ -151,8 +149,8 @@ class Gradients(View):
         self._show = shown(setup, ["uphill", "noise"], ["uphill"])
         self._average, self._clock = setup.average, 0.0
         require_between("average", self._average, 1, _AVERAGES[-1])
-        request = replace(setup.request, agent=setup.request.agent or "success-learning")
-        self._title = open_session(request).venue.title.split(",")[0].split()[-1].capitalize()
+        request = setup.request
+        self._title = session_to_study(request).venue.title.split(",")[0].split()[-1].capitalize()
         self._batches = (request.generations or 0) + _REFERENCE_BATCHES + _SAMPLE_BATCHES
         self._job, self.rays = Job(partial(_draw, request)), []
 
