@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 import msgspec
 
@@ -13,7 +14,7 @@ from lookaround_play.course.lessons.setup import Setup
 from lookaround_play.course.lessons.views.base import View, shown, without_board
 from lookaround_play.errors import InputError
 from lookaround_play.learning.exploration import boltzmann, epsilon_greedy
-from lookaround_play.learning.settings import EXPLORATIONS
+from lookaround_play.learning.settings import EXPLORATIONS, LearnerSpec
 from lookaround_play.play.dial import turned
 from lookaround_play.play.match import Control
 from lookaround_play.play.tuning import NOTCHES
@@ -30,7 +31,11 @@ class Choices(View):
     about = "One state's Q-values stay fixed, and each rule picks an action over and over."
 
     def __init__(self, setup: Setup) -> None:
-        self._values, self._spec = setup.values, setup.request.learner()
+        given = {"epsilon": setup.request.epsilon, "temperature": setup.request.temperature}
+        settings: dict[str, Any] = {
+            name: value for name, value in given.items() if value is not None
+        }
+        self._values, self._spec = setup.values, LearnerSpec(**settings)
         if not (2 <= len(self._values) <= len(Direction) and all(map(math.isfinite, self._values))):
             raise InputError(f"values must list from 2 to {len(Direction)} numbers.")
         require_seed(seed := setup.request.seed or 0)
