@@ -189,7 +189,7 @@ class Generations(View):
         for run, seen, tone in zip(self._runs, self._seen, RUN_TONES, strict=False):
             checks = np.array(self._measured(seen)).reshape(-1, len(Check._fields))
             spent, wins = checks[:, AXES.index(self._axis)], checks[:, len(AXES)]
-            series.append(Series(run.label, spent, 100 * wins, tone))
+            series.append(Series(run.label, spent, 100 * wins, tone, percent=True))
         return CurvePanel(f"{MEASURES[self._measure]}, %", series, self._axis)
 
     def _kept(self) -> Panel:
