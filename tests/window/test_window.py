@@ -197,7 +197,7 @@ def test_a_gif_is_made_with_no_display_and_overwrites_nothing_unasked(cli, refus
     assert cli("replay", recording, "--start 1 --length 0.4 --gif", gif)[0] == 0
     assert Image.open(gif).n_frames == 10
     assert "exists already" in refusal("replay", recording, "--gif", gif)
-    assert "recording itself" in refusal("replay", recording, "--force --gif", recording)
+    assert "what this command reads" in refusal("replay", recording, "--force --gif", recording)
     assert cli("replay", recording, "--length 0.2 --force --gif", gif)[0] == 0
     assert Image.open(gif).n_frames == 5
 
