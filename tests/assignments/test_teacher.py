@@ -92,6 +92,8 @@ def test_sections_hold_students_but_a_students_drafts_are_not_students(tmp_path)
     assert found == {"A/ann": "1", "A/bo": "2", "B/ann": "3", "B/cy": "4", "C/di": "5"}
     files = {f"ann/v1/{FILE}": "1", f"ann/v2/{FILE}": "2", f"bo/hw/{FILE}": "3"}
     assert list(collected(write_tree(tmp_path / "drafts", files))) == ["ann", "bo"]
+    files = {f"{who}/{copy}/{FILE}": copy for who in ("ann", "bo") for copy in ("draft", "final")}
+    assert list(collected(write_tree(tmp_path / "all drafts", files))) == ["ann", "bo"]
 
 
 @pytest.mark.parametrize(

@@ -122,19 +122,19 @@ def _works(entries: list[Entry], manifest: Manifest) -> list[Entry]:
 def _sections(entries: list[Entry], manifest: Manifest) -> set[str]:
     """The folders that hold students, if those far outnumber the students at the top.
 
-    A few folders with two works among many with one are students who kept a draft.
+    Students keep drafts too. But few of them do, or else all use the same few names.
     """
     inside = defaultdict(set)
     for work in _works(entries, manifest):
         inside[work.parts[0]].add(work.parts[1] if work.parts[1:] else manifest.file)
-    counts = {
-        top: len({_owner(name)[0] for name in names})
+    owners = {
+        top: {_owner(name)[0] for name in names}
         for top, names in inside.items()
         if _owner(top)[0] == top and not any(_is_called(name, manifest.file) for name in names)
     }
-    crowds = [count for count in counts.values() if count > 1]
+    crowds = [names for names in owners.values() if len(names) > 1]
     others = len({entry.parts[0] for entry in entries}) - len(crowds)
-    return set(counts) if sum(crowds) > 2 * others else set()
+    return set(owners) if len(set().union(*crowds)) > max(2 * others, len(crowds)) else set()
 
 
 def _is_wrapped(entries: list[Entry], manifest: Manifest) -> bool:

@@ -176,7 +176,7 @@ class Findings:
         unclear = [cell for cell in self.cells.values() if cell.verdict == "neither"]
         if not (unclear and self.compared):
             return f"{ran} ran."
-        return f"{ran} ran. “Neither” is a gap too small for that many to tell from chance."
+        return f"{ran} ran. “Neither” is a gap that they cannot tell from chance."
 
     def summary(self) -> dict[str, object]:
         """As `sweep --json` prints it."""
