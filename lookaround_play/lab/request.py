@@ -149,17 +149,17 @@ class Request:
 
     def learner(self) -> LearnerSpec:
         """The settings of a tabular learner, which is what experiments run."""
-        if self.player.own:
-            raise InputError(
-                f"A comparison runs only the built-in {' and '.join(ALGORITHMS)}. "
-                "Score your own class with `train` or `evaluate`."
-            )
         if (
             self.agent is not None
             and not Path(self.agent).suffix
             and not find_name(self.agent, [*LEARNERS, *ready_names()])
         ):
             require_name("agent", self.agent, ALGORITHMS)
+        if self.player.own:
+            raise InputError(
+                f"A comparison runs only the built-in {' and '.join(ALGORITHMS)}. "
+                "Score your own class with `train` or `evaluate`."
+            )
         if self.player.kind is not Kind.TABLE_LEARNER:
             raise InputError(
                 f"{self.player.name} does not learn a table, and this needs an agent that does. "

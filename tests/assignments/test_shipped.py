@@ -158,6 +158,7 @@ def test_the_experiment_runs_on_the_solution(folder, tmp_path, monkeypatch, caps
     for old, new in {
         "range(RUNS)": "range(2)",
         "range(EPISODES)": "range(20)",
+        "range(GENERATIONS)": "range(5)",
         "range(AGENTS)": "range(1)",
         "range(2000)": "range(20)",
         "max_episodes=1000, fast=True": "max_episodes=20",
