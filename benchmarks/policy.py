@@ -65,7 +65,7 @@ def self_play():
 
 def article_gradient():
     wins, seconds = final("policy-gradient", 0, preset="article")
-    report("article: policy gradient, generation 3,500", wins, "% wins", at_least=86)
+    report("article: policy gradient, generation 3,500", wins, "% wins", at_least=88)
     report("  in", seconds, "s")
 
 

@@ -22,6 +22,8 @@ MAX_DRAWN_SIZE = 100_000_000  # pairs times states
 TOLERANCE = 1e-9
 _MAX_CORRECTIONS = 20
 
+Operator = Callable[[Floats], Floats]
+
 
 class Solution(NamedTuple):
     q: Floats  # by pair
@@ -43,18 +45,18 @@ def solves_exactly(world: World) -> bool:
 def solve(world: World, gamma: float, *, mean: bool = False) -> Solution:
     """Q* and V*. `mean` asks for the mean world, whose optimum stands for many drawn ones."""
     require_between("gamma", gamma, 0, 1)
-    return _fixed_point(world, gamma, lambda q: best_by_state(world, q), mean)
+    return _fixed_point(world, gamma, best_by_state(world), mean)
 
 
 def value_iteration(world: World, gamma: float) -> Iterator[Solution]:
     """Every sweep on the way to the optimum of a clean or mean world."""
-    return _sweeps(world, _mean_backup(world, gamma), lambda q: best_by_state(world, q))
+    return _sweeps(world, _mean_backup(world, gamma), best_by_state(world))
 
 
 def forecast(world: World, q: Floats, *, mean: bool = False) -> Forecast:
     """The exact expectations of the policy that is greedy in `q`."""
     pair_states = world.pair_states()
-    chosen = q == best_by_state(world, q)[pair_states]
+    chosen = q == best_by_state(world)(q)[pair_states]
     policy = chosen / np.bincount(pair_states, chosen)[pair_states]
 
     def follow_policy(returns: Floats) -> Floats:
@@ -71,15 +73,13 @@ def forecast(world: World, q: Floats, *, mean: bool = False) -> Forecast:
     return Forecast(score, min(win_rate, 1.0))
 
 
-def best_by_state(world: World, q: Floats) -> Floats:
+def best_by_state(world: World) -> Operator:
     """V(s) = max Q(s, a), and 0 where the game has ended."""
     playing = world.outcome == Outcome.PLAYING
-    values = np.zeros(world.state_count)
-    values[playing] = np.maximum.reduceat(q, world.first_pair[:-1][playing].astype(np.intp))
-    return values
-
-
-Operator = Callable[[Floats], Floats]
+    first, end = (ends.astype(np.intp) for ends in (world.first_pair[:-1], world.first_pair[1:]))
+    # Row k holds each state's kth pair, or its last: a few long maxima beat many short ones.
+    pairs = np.minimum(first + np.arange(np.max(end - first))[:, np.newaxis], end - 1)
+    return lambda q: np.where(playing, q.take(pairs).max(axis=0), 0.0)
 
 
 def _sweeps(world: World, backup: Operator, combine: Operator) -> Iterator[Solution]:
@@ -144,8 +144,10 @@ def _mean_backup(world: World, gamma: float) -> Operator:
     def backup(values: Floats) -> Floats:
         lost_if_peril = np.bincount(spot, playing * (points.loss - gamma * values))
         total = rewards + gamma * values.sum() + (cell_sets @ lost_if_peril)[perils]
-        jumping: Floats = total[pair_states] / world.state_count
-        return (clean_backup(values) + weight * jumping) / (1 + weight)
+        q = clean_backup(values)
+        q += (weight * (total / world.state_count)).take(pair_states)
+        q /= 1 + weight
+        return q
 
     return backup
 
