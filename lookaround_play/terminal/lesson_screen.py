@@ -40,6 +40,10 @@ class LessonView(MatchView):
             event.prevent_default()
             if not self._scroll_by(way * min(_SCROLL, self.size.height // 4)):
                 self.match.turn(way)
+        elif event.key == "escape" and self.match.showing_code:
+            event.prevent_default()
+            event.stop()
+            self.match.showing_code = False
 
     def on_mouse_scroll_down(self) -> None:
         self._scroll_by(1)

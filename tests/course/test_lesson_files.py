@@ -44,6 +44,9 @@ def test_the_sample_passes_its_check(cli_json, tmp_path):
         (MANIFEST, "sweeps = 1000", "cell = [7, 7]", 8, "never on [7, 7]"),
         (MANIFEST, "sweeps = 1000", 'code = ["td_taget"]', 11, "Did you mean td_target?"),
         (MANIFEST, "sweeps = 1000", "sweeps = ", 11, "not valid TOML"),
+        (MANIFEST, "predict = true", "predict = True", 12, "Write true, in lower case"),
+        (MANIFEST, '"walk"', "“walk”", 5, "curly quotes"),
+        (MANIFEST, '"Try it"]', "“Try it”]", 4, "curly quotes"),
         (MANIFEST, "ledge.lay", "missing.lay", 4, "missing.lay"),
         (MANIFEST, '"Try it"]', '"Try this"]', 4, "Unknown step"),
         (MANIFEST, 'like = "Try it"', 'like = "The end"', 9, "Unknown earlier step"),
@@ -60,6 +63,33 @@ def test_a_fault_is_located_and_named(cli, tmp_path, file, old, new, line, cause
     status, out, _ = cli("lesson check ledge --course", tmp_path)
     assert status == 1
     assert re.search(rf"{file}\b.*line {line}\b", out) and cause in out
+
+
+def test_a_mistyped_key_gets_its_mend_and_no_list(tmp_path):
+    with pytest.raises(InputError, match=r"Did you mean sweeps\?$"):
+        read_lesson(sample_lesson(tmp_path, (MANIFEST, "sweeps = 1000", "swepes = 1000")))
+
+
+@pytest.mark.parametrize(
+    ("name", "saved"), [(MANIFEST, "lesson.toml.txt"), (TEXT, "README.md.txt"), (TEXT, "readme.md")]
+)
+def test_a_misnamed_file_is_named(cli, tmp_path, name, saved):
+    folder = sample_lesson(tmp_path).rename(tmp_path / "ledge")
+    (folder / name).rename(folder / saved)
+    if (folder / name).exists():
+        pytest.skip("This file system ignores capitals.")
+    for course in (tmp_path, folder):
+        status, out, _ = cli("lesson check ledge --course", course)
+        assert status == 1 and f"there is a {saved}. Rename it {name}" in out
+
+
+def test_the_manuals_example_runs_as_printed(cli_json, tmp_path):
+    manual = (shipped("lessons").parent / "docs" / "lessons.md").read_text("utf-8")
+    blocks = re.findall(r"```\w+\n(.*?)```", manual.partition("## The text")[2], re.DOTALL)
+    (folder := tmp_path / "ledge").mkdir()
+    for name, block in zip((TEXT, MANIFEST, "ledge.lay"), blocks[:3], strict=True):
+        (folder / name).write_text(block, "utf-8")
+    assert cli_json("lesson check ledge --course", folder)["passed"]
 
 
 def test_a_newer_manifest_is_refused(tmp_path):

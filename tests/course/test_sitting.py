@@ -118,6 +118,32 @@ def test_updates_rewind_to_just_what_they_were(options):
         assert (view.facts(), view.scene().panels) == before
 
 
+def test_a_step_after_a_rewind_makes_the_same_update():
+    view = open_view(Setup("updates", Request(layout="textbook")))
+    seen = []
+    for key in ["up", "down", "s", "left", "right"]:
+        view.press(key)
+        seen.append((view.facts(), view.scene().panels))
+    for _ in seen:
+        view.press("z")
+    for before in seen:
+        view.press("s")
+        assert (view.facts(), view.scene().panels) == before
+
+
+def test_progress_that_an_editor_gave_a_bom_is_kept(folder, saved):
+    saved.write_text('{"version": 1, "step": "What is it worth?"}', "utf-8-sig")
+    sitting = sit(folder)
+    assert (sitting.index, sitting.bookmark.trouble) == (1, "")
+
+
+def test_sweeps_can_open_settled_with_sums_that_read_as_arithmetic():
+    setup = Setup("sweeps", Request(layout="textbook"), sweeps=1000, at_once=True, cell=(3, 2))
+    view = open_view(setup)
+    sums = ["".join(words for words, _ in line) for line in view.scene().panels[0].lines]
+    assert view.done and "↑ .9×(−.8×1 + .1×.48 + .1×.28) = −0.65" in sums
+
+
 def test_sweeps_step_and_rewind():
     view = open_view(Setup("sweeps", Request(layout="textbook")))
     values = []

@@ -68,6 +68,24 @@ def test_a_lesson_can_be_taken_by_keys_and_fits_80x24(folder):
     drive(course, script)
 
 
+def test_escape_closes_the_code_and_only_then_the_lesson():
+    course = CourseScreen(course_folders(), 1)
+
+    async def script(app, pilot):
+        sitting = (await opened(app)).match
+        await until(lambda: sitting.view)
+        await press(app, "c")
+        await until(lambda: sitting.showing_code)
+        await press(app, "escape")
+        await until(lambda: not sitting.showing_code)
+        await pilot.pause()
+        assert isinstance(app.screen, LessonScreen)
+        await press(app, "escape")
+        await until(lambda: app.screen is course)
+
+    drive(course, script)
+
+
 def test_home_leads_to_the_lessons_and_back():
     home = HomeScreen()
 

@@ -3,7 +3,14 @@
 import re
 from pathlib import Path
 
-from lookaround_play.course.lessons.lesson import MANIFEST, TEXT, lesson_name, read_toml
+from lookaround_play.course.lessons.lesson import (
+    MANIFEST,
+    TEXT,
+    lesson_name,
+    near_miss,
+    read_toml,
+    refuse_near_miss,
+)
 from lookaround_play.errors import InputError
 from lookaround_play.names import find_name, require_name
 from lookaround_play.resources import shipped
@@ -23,7 +30,8 @@ def course_folders(own: Path | None = None) -> list[Path]:
     own = user_path(own)
     if not own.is_dir():
         raise InputError(f"{own} is not a folder. Give --course the folder of your lessons.")
-    added = {lesson_name(own): own} if (own / MANIFEST).exists() else _lessons_in(own)
+    added = {lesson_name(own): own} if _has_manifest(own) else _lessons_in(own)
+    refuse_near_miss(own / ORDER)
     if (own / ORDER).exists():
         return _ordered(lessons | added, own / ORDER)
     if not added:
@@ -47,13 +55,18 @@ def _name_among(typed: str, names: list[str]) -> str:
     return find_name(typed, names) or require_name("lesson", lesson_name(Path(typed)), names)
 
 
+def _has_manifest(folder: Path) -> bool:
+    """A misnamed one counts, so that the lesson is listed with its fault."""
+    return (folder / MANIFEST).exists() or near_miss(folder / MANIFEST) is not None
+
+
 def _lessons_in(course: Path) -> dict[str, Path]:
     """A numbered folder is meant as a lesson, so a missing manifest is reported, not skipped."""
     try:
         folders = [
             folder
             for folder in course.iterdir()
-            if (folder / MANIFEST).exists() or (folder.is_dir() and folder.name[0].isdecimal())
+            if _has_manifest(folder) or (folder.is_dir() and folder.name[0].isdecimal())
         ]
     except OSError as error:
         raise InputError(f"Cannot read {error.filename}: {error.strerror}.") from None

@@ -22,7 +22,7 @@ from lookaround_play.course.lessons.source import excerpt
 from lookaround_play.course.lessons.views import VIEWS
 from lookaround_play.errors import InputError, require_between
 from lookaround_play.lab.request import Request
-from lookaround_play.names import require_name
+from lookaround_play.names import find_name, require_name, suggestion
 from lookaround_play.storage import read_text
 
 TEXT, MANIFEST = "README.md", "lesson.toml"
@@ -58,13 +58,27 @@ def lesson_name(folder: Path) -> str:
     return re.sub(r"^\d+[-_. ]+(?=.)", "", name)
 
 
+def near_miss(path: Path) -> Path | None:
+    """What a missing file was saved as: Notepad adds `.txt`, and Linux minds the capitals."""
+    if path.exists():
+        return None
+    misnamed = (path.name.casefold(), f"{path.name}.txt".casefold())
+    others = sorted(path.parent.glob("*"))
+    return next((other for other in others if other.name.casefold() in misnamed), None)
+
+
+def refuse_near_miss(path: Path) -> None:
+    if other := near_miss(path):
+        raise InputError(f"{path} is missing, but there is a {other.name}. Rename it {path.name}.")
+
+
 def read_toml(path: Path) -> tuple[Table, str]:
     """A course's or a lesson's manifest, less its version, and the text that it came from."""
     text = read_text(path)
     try:
         table = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path} is not valid TOML: {error}.") from None
+        raise InputError(f"{path} is not valid TOML: {error}.{_toml_mend(text, error)}") from None
     if (version := table.pop("version", VERSION)) != VERSION:
         raise InputError(
             f"{path} has version {version!r}, and this release reads only version = {VERSION}. "
@@ -73,7 +87,20 @@ def read_toml(path: Path) -> tuple[Table, str]:
     return table, text
 
 
+def _toml_mend(text: str, error: tomllib.TOMLDecodeError) -> str:
+    """For the slips that a word processor, or a habit of Python, brings."""
+    place = re.search(r"at line (\d+), column (\d+)", str(error))
+    if not place:
+        return ""
+    line = text.split("\n")[int(place[1]) - 1]
+    if truth := re.match(r"(true|false)\b", line[int(place[2]) - 1 :], re.IGNORECASE):
+        return f" Write {truth[0].lower()}, in lower case." * (not truth[0].islower())
+    return ' Change the curly quotes to straight ones: ".' if re.search("[“”„‘’]", line) else ""
+
+
 def read_lesson(folder: Path) -> Lesson:
+    for name in (TEXT, MANIFEST):
+        refuse_near_miss(folder / name)
     script, manifest = read_script(folder / TEXT), _Manifest(folder / MANIFEST)
     steps = manifest.steps({passage.title: passage for passage in script.passages})
     return Lesson(folder, script.title, script.summary, manifest.minutes, steps)
@@ -187,6 +214,8 @@ class _Manifest:
         spelled = {}
         for typed, value in table.items():
             with self._at(title, typed):
+                if not find_name(typed, known) and (hint := suggestion(typed, known)):
+                    raise InputError(f"Unknown setting '{typed}'. {hint.strip()}")
                 if (name := require_name("setting", typed, known)) in spelled:
                     raise InputError(f"{name} is given twice. Keep one.")
                 spelled[name] = value

@@ -1,5 +1,7 @@
 """How far a learner has come. Each lesson has a file of its own in the user's data folder."""
 
+import codecs
+
 import msgspec
 
 from lookaround_play.errors import InputError
@@ -29,7 +31,7 @@ class Bookmark:
         self.progress, self.trouble = Progress(), ""
         self._damaged = self._newer = False
         try:
-            stored = self._path.read_bytes()
+            stored = self._path.read_bytes().removeprefix(codecs.BOM_UTF8)
             self._newer = msgspec.json.decode(stored, type=_Header).version > VERSION
             if self._newer:
                 self.trouble = "Your progress is from a newer release. This one will not change it."

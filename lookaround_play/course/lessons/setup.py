@@ -34,6 +34,7 @@ class Setup:
     overlay: str | None = None
     moves: tuple[str, ...] = ()
     cell: tuple[int, int] | None = None
+    at_once: bool = False  # open with the sweeps already made
     sweeps: int = 0
     values: tuple[float, ...] = ()
     agents: int | None = None

@@ -106,6 +106,7 @@ class Episode(View):
     def facts(self) -> Facts:
         return {
             "decisions": self._last + 1,
+            "inputs": self._episode.observations.shape[1],
             "likelier": self._likelier,
             "rose": self._rose,
             "first_return": float(self._returns[0]),

@@ -187,6 +187,7 @@ def _facts(comparison: "Comparison") -> Facts:
     gap = comparison.reward_gap
     return {
         "g": comparison.generalization.final_reward.mean,
+        "g_peak": float(comparison.generalization.curve.max()),
         "l": comparison.learnability.final_reward.mean,
         "gap": gap.mean,
         "gap_low": gap.mean - gap.margin,

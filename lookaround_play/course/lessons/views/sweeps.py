@@ -1,7 +1,7 @@
 """Value iteration, one sweep at a time, with one cell's arithmetic."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -19,14 +19,11 @@ from lookaround_play.play.overlays import Viewpoint
 from lookaround_play.play.words import number
 from lookaround_play.scene import Direction, Line, Overlay, Scene, TextPanel
 
-if TYPE_CHECKING:
-    pass
-
 _SLOWEST = 1.5  # sweeps a second. Later sweeps change less, and go by faster.
 
 
 class Sweeps(View):
-    options = ("game", "layout", "rules", "opponent", "slip", "gamma", "sweeps", "cell")
+    options = ("game", "layout", "rules", "opponent", "slip", "gamma", "sweeps", "cell", "at_once")
     code = ("clean_backup", "best_by_state")
     about = (
         "Each cell shows its value after this many sweeps, and the best action that gives it. "
@@ -40,6 +37,8 @@ class Sweeps(View):
         self._state = state_at(self._arena, setup.cell)
         self._goal, self._until_sweep = setup.sweeps, 1 / _SLOWEST
         self._rewind()
+        while setup.at_once and not self.done:
+            self._sweep()
         self._describe()
 
     @property
@@ -149,29 +148,36 @@ class Sweeps(View):
         at, title = known.numbers[state], "The starred cell"
         if not self._count:
             return TextPanel(title, [[("Every value starts at 0.", "plain")]], height=5)
-        lines: list[Line] = [[("  reward + γ·Σ chance·value", "dim")]]
+        lines: list[Line] = [[("  reward + γ × Σ chance×value", "dim")]]
         for action in known.actions(at):
             pair = known.pair(at, action)
             branches = slice(world.first_branch[pair], world.first_branch[pair + 1])
             chances, values = world.probability[branches], self._before.values
             ahead = values[world.next_state[branches]]
-            terms = "+".join(
-                f"{_short(chance)}·{_short(value)}"
-                for chance, value in zip(chances.tolist(), ahead.tolist(), strict=True)
-            )
+            terms = _weighted_sum(chances.tolist(), ahead.tolist())
             reward, worth = float(chances @ world.reward[branches]), float(self._now.q[pair])
             best = worth >= self._now.values[at] - 1e-12
             lines.append(
                 [
                     (f"{known.game.action_name(action)} ", "strong" if best else "plain"),
-                    (_short(reward), "reward"),
-                    (f"+{_short(self._gamma)}·(", "dim"),
+                    (f"{_short(reward)} + " if reward else "", "reward"),
+                    (f"{_short(self._gamma)}×(", "dim"),
                     (terms, "ahead"),
-                    (")=", "dim"),
+                    (") = ", "dim"),
                     (number(worth, 2), "strong" if best else "plain"),
                 ]
             )
         return TextPanel(title, lines, height=5)
+
+
+def _weighted_sum(chances: list[float], values: list[float]) -> str:
+    """The likeliest term first, and a negative one as a subtraction: `.8×.72 − .1×1`."""
+    terms = sorted(zip(chances, values, strict=True), reverse=True)
+    written = " ".join(
+        f"{'−' if round(value, 2) < 0 else '+'} {_short(chance)}×{_short(abs(value))}"
+        for chance, value in terms
+    )
+    return written[2:] if written[0] == "+" else f"−{written[2:]}"
 
 
 def _short(value: float) -> str:

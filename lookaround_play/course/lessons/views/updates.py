@@ -44,6 +44,7 @@ class Updates(View):
         self._script = moves = named_moves(setup)
         self._replay(moves)
         self._coming = moves[-1:]
+        self._undone: list[Direction | None] = []  # the latest last, to be made again
         self._replay(moves[:-1])
 
     @property
@@ -63,7 +64,7 @@ class Updates(View):
         self._trainee.animate(seconds)
         self._until_move -= seconds
         if self._until_move <= 0 and (self._coming or self._running):
-            self._move(self._coming.pop() if self._coming else None)
+            self._move_on()
             self._until_move = _BETWEEN_UPDATES
 
     def scene(self) -> Scene:
@@ -117,18 +118,24 @@ class Updates(View):
     def _step(self, way: int) -> None:
         self._running = False
         if way > 0:
-            self._move(self._coming.pop() if self._coming else None)
+            self._move_on()
         else:
+            self._undone += [*self._coming, *self._moves[-1:]]
             self._coming = []
             self._replay(self._moves[:-1])
 
+    def _move_on(self) -> None:
+        waiting = self._coming or self._undone
+        self._move(waiting.pop() if waiting else None)
+
     def _steer(self, action: Direction) -> None:
-        self._running, self._coming = False, []
+        self._running = False
         if self._trainee.ending:
             self._trainee.begin_episode()
             return
         legal = self._learner.arena.game.actions(self._learner.state)
         if action in legal or legal == (Direction.STAY,):
+            self._coming, self._undone = [], []
             self._move(action)
 
     def _move(self, action: Direction | None) -> None:
