@@ -11,8 +11,8 @@ import hashlib
 import signal
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from types import FrameType
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -67,27 +67,22 @@ def _compile(function: Callable[..., Any]) -> Any:
         numba.config.CACHE_DIR = usual_folder
 
 
-def _holding_ctrl_c(kernel: Callable[..., Any]) -> Callable[..., Any]:
+def _holding_ctrl_c(kernel: Any) -> Callable[..., Any]:
     """Numba crashes if Ctrl-C lands while it converts a named tuple or a generator, so it waits.
 
     Arrays and numbers convert safely. Kernels that take nothing else are called at every step of
     a rollout, where changing the handler would cost more than they do.
     """
-    from numba.core.compiler_lock import global_compiler_lock
 
     def call(*args: Any) -> Any:
-        plain = _PLAIN_TYPES.issuperset(map(type, args))
-        if plain or threading.current_thread() is not threading.main_thread():
+        if threading.current_thread() is not threading.main_thread():
+            return kernel(*args)
+        if not kernel.overloads:
+            _build_aside(kernel, args)
+        if _PLAIN_TYPES.issuperset(map(type, args)):
             return kernel(*args)
         held: list[int] = []
-
-        def hold(number: int, frame: FrameType | None) -> None:
-            if global_compiler_lock.is_locked() and callable(usual):  # compiling takes seconds
-                usual(number, frame)
-            else:
-                held.append(number)
-
-        usual = signal.signal(signal.SIGINT, hold)
+        usual = signal.signal(signal.SIGINT, lambda number, _: held.append(number))
         try:
             result = kernel(*args)
         finally:
@@ -97,6 +92,15 @@ def _holding_ctrl_c(kernel: Callable[..., Any]) -> Callable[..., Any]:
         return result
 
     return call
+
+
+def _build_aside(kernel: Any, args: tuple[Any, ...]) -> None:
+    """Compiling takes seconds and can swallow a Ctrl-C, so the main thread only waits for it."""
+    pool = ThreadPoolExecutor(1)
+    try:
+        pool.submit(kernel.compile, tuple(map(kernel.typeof_pyval, args))).result()
+    finally:
+        pool.shutdown(wait=bool(kernel.overloads))
 
 
 def _cache_folder() -> Path:

@@ -127,7 +127,7 @@ def main() -> None:
     status = run(sys.argv[1:])
     if signals:
         status = 128 + signals[0]  # as a shell reports it
-    if any(thread.daemon for thread in threading.enumerate()):
+    if threading.active_count() > 1:
         # Python cannot shut down safely under a thread that is still compiling.
         sys.stdout.flush()
         os._exit(status)

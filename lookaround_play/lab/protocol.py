@@ -205,6 +205,6 @@ def _generators(seed: int, name: tuple[int, int]) -> Iterator[_Generators]:
 
 
 def _compile(experiment: Experiment, world: World) -> None:
-    """Compile on the calling thread, where Ctrl-C can break in, by running an empty curve."""
+    """Compile before the workers start, where Ctrl-C can break in, by running an empty curve."""
     worlds, rounds = (world, world), _stretch_rounds(experiment)
     next(_run_agent(experiment, worlds, Knowledge.blank(world), (0, 0), np.zeros(0), rounds))
