@@ -18,7 +18,8 @@ def option(
 
 
 def flag(panel: str, name: str, text: str) -> Any:
-    return typer.Option(name, help=text, rich_help_panel=panel)
+    # A blank metavar, or the help would show `<bool>` as if the flag took a value.
+    return typer.Option(name, metavar=" ", help=text, rich_help_panel=panel)
 
 
 WORLD, LEARNING, RUNNING = "The game", "The agent", "Running"
