@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from lookaround_play import palette
 from lookaround_play.scene import (
+    PIECES,
     Direction,
     GridPanel,
     HeatPanel,
@@ -119,7 +120,7 @@ def share_out(wishes: Sequence[Wish], room: int) -> list[int]:
 
 
 def players(scene: Scene) -> list[Sprite]:
-    return [sprite for sprite in scene.sprites if sprite.role in ("pacman", "ball", "walker")]
+    return [sprite for sprite in scene.sprites if sprite.role in PIECES]
 
 
 def clear_of(rows: Sequence[float], height: int, clearance: float) -> int:

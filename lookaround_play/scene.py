@@ -49,6 +49,7 @@ class Board(NamedTuple):
 
 
 Figure = Literal["pacman", "ghost", "scared", "flashing", "dot", "capsule", "ball", "walker"]
+PIECES = ("pacman", "ball", "walker")  # each game's main piece
 Block = Literal["paddle", "rival", "brick", "exit", "chalk"]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from typing import Generic, NamedTuple, TypeVar
 
 from lookaround_play.chance import Chance
-from lookaround_play.scene import Board, Cell, Direction, Sprite
+from lookaround_play.scene import PIECES, Board, Cell, Direction, Sprite
 
 State = TypeVar("State", bound=Hashable)
 
@@ -89,6 +89,11 @@ class GridGame(ABC, Generic[State]):
 
     def action_name(self, action: Direction) -> str:
         return action.arrow
+
+    def piece_cell(self, state: State) -> Cell:
+        """Where PacMan, the ball or the walker is."""
+        piece = next(sprite for sprite in self.sprites(state) if sprite.role in PIECES)
+        return round(piece.x), round(piece.y)
 
     def has_far_more_states_than(self, limit: int) -> bool:
         """A quick guess that spares a long count. When in doubt, say no."""

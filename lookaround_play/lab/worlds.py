@@ -14,8 +14,6 @@ from lookaround_play.mdp.solver import solve
 from lookaround_play.mdp.table import Table, tabulate_together
 from lookaround_play.mdp.world import START, World
 
-_PIECES = ("pacman", "ball", "walker")
-
 
 class Yardsticks(NamedTuple):
     """Every pair of agents draws its own noise, so these are for the mean of those worlds."""
@@ -31,10 +29,7 @@ def experiment_tables(experiment: Experiment) -> tuple[Table, Table]:
 
 def pair_cells(table: Table) -> NDArray[np.int64]:
     """For each pair, the column and row of the game's piece: PacMan, the ball or the walker."""
-    cells = [
-        next((sprite.x, sprite.y) for sprite in table.game.sprites(state) if sprite.role in _PIECES)
-        for state in table.states
-    ]
+    cells = [table.game.piece_cell(state) for state in table.states]
     return np.array(cells, np.int64)[table.world.pair_states()]
 
 

@@ -13,7 +13,7 @@ from lookaround_play.games.grid import GridGame
 from lookaround_play.names import require_name
 from lookaround_play.play.background import in_background
 from lookaround_play.play.match import Control, Match
-from lookaround_play.scene import Board, Cell, Line, Overlay, Panel, Scene, TextPanel, Tone
+from lookaround_play.scene import Board, Line, Overlay, Panel, Scene, TextPanel, Tone
 
 T = TypeVar("T")
 
@@ -133,11 +133,6 @@ def by_run(names: Sequence[str], facts: Sequence[Facts]) -> Facts:
         for name, own in zip(names, facts, strict=True)
         for fact, value in own.items()
     }
-
-
-def piece_cell(game: GridGame[Any], state: Any) -> Cell:
-    piece = next(s for s in game.sprites(state) if s.role in ("walker", "pacman", "ball"))
-    return round(piece.x), round(piece.y)
 
 
 def state_name(game: GridGame[Any], state: Any) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 
 from lookaround_play.course.lessons.claims import Facts
 from lookaround_play.course.lessons.setup import GAME_OPTIONS, Setup
-from lookaround_play.course.lessons.views.base import View, dial, piece_cell, state_name, table
+from lookaround_play.course.lessons.views.base import View, dial, state_name, table
 from lookaround_play.errors import InputError
 from lookaround_play.mdp.arena import Arena
 from lookaround_play.mdp.noise import jump_share, transition_row
@@ -50,7 +50,7 @@ class Row(View):
         self._arena, self._dialled = setup.request.arena(), setup.request.noise is not None
         game = self._arena.game
         self._state = state_at(self._arena, setup.cell)
-        self._cells = [piece_cell(game, state) for state in self._arena.table.states]
+        self._cells = [game.piece_cell(state) for state in self._arena.table.states]
         self._action, *others = named_moves(setup) or game.actions(self._state)[:1]
         if others or self._action not in game.actions(self._state):
             legal = ", ".join(move.name.lower() for move in game.actions(self._state))

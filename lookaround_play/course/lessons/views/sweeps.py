@@ -7,7 +7,7 @@ import numpy as np
 
 from lookaround_play.course.lessons.claims import Facts
 from lookaround_play.course.lessons.setup import Setup
-from lookaround_play.course.lessons.views.base import View, piece_cell, stepping, without_ties
+from lookaround_play.course.lessons.views.base import View, stepping, without_ties
 from lookaround_play.course.lessons.views.row import state_at
 from lookaround_play.errors import require_between
 from lookaround_play.games.grid import STEP_LIMIT
@@ -124,7 +124,7 @@ class Sweeps(View):
     def _move_star(self, way: Direction) -> None:
         """To the next cell that way which has a state, over any wall."""
         board, (dx, dy) = self._arena.game.board, way.offset
-        x, y = piece_cell(self._arena.game, self._state)
+        x, y = self._arena.game.piece_cell(self._state)
         while 0 <= (x := x + dx) < board.width and 0 <= (y := y + dy) < board.height:
             if (at := self._number_at((x, y))) is not None:
                 self._state = self._arena.table.states[at]
@@ -139,7 +139,7 @@ class Sweeps(View):
         knowledge = Knowledge.blank(arena.world)._replace(q=self._now.q.round(12))
         agent = TableAgent("Values", arena.table, knowledge, solved=True)
         overlay = Viewpoint(arena, [game.start], "as at the start").state_values(agent, None)
-        star = piece_cell(game, self._state)
+        star = game.piece_cell(self._state)
         marks = {cell: mark._replace(footnote=cell == star) for cell, mark in overlay.marks.items()}
         return without_ties(overlay._replace(marks=marks, footnote=""))
 
