@@ -53,7 +53,7 @@ def value_iteration(world: World, gamma: float) -> Iterator[Solution]:
     return _sweeps(world, _mean_backup(world, gamma), best_by_state(world))
 
 
-def forecast(world: World, q: Floats, *, mean: bool = False) -> Forecast:
+def forecast(world: World, q: Floats) -> Forecast:
     """The exact expectations of the policy that is greedy in `q`."""
     pair_states = world.pair_states()
     chosen = q == best_by_state(world)(q)[pair_states]
@@ -67,7 +67,7 @@ def forecast(world: World, q: Floats, *, mean: bool = False) -> Forecast:
         jumps=world.jumps._replace(points=Scoring(turn=0.0, prize=0.0, win=1.0, loss=0.0)),
     )
     score, win_rate = (
-        float(_fixed_point(scored, 1.0, follow_policy, mean).values[START])
+        float(_fixed_point(scored, 1.0, follow_policy, mean=False).values[START])
         for scored in (world, pays_for_wins)
     )
     return Forecast(score, min(win_rate, 1.0))
