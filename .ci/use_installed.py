@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import lookaround_play
-from lookaround_play.resources import shipped
+from lookaround_play.core.resources import shipped
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 PATIENCE = 120  # seconds

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lookaround_play import palette
+from lookaround_play.render import palette
 
 HERE = Path(__file__).parent
 BODY = "currentColor"  # the painter puts a role's colour in its place

@@ -24,9 +24,9 @@ import numpy as np
 from measure import peak_megabytes, report
 from responsiveness import on_terminal
 
-from lookaround_play.lab.request import Request
 from lookaround_play.play.launch import open_match
-from lookaround_play.play.match import Relay
+from lookaround_play.play.match import MatchWrapper
+from lookaround_play.run.request import Request
 
 SECONDS = 4
 FASTEST_SEEN, FLAT_OUT = "+++", "+" * 12
@@ -53,7 +53,7 @@ CASES = {  # what to open, and the keys to press first
 }
 
 
-class Timed(Relay):
+class Timed(MatchWrapper):
     """Notes the time at each tick, and keeps a person's game moving."""
 
     def __init__(self, case):

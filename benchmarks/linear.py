@@ -6,12 +6,12 @@ from statistics import fmean
 from baseline import frozen_lake_steps_a_second
 from measure import report
 
+from lookaround_play.environments.grid import GridEnvironment
 from lookaround_play.games.catalog import choose_game
 from lookaround_play.games.grid import STEP_LIMIT
-from lookaround_play.lab.runs import evaluate
 from lookaround_play.learning.linear import LinearLearner
 from lookaround_play.learning.settings import LinearSpec
-from lookaround_play.mdp.arena import Arena
+from lookaround_play.run.runs import evaluate
 
 EPISODES, TESTS = 50, 50
 SEEDS = {"medium": 40, "small": 20, "full": 10}
@@ -19,11 +19,11 @@ SEEDS = {"medium": 40, "small": 20, "full": 10}
 
 def trial(layout, seed):
     """A new agent's training steps a second of CPU time, and its greedy win rate after that."""
-    learner = LinearLearner(Arena(choose_game(layout=layout), seed=seed), LinearSpec())
+    learner = LinearLearner(GridEnvironment(choose_game(layout=layout), seed=seed), LinearSpec())
     began = time.process_time()
     learner.run(EPISODES * STEP_LIMIT, EPISODES)
     speed = learner.steps / (time.process_time() - began)
-    return speed, evaluate(learner.agent, learner.arena, TESTS).win_rate
+    return speed, evaluate(learner.agent, learner.env, TESTS).win_rate
 
 
 def main():

@@ -22,11 +22,11 @@ from stable_baselines3.common.vec_env import VecNormalize
 from threadpoolctl import threadpool_limits
 
 from lookaround_play.games.arcade import pong
-from lookaround_play.lab.policy_request import open_session
-from lookaround_play.lab.request import Request
-from lookaround_play.learning.policy.courts import PongSimulator, pong_senses
+from lookaround_play.learning.policy.courts import VectorPong, pong_senses
 from lookaround_play.learning.policy.rollouts import evaluate, greedy
 from lookaround_play.learning.policy.training import train
+from lookaround_play.run.policy_request import open_session
+from lookaround_play.run.request import Request
 
 TARGET, JUDGED_EPISODES = 0.9, 2000
 
@@ -48,7 +48,7 @@ def ppo(seed, *, games, observation, wrapper=None, **settings):
     make = partial(gymnasium.make, "Lookaround/Pong-v0", **options)
     envs = VecNormalize(make_vec_env(make, games, seed, wrapper_class=wrapper), norm_reward=False)
     model = PPO("MlpPolicy", envs, seed=seed, device="cpu", **settings)
-    simulator = PongSimulator(pong.follow, pong_senses(raw_state=observation == "state"))
+    simulator = VectorPong(pong.follow, pong_senses(raw_state=observation == "state"))
 
     def actor(states, seen, legal, rng):
         return model.predict(envs.normalize_obs(seen), deterministic=True)[0]

@@ -12,9 +12,9 @@ from statistics import median
 
 from measure import report, run_command
 
-from lookaround_play.lab.policy_request import open_session
-from lookaround_play.lab.request import Request
 from lookaround_play.learning.policy.training import final_test, train
+from lookaround_play.run.policy_request import open_session
+from lookaround_play.run.request import Request
 
 SEEDS = range(5)
 PLAIN_NUMPY_SECONDS = 1.2  # a generation of a plain NumPy version, on the machine in the docs

@@ -6,8 +6,8 @@ import time
 
 from measure import report, run_command
 
-from lookaround_play.lab.sweep.plan import read_sweep
-from lookaround_play.lab.worlds import yardsticks
+from lookaround_play.experiments.baselines import yardsticks
+from lookaround_play.experiments.sweep.plan import read_sweep
 
 
 def solver_seconds():

@@ -5,9 +5,9 @@ import time
 from baseline import frozen_lake_steps_a_second
 from measure import report, run_command
 
+from lookaround_play.experiments.compare import compare
+from lookaround_play.experiments.experiment import Experiment
 from lookaround_play.games.catalog import choose_game
-from lookaround_play.lab.experiment import Experiment
-from lookaround_play.lab.protocol import compare
 from lookaround_play.learning.settings import EXPLORATIONS, LearnerSpec
 
 

@@ -7,8 +7,8 @@ command line starts at once.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from lookaround_play import registration
-from lookaround_play.errors import InputError
+from lookaround_play.core.errors import InputError
+from lookaround_play.gym import registration
 from lookaround_play.version import __version__
 
 __all__ = [

@@ -2,17 +2,17 @@
 
 from functools import cache, partial
 
-from lookaround_play.chance import every_branch
+from lookaround_play.core.chance import every_branch
+from lookaround_play.environments.grid import GridEnvironment
 from lookaround_play.games.catalog import GameSpec, choose_game
-from lookaround_play.mdp.arena import Arena
 
 
 @cache
 def _clean_arena(layout, opponent):
-    return Arena(choose_game(layout=layout, opponent=opponent))
+    return GridEnvironment(choose_game(layout=layout, opponent=opponent))
 
 
-def arena(layout="v3", opponent=None, noise=0.0):
+def env(layout="v3", opponent=None, noise=0.0):
     """A shipped board. Its table is made once for all tests."""
     return _clean_arena(layout, opponent).with_noise(noise)
 

@@ -1,7 +1,7 @@
 """Shorthands for the tests of matches."""
 
-from lookaround_play.lab.request import Request
 from lookaround_play.play.launch import open_match
+from lookaround_play.run.request import Request
 
 FRAME = 0.025
 

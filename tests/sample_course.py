@@ -5,8 +5,8 @@ import time
 from pathlib import Path
 
 from lookaround_play.course.lessons.lesson import read_lesson
+from lookaround_play.course.lessons.lesson_state import LessonState
 from lookaround_play.course.lessons.progress import Bookmark
-from lookaround_play.course.lessons.sitting import Sitting
 
 SAMPLES = Path(__file__).parent / "samples"
 
@@ -23,12 +23,12 @@ def sample_lesson(course, *edits):
 
 def sit(folder):
     lesson = read_lesson(folder)
-    return Sitting(lesson, Bookmark(lesson.name))
+    return LessonState(lesson, Bookmark(lesson.name))
 
 
-def run_until(sitting, condition, seconds=0.5):
+def run_until(lesson_state, condition, seconds=0.5):
     deadline = time.monotonic() + 120
     while not condition():
         assert time.monotonic() < deadline
-        sitting.advance(seconds)
+        lesson_state.advance(seconds)
         time.sleep(0.001)

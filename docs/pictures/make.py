@@ -13,16 +13,16 @@ from rich.console import Console
 from rich.segment import Segment, Segments
 from terminal_png import screen_picture
 
+from lookaround_play.core.storage import DATA_VARIABLE
 from lookaround_play.course.lessons.course import course_folders
 from lookaround_play.course.lessons.lesson import read_lesson
+from lookaround_play.course.lessons.lesson_state import LessonState
 from lookaround_play.course.lessons.progress import Bookmark
-from lookaround_play.course.lessons.sitting import Sitting
-from lookaround_play.lab.request import Request
-from lookaround_play.picture.frame import Painter
-from lookaround_play.picture.gif import FRAMES_A_SECOND, to_image, write_gif
 from lookaround_play.play.launch import open_match
-from lookaround_play.play.preview import preview
-from lookaround_play.storage import DATA_VARIABLE
+from lookaround_play.play.menu.preview import preview
+from lookaround_play.render.pixels.frame import Painter
+from lookaround_play.render.pixels.gif import FRAMES_A_SECOND, to_image, write_gif
+from lookaround_play.run.request import Request
 from lookaround_play.terminal.canvas import Canvas
 from lookaround_play.terminal.frame import paint_frame
 from lookaround_play.terminal.lesson_frame import paint_lesson
@@ -83,14 +83,14 @@ def lesson_picture():
     """Lesson 2's update by hand, after a wrong prediction."""
     lesson = read_lesson(course_folders()[1])
     with TemporaryDirectory() as folder, patch.dict(os.environ, {DATA_VARIABLE: folder}):
-        sitting = Sitting(lesson, Bookmark(lesson.name))
+        lesson_state = LessonState(lesson, Bookmark(lesson.name))
         for key in ("enter", "enter", "enter", "4"):
-            sitting.press(key)
-        while not sitting.settled:
-            run_for(sitting, 1)
-    run_for(sitting, 1)
+            lesson_state.press(key)
+        while not lesson_state.settled:
+            run_for(lesson_state, 1)
+    run_for(lesson_state, 1)
     canvas = Canvas.blank(80, 24)
-    paint_lesson(canvas, sitting, screen_keys("list"), scroll=0)
+    paint_lesson(canvas, lesson_state, screen_keys("list"), scroll=0)
     save(canvas_picture(canvas), "lesson.png")
 
 

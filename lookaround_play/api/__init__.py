@@ -4,8 +4,8 @@ from lookaround_play.api.agents import Agent
 from lookaround_play.api.comparing import NoiseMap, Result, compare
 from lookaround_play.api.games import Game, make_game
 from lookaround_play.api.training import evaluate, train
-from lookaround_play.lab.facts import Facts
-from lookaround_play.lab.runs import Report
+from lookaround_play.run.facts import Facts
+from lookaround_play.run.runs import Report
 
 __all__ = [
     "Agent",

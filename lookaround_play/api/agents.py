@@ -10,16 +10,16 @@ from numpy.typing import NDArray
 
 from lookaround_play.api.arguments import saving
 from lookaround_play.api.figures import curve_figure, scene_figure
-from lookaround_play.errors import InputError
-from lookaround_play.lab.runs import Report
+from lookaround_play.core.errors import InputError
 from lookaround_play.learning import saved
 from lookaround_play.learning.learner import Learner
 from lookaround_play.learning.policy import saved as saved_policy
 from lookaround_play.learning.policy.training import PolicyLearner
 from lookaround_play.learning.policy.venues import Venue
-from lookaround_play.mdp.world import Floats
-from lookaround_play.play.exhibition import Exhibition
-from lookaround_play.scene import Direction
+from lookaround_play.mdp.model import Floats
+from lookaround_play.play.watch.exhibition import Exhibition
+from lookaround_play.render.scene import Direction
+from lookaround_play.run.runs import Report
 
 
 class Agent(ABC):
@@ -60,19 +60,19 @@ class ValueAgent(Agent):
 
     def __init__(self, learner: Learner, report: Report, rewards: Floats) -> None:
         self._learner, self.report = learner, report
-        self.title = f"{learner.spec.title} on {learner.arena.full_title}"
+        self.title = f"{learner.spec.title} on {learner.env.full_title}"
         self.episodes, self.rewards = np.arange(1, len(rewards) + 1), rewards
 
     def q_values(self) -> Floats:
-        table, agent = self._learner.arena.table, self._learner.agent
+        table, agent = self._learner.env.table, self._learner.agent
         values = np.full((len(table.states), len(Direction)), np.nan)
-        for number in np.flatnonzero(table.world.outcome == 0).tolist():
+        for number in np.flatnonzero(table.mdp.outcome == 0).tolist():
             values[number, table.actions(number)] = agent.values(table.states[number])
         return values
 
     def plot_values(self) -> Figure:
         learner = self._learner
-        match = Exhibition(learner.agent, learner.arena, learner.spec.gamma)
+        match = Exhibition(learner.agent, learner.env, learner.spec.gamma)
         match.view = "Q-values"
         return scene_figure(replace(match.scene(), title=self.title, status=[], panels=[]))
 

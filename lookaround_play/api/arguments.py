@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from lookaround_play.errors import InputError
+from lookaround_play.core.errors import InputError
 
 _COUNTS = ("episodes", "generations", "batch", "updates", "agents", "seed", "jobs")
 _NUMBERS = (

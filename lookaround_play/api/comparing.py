@@ -8,10 +8,12 @@ from numpy.typing import NDArray
 
 from lookaround_play.api.arguments import checked, saving
 from lookaround_play.api.games import Game, as_options
-from lookaround_play.lab import export, figures, noise_map, protocol
-from lookaround_play.lab.choices import choose_experiment
-from lookaround_play.lab.comparison import Comparison
-from lookaround_play.lab.exploration_figures import board_figure, exploration_figure
+from lookaround_play.experiments import compare as protocol
+from lookaround_play.experiments import export, noise_map
+from lookaround_play.experiments.choices import choose_experiment
+from lookaround_play.experiments.comparison import Comparison
+from lookaround_play.experiments.plots import curves as figures
+from lookaround_play.experiments.plots.exploration import board_figure, exploration_figure
 
 
 class NoiseMap(noise_map.NoiseMap):

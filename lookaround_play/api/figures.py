@@ -4,16 +4,16 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from lookaround_play.lab.figure_style import styled_figure
-from lookaround_play.mdp.world import Floats
-from lookaround_play.scene import Scene
+from lookaround_play.experiments.plots.style import styled_figure
+from lookaround_play.mdp.model import Floats
+from lookaround_play.render.scene import Scene
 
 _PICTURE = (1600, 900)  # pixels
 _MOST_POINTS = 40
 
 
 def scene_figure(scene: Scene) -> Figure:
-    from lookaround_play.picture.frame import Painter  # pygame is slow to import
+    from lookaround_play.render.pixels.frame import Painter  # pygame is slow to import
 
     with styled_figure(layout="none") as figure:
         axes = figure.add_axes((0, 0, 1, 1))

@@ -10,13 +10,13 @@ from matplotlib.figure import Figure
 
 from lookaround_play.api.arguments import checked
 from lookaround_play.api.figures import scene_figure
-from lookaround_play.envs.base import GameEnv
-from lookaround_play.errors import InputError
+from lookaround_play.core.errors import InputError
 from lookaround_play.games.catalog import GAMES
-from lookaround_play.lab.facts import Facts, board_facts
-from lookaround_play.lab.policy_request import arcade_venue
-from lookaround_play.lab.request import Request
-from lookaround_play.registration import environment_id
+from lookaround_play.gym.base import GameEnv
+from lookaround_play.gym.registration import environment_id
+from lookaround_play.run.facts import Facts, board_facts
+from lookaround_play.run.policy_request import arcade_venue
+from lookaround_play.run.request import Request
 
 _WORLD_OPTIONS = ("game", "layout", "rules", "opponent", "slip", "noise")
 
@@ -31,8 +31,8 @@ class Game:
             self.title = venue.title
             self._request = replace(request, game=venue.kind, layout=request.layout or "arcade")
         else:
-            arena = request.arena()
-            self.title, spec = arena.full_title, arena.spec
+            env = request.env()
+            self.title, spec = env.full_title, env.spec
             self._request = replace(
                 request,
                 game=spec.game,
@@ -40,7 +40,7 @@ class Game:
                 rules=spec.rules or None,
                 opponent=spec.opponent or None,
                 slip=spec.slip if spec.game == "gridworld" else None,
-                noise=arena.noise,
+                noise=env.noise,
             )
 
     @property
@@ -52,7 +52,7 @@ class Game:
     def inspect(self, gamma: float | None = None) -> Facts:
         """Count the states and solve the board, as `lookaround-play inspect` does."""
         request = replace(self._request, gamma=checked("gamma", gamma))
-        return board_facts(request.arena(), request.discount())
+        return board_facts(request.env(), request.discount())
 
     def env(
         self, *, observation: str | None = None, render_mode: str | None = None

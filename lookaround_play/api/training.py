@@ -8,13 +8,13 @@ import numpy as np
 
 from lookaround_play.api.agents import Agent, PolicyAgent, ValueAgent
 from lookaround_play.api.games import Game, as_options
-from lookaround_play.errors import InputError
-from lookaround_play.lab import reports, runs
-from lookaround_play.lab.policy_request import open_session
-from lookaround_play.lab.request import Request
-from lookaround_play.lab.runs import Report
+from lookaround_play.core.errors import InputError
 from lookaround_play.learning.policy import training
 from lookaround_play.learning.tabular import Episodes
+from lookaround_play.run import reports, runs
+from lookaround_play.run.policy_request import open_session
+from lookaround_play.run.request import Request
+from lookaround_play.run.runs import Report
 
 
 def train(

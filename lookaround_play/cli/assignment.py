@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from lookaround_play.cli import options
-from lookaround_play.errors import InputError, printable, require_between
+from lookaround_play.core.errors import InputError, printable, require_between
 
 FAILED = 1
 STUDENTS, TEACHERS = "For students", "For teachers"
@@ -120,10 +120,10 @@ def grade(
     """Mark a class. This runs the students' code, and is no sandbox: see docs/grading.md."""
     from lookaround_play.cli.assignment_report import print_class
     from lookaround_play.cli.output import progress_bar
+    from lookaround_play.core.storage import read_text, require_writable
     from lookaround_play.course.assignments import format as fmt
     from lookaround_play.course.assignments import gradebook
     from lookaround_play.course.assignments.submissions import read_class
-    from lookaround_play.storage import read_text, require_writable
 
     if jobs is not None:
         require_between("jobs", jobs, 1, 1_024)

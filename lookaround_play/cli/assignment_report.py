@@ -11,12 +11,12 @@ from rich.table import Table
 from rich.text import Text
 
 from lookaround_play.cli.output import console, print_facts, print_json
+from lookaround_play.core.errors import printable
 from lookaround_play.course.assignments.feedback import cause, details, heading, total
 from lookaround_play.course.assignments.format import HANDOUT, Manifest, Question
 from lookaround_play.course.assignments.gradebook import Result, commonest_mistakes
 from lookaround_play.course.assignments.marking import Mark
 from lookaround_play.course.assignments.workspace import Workspace
-from lookaround_play.errors import printable
 
 _FRAME_ROWS = 8  # of a watched check, besides its questions and the failure's details
 _TICKS = {True: Text("✓", "cyan"), False: Text("✗", "bold yellow")}

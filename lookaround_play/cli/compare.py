@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from lookaround_play.cli import options
-from lookaround_play.errors import InputError, printable
-from lookaround_play.storage import user_path
+from lookaround_play.core.errors import InputError, printable
+from lookaround_play.core.storage import user_path
 
 
 def compare(
@@ -45,9 +45,10 @@ def compare(
     """Is it better to train in the test world (L), or in a cleaner or other one (G)?"""
     from lookaround_play.cli.comparison_report import print_comparison, print_noise_map
     from lookaround_play.cli.output import print_json, progress_bar
-    from lookaround_play.lab import export, protocol
-    from lookaround_play.lab.choices import choose_experiment
-    from lookaround_play.lab.noise_map import NoiseMap, experiments_around, run_around
+    from lookaround_play.experiments import compare as protocol
+    from lookaround_play.experiments import export
+    from lookaround_play.experiments.choices import choose_experiment
+    from lookaround_play.experiments.noise_map import NoiseMap, experiments_around, run_around
 
     experiment = choose_experiment(context.params)
     if out:

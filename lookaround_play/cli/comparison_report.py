@@ -5,10 +5,10 @@ from rich.table import Table
 from rich.text import Text
 
 from lookaround_play.cli.output import console, print_facts
-from lookaround_play.lab.comparison import Comparison
-from lookaround_play.lab.noise_map import NoiseMap
-from lookaround_play.lab.statistics import CONFIDENCE, Estimate, points
-from lookaround_play.play.live_experiment import reward_curves
+from lookaround_play.experiments.comparison import Comparison
+from lookaround_play.experiments.noise_map import NoiseMap
+from lookaround_play.experiments.statistics import CONFIDENCE, Estimate, points
+from lookaround_play.play.watch.live_experiment import reward_curves
 from lookaround_play.terminal.canvas import Canvas
 from lookaround_play.terminal.plot import plot
 

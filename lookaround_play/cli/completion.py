@@ -15,6 +15,6 @@ def layouts() -> list[str]:
 
 
 def agents() -> list[str]:
-    from lookaround_play.lab.players import LEARNERS, ready_names
+    from lookaround_play.run.players import LEARNERS, ready_names
 
     return [*LEARNERS, *ready_names()]

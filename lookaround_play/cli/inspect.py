@@ -19,13 +19,13 @@ def inspect(
 ) -> None:
     """Count a board's states, and solve it exactly."""
     from lookaround_play.cli.output import print_facts, print_json
-    from lookaround_play.lab.facts import board_facts
-    from lookaround_play.lab.request import Request
-    from lookaround_play.play.words import number
+    from lookaround_play.render.words import number
+    from lookaround_play.run.facts import board_facts
+    from lookaround_play.run.request import Request
 
     request = Request.among(context.params)
-    arena = request.arena()
-    facts = board_facts(arena, request.discount())
+    env = request.env()
+    facts = board_facts(env, request.discount())
     if json:
         print_json(facts._asdict())
         return
@@ -40,14 +40,14 @@ def inspect(
     }
     if not facts.winnable:
         lines["Cannot be won"] = "no play ends in a win. Change the board or the opponent"
-    if arena.noise:
+    if env.noise:
         lines["Noise jumps"] = f"{facts.jump_share:.1%} of steps"
         lines["Solved"] = (
-            f"the noisy world that seed {arena.seed} draws"
+            f"the noisy world that seed {env.seed} draws"
             if facts.exact
             else "the mean noisy world; this board is too big to solve a drawn one"
         )
-    print_facts(arena.full_title, lines)
+    print_facts(env.full_title, lines)
 
 
 def layouts() -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lookaround_play.cli import options
-from lookaround_play.errors import InputError, printable
+from lookaround_play.core.errors import InputError, printable
 
 if TYPE_CHECKING:
     from lookaround_play.course.lessons.checking import Report

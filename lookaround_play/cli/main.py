@@ -21,7 +21,7 @@ from lookaround_play.cli import (
     train,
 )
 from lookaround_play.cli.signals import end_as_ctrl_c_does
-from lookaround_play.errors import InputError, printable
+from lookaround_play.core.errors import InputError, printable
 from lookaround_play.version import __version__
 
 BAD_INPUT, INTERRUPTED = 2, 130

@@ -8,10 +8,10 @@ import typer
 from lookaround_play.cli import options
 from lookaround_play.cli.saving import check_destination, save_recording
 from lookaround_play.cli.screens import can_show, show_home, show_match
-from lookaround_play.errors import InputError
+from lookaround_play.core.errors import InputError
 
 if TYPE_CHECKING:
-    from lookaround_play.lab.request import Request
+    from lookaround_play.run.request import Request
 
 
 def play(
@@ -47,10 +47,10 @@ def play(
     force: options.Force = False,
 ) -> int:
     """Play a game, or watch an agent learn or play it. With no options, pick from a menu."""
-    from lookaround_play.lab.request import Request
     from lookaround_play.learning.learner import Learner
     from lookaround_play.play.launch import open_match
-    from lookaround_play.play.replay import Recorded
+    from lookaround_play.play.recording.replay import Recorded
+    from lookaround_play.run.request import Request
 
     request = Request.among(context.params)
     check_destination(record, request.files(), force=force)
@@ -74,7 +74,7 @@ def play(
     try:
         return show_match(recorded, ui)
     finally:
-        save_recording(recorded.camera.recording(), record, force=force)
+        save_recording(recorded.recorder.recording(), record, force=force)
 
 
 def _run_unseen(

@@ -8,15 +8,15 @@ from pathlib import Path
 from lookaround_play.cli.output import print_facts, print_json, progress_bar
 from lookaround_play.cli.reports import effort, results
 from lookaround_play.cli.saving import check_destination
-from lookaround_play.errors import printable
-from lookaround_play.lab.policy_request import Session, open_session
-from lookaround_play.lab.reports import NOTHING_TO_IMITATE, imitated_nothing, training_report
-from lookaround_play.lab.request import Request
+from lookaround_play.core.errors import printable
 from lookaround_play.learning.policy.rollouts import Score
 from lookaround_play.learning.policy.saved import keep_agent, save_agent
 from lookaround_play.learning.policy.training import TEST_EPISODES, PolicyLearner, final_test, train
 from lookaround_play.learning.policy.venues import GridVenue, PongVenue
-from lookaround_play.play.words import counted
+from lookaround_play.render.words import counted
+from lookaround_play.run.policy_request import Session, open_session
+from lookaround_play.run.reports import NOTHING_TO_IMITATE, imitated_nothing, training_report
+from lookaround_play.run.request import Request
 
 CHECKPOINT_SECONDS = 10
 GOES_IN_CIRCLES = (

@@ -7,10 +7,10 @@ import typer
 
 from lookaround_play.cli import options
 from lookaround_play.cli.saving import check_destination
-from lookaround_play.errors import InputError, printable
+from lookaround_play.core.errors import InputError, printable
 
 if TYPE_CHECKING:
-    from lookaround_play.lab.race import Race
+    from lookaround_play.experiments.race import Race
 
 _FIGURES = (".png", ".svg", ".pdf")
 
@@ -47,8 +47,8 @@ def race(
 ) -> None:
     """Set the algorithms side by side on run time, episodes and generations."""
     from lookaround_play.cli.output import print_json, progress_bar
-    from lookaround_play.lab.race import plan_race, run_race
-    from lookaround_play.lab.request import Request
+    from lookaround_play.experiments.race import plan_race, run_race
+    from lookaround_play.run.request import Request
 
     if out and out.suffix.lower() not in _FIGURES:
         raise InputError(f"--out names the figure, so end it in one of {', '.join(_FIGURES)}.")
@@ -67,8 +67,8 @@ def race(
     else:
         _print_table(result, agents)
     if out:
-        from lookaround_play.lab.figure_style import save_figure
-        from lookaround_play.lab.race_figure import race_figure
+        from lookaround_play.experiments.plots.race import race_figure
+        from lookaround_play.experiments.plots.style import save_figure
 
         save_figure(race_figure(result), out, overwrite=force)
         if not json:
@@ -81,7 +81,7 @@ def _print_table(result: "Race", agents: int) -> None:
     from rich.text import Text
 
     from lookaround_play.cli.output import console
-    from lookaround_play.play.words import counted, number
+    from lookaround_play.render.words import counted, number
 
     table = Table("Algorithm", box=box.SIMPLE_HEAD)
     for heading in ("Reached", "Seconds", "Episodes", "Generations", "Wins"):

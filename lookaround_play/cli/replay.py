@@ -9,11 +9,11 @@ import typer
 from lookaround_play.cli import options
 from lookaround_play.cli.saving import check_destination
 from lookaround_play.cli.screens import can_show, show_match
-from lookaround_play.errors import InputError, printable, require_between
-from lookaround_play.storage import atomic_write
+from lookaround_play.core.errors import InputError, printable, require_between
+from lookaround_play.core.storage import atomic_write
 
 if TYPE_CHECKING:
-    from lookaround_play.play.recording import Recording
+    from lookaround_play.play.recording.recorder import Recording
 
 LONGEST_GIF = 600  # seconds
 _GIF = "As a GIF"
@@ -35,8 +35,8 @@ def replay(
     force: options.Force = False,
 ) -> int:
     """Replay a recording, with stepping both ways, or save it as a GIF."""
-    from lookaround_play.play.recording import load_recording
-    from lookaround_play.play.replay import Replay
+    from lookaround_play.play.recording.recorder import load_recording
+    from lookaround_play.play.recording.replay import Replay
 
     if not gif and (force or start is not None or length is not None):
         raise InputError("--start, --length and --force do not apply without --gif.")
@@ -63,7 +63,7 @@ def _save_gif(
     from rich.console import Console
     from rich.progress import track
 
-    from lookaround_play.picture.gif import FRAMES_A_SECOND, write_gif
+    from lookaround_play.render.pixels.gif import FRAMES_A_SECOND, write_gif
 
     require_between("--start", start, 0, math.floor(recording.duration))
     rest = recording.duration - start

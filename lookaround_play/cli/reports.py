@@ -4,14 +4,14 @@ import sys
 from pathlib import Path
 
 from lookaround_play.cli.output import print_facts, progress_bar
-from lookaround_play.errors import printable
-from lookaround_play.lab import runs
+from lookaround_play.core.errors import printable
+from lookaround_play.core.storage import spare_agent_file
 from lookaround_play.learning.features import FEATURES
 from lookaround_play.learning.learner import Learner
 from lookaround_play.learning.linear import LinearLearner
 from lookaround_play.learning.saved import can_save, save_agent
-from lookaround_play.play.words import counted, number
-from lookaround_play.storage import spare_agent_file
+from lookaround_play.render.words import counted, number
+from lookaround_play.run import runs
 
 
 def run_training(learner: Learner, episodes: int | None, out: Path | None = None) -> runs.Report:
@@ -34,7 +34,7 @@ def print_training(learner: Learner, report: runs.Report) -> None:
         "Trained": effort(report),
         "Tested": f"greedily, on {learner.test_episodes:,} fresh episodes",
     }
-    print_facts(f"{learner.spec.title} on {learner.arena.full_title}", facts | results(report))
+    print_facts(f"{learner.spec.title} on {learner.env.full_title}", facts | results(report))
     if isinstance(learner, LinearLearner):
         weights = zip(FEATURES.items(), learner.weights, strict=True)
         lines = {name: f"{number(weight, 1):>7}  {meaning}" for (name, meaning), weight in weights}

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lookaround_play.errors import InputError, printable
-from lookaround_play.storage import require_writable
+from lookaround_play.core.errors import InputError, printable
+from lookaround_play.core.storage import require_writable
 
 if TYPE_CHECKING:
-    from lookaround_play.play.recording import Recording
+    from lookaround_play.play.recording.recorder import Recording
 
 
 def check_destination(path: Path | None, inputs: Iterable[Path], *, force: bool) -> None:
@@ -24,8 +24,8 @@ def check_destination(path: Path | None, inputs: Iterable[Path], *, force: bool)
 
 
 def save_recording(recording: "Recording", path: Path, *, force: bool) -> None:
-    from lookaround_play.play.recording import MAX_FRAMES
-    from lookaround_play.play.words import counted
+    from lookaround_play.play.recording.recorder import MAX_FRAMES
+    from lookaround_play.render.words import counted
 
     recording.save(path, overwrite=force)
     limit = " (the limit)" if len(recording) == MAX_FRAMES else ""

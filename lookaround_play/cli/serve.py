@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated
 
 from lookaround_play.cli.options import RUNNING, option
-from lookaround_play.errors import InputError, require_between
+from lookaround_play.core.errors import InputError, require_between
 
 MAX_VISITORS = 500
 _DOORS = ("Lessons",)  # the experiment would take every core from the other visitors
@@ -46,7 +46,7 @@ def serve(
 
 def visit(folder: Path) -> int:
     """The home screen, with nothing of the host's in reach and nothing kept."""
-    from lookaround_play.storage import use_temporary_data
+    from lookaround_play.core.storage import use_temporary_data
     from lookaround_play.terminal.app import run_screen
     from lookaround_play.terminal.home_screen import DOORS, HomeScreen
 

@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 from lookaround_play.cli import options
-from lookaround_play.errors import printable
-from lookaround_play.storage import user_path
+from lookaround_play.core.errors import printable
+from lookaround_play.core.storage import user_path
 
 
 def sweep(
@@ -31,9 +31,9 @@ def sweep(
 ) -> None:
     """Run many comparisons, or the whole "Look Around!" paper, and write a report."""
     from lookaround_play.cli.output import print_facts, print_json, progress_bar
-    from lookaround_play.lab.sweep.folder import REPORT, SweepFolder
-    from lookaround_play.lab.sweep.plan import read_sweep
-    from lookaround_play.lab.sweep.runner import run_sweep
+    from lookaround_play.experiments.sweep.folder import REPORT, SweepFolder
+    from lookaround_play.experiments.sweep.plan import read_sweep
+    from lookaround_play.experiments.sweep.runner import run_sweep
 
     began = time.perf_counter()
     plan = read_sweep(spec, {"agents": agents, "episodes": episodes, "seed": seed})
@@ -46,8 +46,8 @@ def sweep(
         print(f"{saved:,} of {cells:,} are saved. The same command resumes.", file=sys.stderr)
         raise
 
-    from lookaround_play.lab.sweep.findings import Findings
-    from lookaround_play.lab.sweep.report import write_report
+    from lookaround_play.experiments.sweep.findings import Findings
+    from lookaround_play.experiments.sweep.report import write_report
 
     reporting = time.perf_counter()
     findings = Findings(folder)

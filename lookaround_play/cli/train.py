@@ -7,10 +7,10 @@ import typer
 
 from lookaround_play.cli import options
 from lookaround_play.cli.saving import check_destination, save_recording
-from lookaround_play.errors import InputError, printable
+from lookaround_play.core.errors import InputError, printable
 
 if TYPE_CHECKING:
-    from lookaround_play.lab.request import Request
+    from lookaround_play.run.request import Request
 
 
 def train(
@@ -42,7 +42,7 @@ def train(
     json: options.Json = False,
 ) -> None:
     """Train an agent with no display, test it, and save it with --out."""
-    from lookaround_play.lab.request import Request
+    from lookaround_play.run.request import Request
 
     train_request(Request.among(context.params), out, force=force, json=json)
 
@@ -64,7 +64,7 @@ def evaluate(
     json: options.Json = False,
 ) -> None:
     """Score a saved or scripted agent. A saved one brings its own board, noise and seed."""
-    from lookaround_play.lab.request import Request
+    from lookaround_play.run.request import Request
 
     if agent is None:
         raise InputError("Say who is to play: --agent optimal, --agent random or --agent FILE.")
@@ -104,8 +104,8 @@ def evaluate_request(
 ) -> None:
     from lookaround_play.cli.output import print_json, progress_bar
     from lookaround_play.cli.reports import print_evaluation
-    from lookaround_play.lab.reports import evaluation_report
-    from lookaround_play.lab.runs import DEFAULT_EPISODES
+    from lookaround_play.run.reports import evaluation_report
+    from lookaround_play.run.runs import DEFAULT_EPISODES
 
     check_destination(record, request.files(), force=force)
     with progress_bar("Playing", request.episodes or DEFAULT_EPISODES) as progress:
@@ -115,6 +115,6 @@ def evaluate_request(
     else:
         print_evaluation(title, report)
     if record:
-        from lookaround_play.play.filming import film_evaluation
+        from lookaround_play.play.recording.evaluation import film_evaluation
 
         save_recording(film_evaluation(request), record, force=force)

@@ -11,7 +11,7 @@ walls. When it enters a brick, the brick breaks and the ball turns back vertical
 from itertools import product
 from typing import NamedTuple
 
-from lookaround_play.chance import Chance
+from lookaround_play.core.chance import Chance
 from lookaround_play.games.court import (
     OVERLAY_NOTE,
     PADDLE_LENGTH,
@@ -23,7 +23,7 @@ from lookaround_play.games.court import (
 )
 from lookaround_play.games.drawing import WALL, Drawing, parse_drawing
 from lookaround_play.games.grid import Landing, Outcome
-from lookaround_play.scene import Board, Cell, Direction, Sprite
+from lookaround_play.render.scene import Board, Cell, Direction, Sprite
 
 PADDLE, BRICK = "=", "#"
 BRICK_WIDTH = 3

@@ -6,16 +6,16 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from lookaround_play.errors import InputError, printable, require_between
+from lookaround_play.core.errors import InputError, printable, require_between
+from lookaround_play.core.names import find_name, require_name
+from lookaround_play.core.resources import shipped
+from lookaround_play.core.storage import read_text, user_path
 from lookaround_play.games import breakout, ghosts, gridworld, pacman, pong
 from lookaround_play.games.arcade import levels
 from lookaround_play.games.drawing import WALL, drawn_lines
 from lookaround_play.games.grid import GridGame
 from lookaround_play.games.maze import parse_maze
 from lookaround_play.games.opponents import parse_opponent
-from lookaround_play.names import find_name, require_name
-from lookaround_play.resources import shipped
-from lookaround_play.storage import read_text, user_path
 
 PAPER_MAZES = ("v2", "v3", "v4")
 FIRM_GROUND = ("cliff",)  # with no slip, exploring is the only way to fall

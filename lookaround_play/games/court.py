@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol, Self, TypeVar
 
 from lookaround_play.games.drawing import Drawing
 from lookaround_play.games.grid import GridGame
-from lookaround_play.scene import Board, Cell, Sprite
+from lookaround_play.render.scene import Board, Cell, Sprite
 
 PADDLE_LENGTH = 3
 OVERLAY_NOTE = (
@@ -34,7 +34,7 @@ class Ball(NamedTuple):
         return Sprite("ball", self.x, self.y, 0.5, 0.5)
 
 
-class _Rally(Hashable, Protocol):
+class _BallState(Hashable, Protocol):
     @property
     def ball(self) -> Ball: ...
 
@@ -44,30 +44,30 @@ class _Rally(Hashable, Protocol):
     def _replace(self, *, ball: Ball) -> Self: ...
 
 
-Rally = TypeVar("Rally", bound=_Rally)
+BallState = TypeVar("BallState", bound=_BallState)
 
 
-class BallGame(GridGame[Rally]):
+class BallGame(GridGame[BallState]):
     """Values are laid out by the ball's cell, since that is what the paddle has to answer."""
 
     piece = "the ball"
     footnote = "flying another way"
 
     @abstractmethod
-    def changes(self, state: Rally, other: Rally) -> int:
+    def changes(self, state: BallState, other: BallState) -> int:
         """How much two states differ, apart from the ball and the agent's paddle."""
 
-    def place(self, state: Rally, cell: Cell) -> Rally:
+    def place(self, state: BallState, cell: Cell) -> BallState:
         return state._replace(ball=Ball(*cell, state.ball.dx, state.ball.dy))
 
-    def gist(self, state: Rally) -> Hashable:
+    def gist(self, state: BallState) -> Hashable:
         return state.ball.cell, state.paddle
 
-    def unlikeness(self, state: Rally, other: Rally) -> tuple[int, int]:
-        turned = abs(state.ball.dx - other.ball.dx) + abs(state.ball.dy - other.ball.dy)
-        return turned, self.changes(state, other)
+    def unlikeness(self, state: BallState, other: BallState) -> tuple[int, int]:
+        next_notch = abs(state.ball.dx - other.ball.dx) + abs(state.ball.dy - other.ball.dy)
+        return next_notch, self.changes(state, other)
 
-    def premise(self, state: Rally, when: str) -> str:
+    def premise(self, state: BallState, when: str) -> str:
         return f"For the ball there, its heading {state.ball.heading} and the paddle {when}."
 
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from lookaround_play.errors import InputError
-from lookaround_play.scene import Cell
+from lookaround_play.core.errors import InputError
+from lookaround_play.render.scene import Cell
 
 WALL = "%"
 MAX_SIDE = 200

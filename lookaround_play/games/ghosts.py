@@ -13,10 +13,10 @@ from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 
-from lookaround_play.chance import Odds
+from lookaround_play.core.chance import Odds
 from lookaround_play.games.maze import MOVES, Maze
 from lookaround_play.games.opponents import Opponent
-from lookaround_play.scene import Cell, Direction
+from lookaround_play.render.scene import Cell, Direction
 
 KINDS = ("random", "following", "directional", "teleporting")
 

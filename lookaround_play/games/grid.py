@@ -5,8 +5,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from typing import Generic, NamedTuple, TypeVar
 
-from lookaround_play.chance import Chance
-from lookaround_play.scene import PIECES, Board, Cell, Direction, Sprite
+from lookaround_play.core.chance import Chance
+from lookaround_play.render.scene import PIECES, Board, Cell, Direction, Sprite
 
 State = TypeVar("State", bound=Hashable)
 
@@ -18,6 +18,9 @@ class Outcome(enum.IntEnum):
     PLAYING = 0
     WON = 1
     LOST = 2
+
+
+ENDINGS = {Outcome.WON: "Won!", Outcome.LOST: "Lost", Outcome.PLAYING: "Out of time"}
 
 
 class Scoring(NamedTuple):

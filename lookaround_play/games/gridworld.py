@@ -13,12 +13,12 @@ from collections import defaultdict
 from statistics import fmean
 from typing import NamedTuple
 
-from lookaround_play.chance import Chance, Odds
-from lookaround_play.errors import InputError
+from lookaround_play.core.chance import Chance, Odds
+from lookaround_play.core.errors import InputError
 from lookaround_play.games.drawing import MAX_SIDE, drawn_lines
 from lookaround_play.games.grid import GridGame, Landing, Outcome, Scoring
 from lookaround_play.games.maze import MOVES
-from lookaround_play.scene import Board, Cell, Direction, Sprite
+from lookaround_play.render.scene import Board, Cell, Direction, Sprite
 
 EXIT = Direction.STAY
 """The walker cannot stand still, so the action that goes nowhere is the way out."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from lookaround_play.games.drawing import WALL, Drawing, parse_drawing
-from lookaround_play.scene import Board, Cell, Direction
+from lookaround_play.render.scene import Board, Cell, Direction
 
 MAX_GHOSTS = 20
 MOVES = (Direction.UP, Direction.DOWN, Direction.LEFT, Direction.RIGHT)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lookaround_play.errors import InputError
-from lookaround_play.names import require_name
+from lookaround_play.core.errors import InputError
+from lookaround_play.core.names import require_name
 
 
 class Opponent(NamedTuple):

@@ -11,12 +11,12 @@ stay, and ghosts reverse only at a dead end.
 from functools import lru_cache
 from typing import NamedTuple
 
-from lookaround_play.chance import Chance
+from lookaround_play.core.chance import Chance
 from lookaround_play.games.ghosts import Ghost, GhostRules
 from lookaround_play.games.grid import GridGame, Landing, Outcome
 from lookaround_play.games.maze import Maze
 from lookaround_play.games.opponents import Opponent
-from lookaround_play.scene import Cell, Direction, Figure, Sprite
+from lookaround_play.render.scene import Cell, Direction, Figure, Sprite
 
 RULES = ("paper", "classic")
 FRIGHT_MOVES = 40

@@ -10,7 +10,7 @@ agent's paddle instead leaves the ball's vertical direction as it was.
 
 from typing import NamedTuple
 
-from lookaround_play.chance import Chance, Odds
+from lookaround_play.core.chance import Chance, Odds
 from lookaround_play.games.court import (
     OVERLAY_NOTE,
     PADDLE_LENGTH,
@@ -23,7 +23,7 @@ from lookaround_play.games.court import (
 from lookaround_play.games.drawing import WALL, Drawing, parse_drawing
 from lookaround_play.games.grid import Landing, Outcome
 from lookaround_play.games.opponents import Opponent
-from lookaround_play.scene import Board, Direction, Sprite
+from lookaround_play.render.scene import Board, Direction, Sprite
 
 KINDS = ("random", "following")
 PADDLE = "|"

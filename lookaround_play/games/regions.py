@@ -4,7 +4,7 @@
 direction. That makes a breadth-first search one line for each step of distance.
 """
 
-from lookaround_play.scene import Board, Cell
+from lookaround_play.render.scene import Board, Cell
 
 Region = int
 

@@ -6,12 +6,12 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from lookaround_play.environments.grid import GridEnvironment, Transition
 from lookaround_play.games.grid import STEP_LIMIT, GridGame, Outcome
 from lookaround_play.learning.exploration import greedy
 from lookaround_play.learning.tabular import Knowledge
-from lookaround_play.mdp.arena import Arena, Turn
-from lookaround_play.mdp.table import Table
-from lookaround_play.mdp.world import Floats, pairs_of
+from lookaround_play.mdp.enumeration import Table
+from lookaround_play.mdp.model import Floats, pairs_of
 
 
 class Agent(Protocol):
@@ -43,19 +43,19 @@ class TableAgent:
         return None if self.solved else self.knowledge.visits
 
     def values(self, state: Any) -> Floats:
-        return self.knowledge.q[pairs_of(self.table.world, self.table.numbers[state])]
+        return self.knowledge.q[pairs_of(self.table.mdp, self.table.numbers[state])]
 
     def all_values(self) -> Floats:
         """One for each pair."""
         return self.knowledge.q
 
 
-def optimal_agent(arena: Arena, gamma: float) -> TableAgent:
+def optimal_agent(env: GridEnvironment, gamma: float) -> TableAgent:
     from lookaround_play.mdp.solver import solve, solves_exactly  # SciPy is slow to import
 
-    knowledge = Knowledge.blank(arena.world)._replace(q=solve(arena.world, gamma).q)
-    name = "The optimum" if solves_exactly(arena.world) else "The mean world's optimum"
-    return TableAgent(name, arena.table, knowledge, solved=True)
+    knowledge = Knowledge.blank(env.mdp)._replace(q=solve(env.mdp, gamma).q)
+    name = "The optimum" if solves_exactly(env.mdp) else "The mean world's optimum"
+    return TableAgent(name, env.table, knowledge, solved=True)
 
 
 class GreedyGame:
@@ -69,10 +69,10 @@ class GreedyGame:
     def over(self) -> bool:
         return self.outcome != Outcome.PLAYING or self.steps == STEP_LIMIT
 
-    def move(self, arena: Arena, *, in_table: bool = False) -> Turn:
+    def move(self, env: GridEnvironment, *, in_table: bool = False) -> Transition:
         choice = greedy(self.agent.values(self.state), self._rng)
-        step = arena.step_in_table if in_table else arena.step
-        turn = step(self.state, arena.game.actions(self.state)[choice], self._rng)
+        step = env.step_in_table if in_table else env.step
+        turn = step(self.state, env.game.actions(self.state)[choice], self._rng)
         self.state, self.outcome = turn.next_state, turn.outcome
         self.score += turn.reward
         self.steps += 1

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lookaround_play.jit import jitable
-from lookaround_play.mdp.world import Floats
+from lookaround_play.core.jit import jitable
+from lookaround_play.mdp.model import Floats
 
 Values = Floats | Sequence[float]
 

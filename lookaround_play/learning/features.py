@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from lookaround_play.games.pacman import PacMan, PacManState
 from lookaround_play.games.regions import Region, Regions
-from lookaround_play.scene import Cell
+from lookaround_play.render.scene import Cell
 
 FEATURES = {
     "bias": "always on",

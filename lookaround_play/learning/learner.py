@@ -7,19 +7,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lookaround_play.chance import Stream, generator
+from lookaround_play.core.chance import Stream, generator
+from lookaround_play.environments.grid import GridEnvironment, Transition
 from lookaround_play.learning.agents import Agent
 from lookaround_play.learning.settings import LearnerSpec
 from lookaround_play.learning.tabular import Episodes
-from lookaround_play.mdp.arena import Arena, Turn
-from lookaround_play.mdp.world import Floats
-from lookaround_play.scene import Direction
+from lookaround_play.mdp.model import Floats
+from lookaround_play.render.scene import Direction
 
 
 class Experience(NamedTuple):
     """One update, with all that it takes to explain it."""
 
-    turn: Turn
+    turn: Transition
     spec: LearnerSpec
     choices: Floats  # the legal actions' values when it chose
     next_action: Direction | None  # the one that SARSA looked ahead to
@@ -31,17 +31,17 @@ class Experience(NamedTuple):
 
 
 class Learner(ABC):
-    """`arena` and `spec` may be replaced between runs, to change the noise or a setting."""
+    """`env` and `spec` may be replaced between runs, to change the noise or a setting."""
 
     usual_episodes = 1_000  # to train for, unless told otherwise
     test_episodes = 1_000
     compiles = True  # whether `fast` makes a difference
     ignores: tuple[str, ...] = ()  # the settings that make none
 
-    def __init__(self, arena: Arena, spec: LearnerSpec) -> None:
-        self.arena, self.spec = arena, spec
+    def __init__(self, env: GridEnvironment, spec: LearnerSpec) -> None:
+        self.env, self.spec = env, spec
         self.episodes = self.steps = 0
-        self.rng = generator(arena.seed, Stream.TRAINING)
+        self.rng = generator(env.seed, Stream.TRAINING)
 
     @property
     @abstractmethod

@@ -11,16 +11,16 @@ from typing import Any
 
 import numpy as np
 
-from lookaround_play.errors import InputError
+from lookaround_play.core.errors import InputError
+from lookaround_play.environments.grid import GridEnvironment, Transition
 from lookaround_play.games.pacman import PacMan
 from lookaround_play.learning.features import FEATURES, Features, Senses
 from lookaround_play.learning.learner import Experience
 from lookaround_play.learning.settings import LearnerSpec
 from lookaround_play.learning.stepwise import StepwiseLearner
 from lookaround_play.learning.updates import move_toward, td_target
-from lookaround_play.mdp.arena import Arena, Turn
-from lookaround_play.mdp.table import TooBigError
-from lookaround_play.mdp.world import Floats
+from lookaround_play.mdp.enumeration import TooBigError
+from lookaround_play.mdp.model import Floats
 
 MAX_VALUE = 1e6
 """No game is worth this much. A Q-value beyond it means that the weights are running away."""
@@ -37,21 +37,21 @@ def nudge(weights: list[float], features: Features, correction: float) -> None:
             weights[index] += correction * feature
 
 
-def senses_for(arena: Arena) -> Senses:
-    if not isinstance(arena.game, PacMan):
+def senses_for(env: GridEnvironment) -> Senses:
+    if not isinstance(env.game, PacMan):
         raise InputError(
-            f"Approximate Q-learning has features for PacMan only, not for {arena.spec.title}. "
+            f"Approximate Q-learning has features for PacMan only, not for {env.spec.title}. "
             "Choose a maze, or --agent q-learning."
         )
-    if arena.noise:
+    if env.noise:
         try:
-            _ = arena.world
+            _ = env.mdp
         except TooBigError:
             raise InputError(
-                f"Noise needs a table of every state, and {arena.spec.title} is too big for one. "
+                f"Noise needs a table of every state, and {env.spec.title} is too big for one. "
                 "Give --noise 0, or a smaller maze."
             ) from None
-    return Senses(arena.game)
+    return Senses(env.game)
 
 
 @dataclass(frozen=True)
@@ -64,16 +64,16 @@ class LinearAgent:
         return np.array(q_values(self.weights, self.senses.features(state)))
 
 
-_Update = tuple[Turn, LearnerSpec, list[Features], list[float], int, float, float]
+_Update = tuple[Transition, LearnerSpec, list[Features], list[float], int, float, float]
 """What `latest` needs, kept as cheaply as can be, since most updates are never looked at."""
 
 
 class LinearLearner(StepwiseLearner):
     usual_episodes, test_episodes = 100, 200
 
-    def __init__(self, arena: Arena, spec: LearnerSpec) -> None:
-        super().__init__(arena, spec)
-        self.senses = senses_for(arena)
+    def __init__(self, env: GridEnvironment, spec: LearnerSpec) -> None:
+        super().__init__(env, spec)
+        self.senses = senses_for(env)
         self.weights = [0.0] * len(FEATURES)
         self.diverged = False
         self._last: _Update | None = None
@@ -102,12 +102,12 @@ class LinearLearner(StepwiseLearner):
         super()._begin_episode()
         self._options = self.senses.features(self._state)
 
-    def _learn_step(self) -> Turn:
+    def _learn_step(self) -> Transition:
         """Act, see what happens, and move the weights so that the action's value is nearer that."""
         spec, weights, options = self.spec, self.weights, self._options
         values = q_values(weights, options)
         choice = self._choose(values, spec.epsilon, spec.temperature)
-        turn = self.arena.step(self._state, self.arena.game.actions(self._state)[choice], self.rng)
+        turn = self.env.step(self._state, self.env.game.actions(self._state)[choice], self.rng)
 
         ended, value_ahead = bool(turn.outcome), 0.0
         if not ended:

@@ -18,19 +18,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lookaround_play.errors import InputError
+from lookaround_play.core.errors import InputError
+from lookaround_play.core.storage import read_text, user_path
+from lookaround_play.core.user_code import explain, load_module
+from lookaround_play.environments.grid import GridEnvironment, Transition
 from lookaround_play.games.grid import STEP_LIMIT
 from lookaround_play.learning.agents import Agent, TableAgent
 from lookaround_play.learning.learner import Experience
 from lookaround_play.learning.settings import LearnerSpec
 from lookaround_play.learning.stepwise import StepwiseLearner
 from lookaround_play.learning.tabular import Knowledge
-from lookaround_play.mdp.arena import Arena, Turn
-from lookaround_play.mdp.table import Table, TooBigError
-from lookaround_play.mdp.world import Floats
-from lookaround_play.scene import Direction
-from lookaround_play.storage import read_text, user_path
-from lookaround_play.user_code import explain, load_module
+from lookaround_play.mdp.enumeration import Table, TooBigError
+from lookaround_play.mdp.model import Floats
+from lookaround_play.render.scene import Direction
 
 SETTINGS = ("alpha", "gamma", "epsilon", "temperature")
 _TYPED = re.compile(r"(?P<file>.+\.py)(:(?P<name>\w*))?")
@@ -119,13 +119,13 @@ class OwnSpec(LearnerSpec, frozen=True):
 class Player:
     """One instance of the user's class, with its answers checked."""
 
-    def __init__(self, own: OwnClass, arena: Arena) -> None:
-        self.own, self.game, self.name = own, arena.game, own.name
-        random.seed(arena.seed)  # for those who draw from the module, and not from `rng`
+    def __init__(self, own: OwnClass, env: GridEnvironment) -> None:
+        self.own, self.game, self.name = own, env.game, own.name
+        random.seed(env.seed)  # for those who draw from the module, and not from `rng`
         self.instance = self.call(own.kind.__new__, own.kind)
         # These are there for `__init__` to read. What the class sets for itself stands.
         usual = {name: getattr(LearnerSpec(), name) for name in SETTINGS}
-        for name, value in {**usual, "game": arena.game, "rng": random.Random(arena.seed)}.items():
+        for name, value in {**usual, "game": env.game, "rng": random.Random(env.seed)}.items():
             if not hasattr(own.kind, name):
                 self.call(setattr, self.instance, name, value)
         self.call(self.instance.__init__)
@@ -178,15 +178,15 @@ class OwnTableAgent(TableAgent):
 
 
 class OwnLearner(StepwiseLearner):
-    def __init__(self, arena: Arena, spec: LearnerSpec) -> None:
-        super().__init__(arena, spec)
+    def __init__(self, env: GridEnvironment, spec: LearnerSpec) -> None:
+        super().__init__(env, spec)
         own = own_class(spec.agent)
         assert own is not None
         self.ignores = own.ignores
-        self._player, self._told = Player(own, arena), dict[str, float]()
+        self._player, self._told = Player(own, env), dict[str, float]()
         self._counted: OwnTableAgent | None = None
-        if table := _table_of(arena):
-            blank = Knowledge.blank(table.world)
+        if table := _table_of(env):
+            blank = Knowledge.blank(table.mdp)
             self._counted = OwnTableAgent(spec.title, table, blank, player=self._player)
         self._latest: Experience | None = None
         self._begin_episode()
@@ -210,13 +210,13 @@ class OwnLearner(StepwiseLearner):
         super()._begin_episode()
         self._picked: int | None = None
 
-    def _learn_step(self) -> Turn:
+    def _learn_step(self) -> Transition:
         self._pass_on_settings()
         player, state = self._player, self._state
         values = player.values(state)
         planned = self._picked if self._steered is None else None
         choice = self._pick(state) if planned is None else planned
-        turn = self.arena.step(state, self.arena.game.actions(state)[choice], self.rng)
+        turn = self.env.step(state, self.env.game.actions(state)[choice], self.rng)
 
         # The next action is picked before the update, so that SARSA can look ahead to it.
         ended, legal, next_action = bool(turn.outcome), [], None
@@ -252,9 +252,9 @@ class OwnLearner(StepwiseLearner):
                     setattr(self._player.instance, name, value)
 
 
-def _table_of(arena: Arena) -> Table | None:
-    if arena.noise:
-        return arena.table  # noise needs one, so a board that is too big is refused at once
+def _table_of(env: GridEnvironment) -> Table | None:
+    if env.noise:
+        return env.table  # noise needs one, so a board that is too big is refused at once
     with suppress(TooBigError):
-        return arena.table
+        return env.table
     return None

@@ -11,8 +11,9 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from lookaround_play.archive import Arrays, Format, read_archive, stored_format, write_archive
-from lookaround_play.errors import InputError, printable
+from lookaround_play.core.archive import Arrays, Format, read_archive, stored_format, write_archive
+from lookaround_play.core.errors import InputError, printable
+from lookaround_play.environments.grid import GridEnvironment
 from lookaround_play.games.catalog import GameSpec
 from lookaround_play.learning import saved_linear
 from lookaround_play.learning.agents import TableAgent
@@ -21,9 +22,8 @@ from lookaround_play.learning.linear import LinearLearner
 from lookaround_play.learning.settings import LearnerSpec
 from lookaround_play.learning.table_learner import TableLearner
 from lookaround_play.learning.tabular import Knowledge
-from lookaround_play.mdp.arena import Arena
-from lookaround_play.mdp.world import pairs_of
-from lookaround_play.scene import Direction
+from lookaround_play.mdp.model import pairs_of
+from lookaround_play.render.scene import Direction
 
 FORMAT = Format("tabular agent", version=1)
 
@@ -50,19 +50,19 @@ def save_agent(learner: Learner, path: Path, *, overwrite: bool = False) -> None
 
 
 def _save_table(learner: Learner, path: Path, *, overwrite: bool) -> None:
-    arena, table, agent = learner.arena, learner.arena.table, learner.agent
+    env, table, agent = learner.env, learner.env.table, learner.agent
     assert isinstance(agent, TableAgent)
     knowledge = agent.knowledge._replace(q=agent.all_values())
-    pair_states = table.world.pair_states()
+    pair_states = table.mdp.pair_states()
     visited = np.unique(pair_states[(knowledge.visits > 0) | (knowledge.q != 0)])
     arrays = {}
     for name, by_pair in knowledge._asdict().items():
-        by_state = np.zeros((table.world.state_count, len(Direction)), by_pair.dtype)
+        by_state = np.zeros((table.mdp.state_count, len(Direction)), by_pair.dtype)
         by_state[pair_states, table.pair_action] = by_pair
         arrays[name] = by_state[visited]
     states = [table.states[state] for state in visited]
     spec = learner.spec if isinstance(learner, TableLearner) else None
-    header = Header(arena.spec, arena.noise, arena.seed, spec, learner.episodes, states)
+    header = Header(env.spec, env.noise, env.seed, spec, learner.episodes, states)
     write_archive(path, FORMAT, header, arrays, overwrite=overwrite)
 
 
@@ -72,12 +72,12 @@ class SavedAgent:
     header: Header
     arrays: Arrays
 
-    def agent(self, arena: Arena) -> TableAgent:
-        arena.spec.require_board_of(self.header.game, self.path)
-        table, knowledge = arena.table, Knowledge.blank(arena.world)
+    def agent(self, env: GridEnvironment) -> TableAgent:
+        env.spec.require_board_of(self.header.game, self.path)
+        table, knowledge = env.table, Knowledge.blank(env.mdp)
         for row, state in enumerate(self.header.states):
             if (number := table.numbers.get(as_state(state))) is not None:
-                pairs = pairs_of(table.world, number)
+                pairs = pairs_of(table.mdp, number)
                 for name, by_pair in knowledge._asdict().items():
                     by_pair[pairs] = self.arrays[name][row, table.pair_action[pairs]]
         return TableAgent(printable(self.path.name), table, knowledge)

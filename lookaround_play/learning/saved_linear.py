@@ -5,13 +5,13 @@ from pathlib import Path
 
 import msgspec
 
-from lookaround_play.archive import Format, read_archive, write_archive
-from lookaround_play.errors import InputError, printable
+from lookaround_play.core.archive import Format, read_archive, write_archive
+from lookaround_play.core.errors import InputError, printable
+from lookaround_play.environments.grid import GridEnvironment
 from lookaround_play.games.catalog import GameSpec
 from lookaround_play.learning.features import FEATURES
 from lookaround_play.learning.linear import LinearAgent, LinearLearner, senses_for
 from lookaround_play.learning.settings import LinearSpec
-from lookaround_play.mdp.arena import Arena
 
 FORMAT = Format("linear agent", version=1)
 
@@ -26,9 +26,9 @@ class Header(msgspec.Struct, frozen=True):
 
 
 def save_linear(learner: LinearLearner, path: Path, *, overwrite: bool) -> None:
-    arena, spec = learner.arena, msgspec.convert(learner.spec, LinearSpec, from_attributes=True)
+    env, spec = learner.env, msgspec.convert(learner.spec, LinearSpec, from_attributes=True)
     weights = dict(zip(FEATURES, learner.weights, strict=True))
-    header = Header(arena.spec, arena.noise, arena.seed, spec, learner.episodes, weights)
+    header = Header(env.spec, env.noise, env.seed, spec, learner.episodes, weights)
     write_archive(path, FORMAT, header, {}, overwrite=overwrite)
 
 
@@ -37,10 +37,10 @@ class SavedLinearAgent:
     path: Path
     header: Header
 
-    def agent(self, arena: Arena) -> LinearAgent:
+    def agent(self, env: GridEnvironment) -> LinearAgent:
         # A feature that is newer than the file has no weight, so the agent plays as it did.
         weights = [self.header.weights.get(name, 0.0) for name in FEATURES]
-        return LinearAgent(printable(self.path.name), senses_for(arena), weights)
+        return LinearAgent(printable(self.path.name), senses_for(env), weights)
 
 
 def load_linear(path: Path) -> SavedLinearAgent:

@@ -4,8 +4,8 @@ from typing import ClassVar, NamedTuple
 
 import msgspec
 
-from lookaround_play.errors import require_between
-from lookaround_play.names import require_name
+from lookaround_play.core.errors import require_between
+from lookaround_play.core.names import require_name
 
 ALGORITHMS = {"q-learning": "Q-learning", "sarsa": "SARSA"}
 LINEAR = "approximate-q"

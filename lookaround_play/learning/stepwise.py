@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from lookaround_play.environments.grid import Transition
 from lookaround_play.games.grid import STEP_LIMIT
 from lookaround_play.learning.exploration import boltzmann, epsilon_greedy
 from lookaround_play.learning.learner import Learner
 from lookaround_play.learning.tabular import Episodes
-from lookaround_play.mdp.arena import Turn
-from lookaround_play.scene import Direction
+from lookaround_play.render.scene import Direction
 
 
 class StepwiseLearner(Learner):
@@ -41,14 +41,14 @@ class StepwiseLearner(Learner):
         return Episodes(np.array(scores, float), np.array(outcomes, np.int8))
 
     def steer(self, action: Direction) -> None:
-        self._steered = self.arena.game.actions(self._state).index(action)
+        self._steered = self.env.game.actions(self._state).index(action)
 
     @abstractmethod
-    def _learn_step(self) -> Turn:
+    def _learn_step(self) -> Transition:
         """Make one move, learn from it, and stand in the state that it led to."""
 
     def _begin_episode(self) -> None:
-        self._state, self._score, self._first_step = self.arena.game.start, 0.0, self.steps
+        self._state, self._score, self._first_step = self.env.game.start, 0.0, self.steps
 
     def _choose(self, values: list[float], epsilon: float, temperature: float) -> int:
         if self._steered is not None:

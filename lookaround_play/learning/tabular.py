@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lookaround_play.core.jit import jitable
 from lookaround_play.games.grid import STEP_LIMIT, Outcome
-from lookaround_play.jit import jitable
 from lookaround_play.learning.exploration import best_value, boltzmann, epsilon_greedy, greedy
 from lookaround_play.learning.settings import Rule
 from lookaround_play.learning.updates import move_toward, td_target
+from lookaround_play.mdp.model import MDP, START, Floats, pairs_of
 from lookaround_play.mdp.sampling import Step, sample_step
-from lookaround_play.mdp.world import START, Floats, World, pairs_of
 
 UNCHOSEN = -1
 
@@ -27,8 +27,8 @@ class Knowledge(NamedTuple):
     visits: NDArray[np.int64]
 
     @classmethod
-    def blank(cls, world: World) -> "Knowledge":
-        return cls(np.zeros(world.pair_count), np.zeros(world.pair_count, np.int64))
+    def blank(cls, mdp: MDP) -> "Knowledge":
+        return cls(np.zeros(mdp.pair_count), np.zeros(mdp.pair_count, np.int64))
 
 
 class Position(NamedTuple):
@@ -65,31 +65,31 @@ class Episodes(NamedTuple):
 
 
 @jitable
-def choose(world: World, rule: Rule, q: Floats, state: int, rng: np.random.Generator) -> int:
-    values = q[pairs_of(world, state)]
+def choose(mdp: MDP, rule: Rule, q: Floats, state: int, rng: np.random.Generator) -> int:
+    values = q[pairs_of(mdp, state)]
     if rule.softmax:
-        return int(world.first_pair[state]) + boltzmann(values, rule.temperature, rng)
-    return int(world.first_pair[state]) + epsilon_greedy(values, rule.epsilon, rng)
+        return int(mdp.first_pair[state]) + boltzmann(values, rule.temperature, rng)
+    return int(mdp.first_pair[state]) + epsilon_greedy(values, rule.epsilon, rng)
 
 
 @jitable
 def learn_step(
-    world: World, rule: Rule, knowledge: Knowledge, state: int, pair: int, rng: np.random.Generator
+    mdp: MDP, rule: Rule, knowledge: Knowledge, state: int, pair: int, rng: np.random.Generator
 ) -> Update:
     """Act, see what happens, and move that action's value toward what it now seems worth."""
     q = knowledge.q
     if pair == UNCHOSEN:
-        pair = choose(world, rule, q, state, rng)
-    step = sample_step(world, state, pair, rng)
+        pair = choose(mdp, rule, q, state, rng)
+    step = sample_step(mdp, state, pair, rng)
     ended = step.outcome != Outcome.PLAYING
 
     next_pair, value_ahead = UNCHOSEN, 0.0
     if not ended:
         if rule.on_policy:  # SARSA looks ahead to the action that it will really take,
-            next_pair = choose(world, rule, q, step.next_state, rng)
+            next_pair = choose(mdp, rule, q, step.next_state, rng)
             value_ahead = q[next_pair]
         else:  # and Q-learning to the best one.
-            value_ahead = best_value(q[pairs_of(world, step.next_state)])
+            value_ahead = best_value(q[pairs_of(mdp, step.next_state)])
 
     old_value = q[pair]
     target = td_target(step.reward, rule.gamma, value_ahead, ended)
@@ -100,7 +100,7 @@ def learn_step(
 
 @jitable
 def learn(
-    world: World,
+    mdp: MDP,
     rule: Rule,
     knowledge: Knowledge,
     position: Position,
@@ -114,7 +114,7 @@ def learn(
     """
     episodes = steps = 0
     while True:
-        update = learn_step(world, rule, knowledge, position.state, position.pair, rng)
+        update = learn_step(mdp, rule, knowledge, position.state, position.pair, rng)
         step = update.step
         steps += 1
         score = position.score + step.reward
@@ -128,14 +128,14 @@ def learn(
 
 
 @jitable
-def play_greedily(world: World, q: Floats, rng: np.random.Generator, results: Episodes) -> int:
+def play_greedily(mdp: MDP, q: Floats, rng: np.random.Generator, results: Episodes) -> int:
     """Fill `results` with test episodes, in which nothing is learnt. Returns the steps taken."""
     steps = 0
     for episode in range(len(results.scores)):
         state, score = START, 0.0
         for _ in range(STEP_LIMIT):
-            pair = int(world.first_pair[state]) + greedy(q[pairs_of(world, state)], rng)
-            step = sample_step(world, state, pair, rng)
+            pair = int(mdp.first_pair[state]) + greedy(q[pairs_of(mdp, state)], rng)
+            step = sample_step(mdp, state, pair, rng)
             state, score, steps = step.next_state, score + step.reward, steps + 1
             if step.outcome != Outcome.PLAYING:
                 break
@@ -145,7 +145,7 @@ def play_greedily(world: World, q: Floats, rng: np.random.Generator, results: Ep
 
 @jitable
 def learn_and_test(
-    worlds: tuple[World, World],
+    worlds: tuple[MDP, MDP],
     rule: Rule,
     knowledge: Knowledge,
     rngs: tuple[np.random.Generator, np.random.Generator],

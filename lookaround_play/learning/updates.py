@@ -1,6 +1,6 @@
 """The arithmetic of temporal-difference learning (Sutton and Barto, chapter 6)."""
 
-from lookaround_play.jit import jitable
+from lookaround_play.core.jit import jitable
 
 
 @jitable

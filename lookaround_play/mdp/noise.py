@@ -13,10 +13,10 @@ from statistics import NormalDist
 
 import numpy as np
 
-from lookaround_play.chance import Stream, generator
+from lookaround_play.core.chance import Stream, generator
+from lookaround_play.core.jit import int64, jitable, uint64
 from lookaround_play.games.grid import Outcome
-from lookaround_play.jit import int64, jitable, uint64
-from lookaround_play.mdp.world import Floats, World, require_noise
+from lookaround_play.mdp.model import MDP, Floats, require_noise
 
 _PLAYING, _WON, _LOST = map(int, Outcome)
 _LOW_64_BITS = 2**64 - 1
@@ -30,11 +30,11 @@ LARGEST_HALF_NORMAL = float(HALF_NORMAL[-1])
 MEAN_HALF_NORMAL = math.sqrt(2 / math.pi)
 
 
-def with_noise(world: World, noise: float, seed: int, index: int = 0) -> World:
+def with_noise(mdp: MDP, noise: float, seed: int, index: int = 0) -> MDP:
     """Draw a noisy world. Each seed and index has its own."""
     require_noise(noise)
     noise_seed = int(generator(seed, Stream.NOISE, index).integers(2**62))
-    return world._replace(noise=float(noise), noise_seed=noise_seed)
+    return mdp._replace(noise=float(noise), noise_seed=noise_seed)
 
 
 def jump_share(noise: float) -> float:
@@ -43,36 +43,36 @@ def jump_share(noise: float) -> float:
 
 
 @jitable
-def epsilon(world: World, pair: int, target: int) -> float:
+def epsilon(mdp: MDP, pair: int, target: int) -> float:
     """|ε(s, a, s')|, by SplitMix64's hash."""
-    key = uint64(world.noise_seed + int64(pair) * len(world.outcome) + target)
+    key = uint64(mdp.noise_seed + int64(pair) * len(mdp.outcome) + target)
     key = key * 0x9E3779B97F4A7C15 & _LOW_64_BITS
     key = (key ^ key >> 30) * 0xBF58476D1CE4E5B9 & _LOW_64_BITS
     key = (key ^ key >> 27) * 0x94D049BB133111EB & _LOW_64_BITS
     magnitude: float = HALF_NORMAL[key >> (64 - _LEVEL_BITS)]
-    return world.noise * magnitude
+    return mdp.noise * magnitude
 
 
 @jitable
-def score_jump(world: World, state: int, target: int) -> tuple[float, int]:
+def score_jump(mdp: MDP, state: int, target: int) -> tuple[float, int]:
     """A jump is scored as a turn. Returns its reward and outcome."""
-    jumps = world.jumps
+    jumps = mdp.jumps
     spot = jumps.spot[target]
     reward = jumps.points.turn
     if jumps.cell_sets[jumps.prizes[state], spot]:
         reward += jumps.points.prize
-    if world.outcome[target] == _WON:
+    if mdp.outcome[target] == _WON:
         return reward + jumps.points.win, _WON
     # PacMan moves first, so he is also caught by landing where a ghost stood.
-    if world.outcome[target] == _LOST or jumps.cell_sets[jumps.perils[state], spot]:
+    if mdp.outcome[target] == _LOST or jumps.cell_sets[jumps.perils[state], spot]:
         return reward + jumps.points.loss, _LOST
     return reward, _PLAYING
 
 
-def transition_row(world: World, pair: int) -> Floats:
+def transition_row(mdp: MDP, pair: int) -> Floats:
     """P'(· | s, a) in full: the formula above, for display and for checking the sampler."""
-    row: Floats = np.array([epsilon(world, pair, target) for target in range(world.state_count)])
-    branches = slice(world.first_branch[pair], world.first_branch[pair + 1])
-    np.add.at(row, world.next_state[branches], world.state_count * world.probability[branches])
+    row: Floats = np.array([epsilon(mdp, pair, target) for target in range(mdp.state_count)])
+    branches = slice(mdp.first_branch[pair], mdp.first_branch[pair + 1])
+    np.add.at(row, mdp.next_state[branches], mdp.state_count * mdp.probability[branches])
     row /= row.sum()
     return row

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lookaround_play.jit import int64, jitable
+from lookaround_play.core.jit import int64, jitable
+from lookaround_play.mdp.model import MDP
 from lookaround_play.mdp.noise import LARGEST_HALF_NORMAL, epsilon, score_jump
-from lookaround_play.mdp.world import World
 
 
 class Step(NamedTuple):
@@ -17,28 +17,28 @@ class Step(NamedTuple):
 
 
 @jitable
-def sample_step(world: World, state: int, pair: int, rng: np.random.Generator) -> Step:
+def sample_step(mdp: MDP, state: int, pair: int, rng: np.random.Generator) -> Step:
     """Rejection sampling of the noisy row, with no need to know its sum.
 
     A draw below 1 follows the clean row. Above 1 it proposes a jump to a uniformly drawn state,
     which stands if the excess is below that state's |ε|. Otherwise we draw again.
     """
     while True:
-        draw = rng.random() * (1.0 + world.noise * LARGEST_HALF_NORMAL)
+        draw = rng.random() * (1.0 + mdp.noise * LARGEST_HALF_NORMAL)
         if draw < 1.0:
-            return _clean_step(world, pair, draw)
-        target = int64(rng.random() * len(world.outcome))
-        if draw - 1.0 < epsilon(world, pair, target):
-            reward, outcome = score_jump(world, state, target)
+            return _clean_step(mdp, pair, draw)
+        target = int64(rng.random() * len(mdp.outcome))
+        if draw - 1.0 < epsilon(mdp, pair, target):
+            reward, outcome = score_jump(mdp, state, target)
             return Step(target, reward, outcome, True)
 
 
 @jitable
-def _clean_step(world: World, pair: int, draw: float) -> Step:
-    first = branch = world.first_branch[pair]
+def _clean_step(mdp: MDP, pair: int, draw: float) -> Step:
+    first = branch = mdp.first_branch[pair]
     # Counting the branches passed is quicker than a `break` that the processor cannot predict.
-    for passed in range(first, world.first_branch[pair + 1] - 1):
-        draw -= world.probability[passed]
+    for passed in range(first, mdp.first_branch[pair + 1] - 1):
+        draw -= mdp.probability[passed]
         branch += draw >= 0.0
-    next_state = int64(world.next_state[branch])
-    return Step(next_state, world.reward[branch], int64(world.outcome[next_state]), False)
+    next_state = int64(mdp.next_state[branch])
+    return Step(next_state, mdp.reward[branch], int64(mdp.outcome[next_state]), False)

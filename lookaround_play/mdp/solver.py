@@ -12,11 +12,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from lookaround_play.errors import require_between
+from lookaround_play.core.errors import require_between
+from lookaround_play.core.jit import compiled
 from lookaround_play.games.grid import STEP_LIMIT, Outcome, Scoring
-from lookaround_play.jit import compiled
+from lookaround_play.mdp.model import MDP, START, Floats
 from lookaround_play.mdp.noise import MEAN_HALF_NORMAL, epsilon, score_jump
-from lookaround_play.mdp.world import START, Floats, World
 
 MAX_DRAWN_SIZE = 100_000_000  # pairs times states
 TOLERANCE = 1e-9
@@ -37,76 +37,76 @@ class Forecast(NamedTuple):
     win_rate: float
 
 
-def solves_exactly(world: World) -> bool:
+def solves_exactly(mdp: MDP) -> bool:
     """Whether the answers are for this very world, not for the mean one."""
-    return world.noise == 0 or world.pair_count * world.state_count <= MAX_DRAWN_SIZE
+    return mdp.noise == 0 or mdp.pair_count * mdp.state_count <= MAX_DRAWN_SIZE
 
 
-def solve(world: World, gamma: float, *, mean: bool = False) -> Solution:
+def solve(mdp: MDP, gamma: float, *, mean: bool = False) -> Solution:
     """Q* and V*. `mean` asks for the mean world, whose optimum stands for many drawn ones."""
     require_between("gamma", gamma, 0, 1)
-    return _fixed_point(world, gamma, best_by_state(world), mean)
+    return _fixed_point(mdp, gamma, best_by_state(mdp), mean)
 
 
-def value_iteration(world: World, gamma: float) -> Iterator[Solution]:
+def value_iteration(mdp: MDP, gamma: float) -> Iterator[Solution]:
     """Every sweep on the way to the optimum of a clean or mean world."""
-    return _sweeps(world, _mean_backup(world, gamma), best_by_state(world))
+    return _sweeps(mdp, _mean_backup(mdp, gamma), best_by_state(mdp))
 
 
-def forecast(world: World, q: Floats) -> Forecast:
+def forecast(mdp: MDP, q: Floats) -> Forecast:
     """The exact expectations of the policy that is greedy in `q`."""
-    pair_states = world.pair_states()
-    chosen = q == best_by_state(world)(q)[pair_states]
+    pair_states = mdp.pair_states()
+    chosen = q == best_by_state(mdp)(q)[pair_states]
     policy = chosen / np.bincount(pair_states, chosen)[pair_states]
 
     def follow_policy(returns: Floats) -> Floats:
-        return np.bincount(pair_states, policy * returns, world.state_count).astype(float)
+        return np.bincount(pair_states, policy * returns, mdp.state_count).astype(float)
 
-    pays_for_wins = world._replace(
-        reward=(world.outcome[world.next_state] == Outcome.WON).astype(float),
-        jumps=world.jumps._replace(points=Scoring(turn=0.0, prize=0.0, win=1.0, loss=0.0)),
+    pays_for_wins = mdp._replace(
+        reward=(mdp.outcome[mdp.next_state] == Outcome.WON).astype(float),
+        jumps=mdp.jumps._replace(points=Scoring(turn=0.0, prize=0.0, win=1.0, loss=0.0)),
     )
     score, win_rate = (
         float(_fixed_point(scored, 1.0, follow_policy, mean=False).values[START])
-        for scored in (world, pays_for_wins)
+        for scored in (mdp, pays_for_wins)
     )
     return Forecast(score, min(win_rate, 1.0))
 
 
-def best_by_state(world: World) -> Operator:
+def best_by_state(mdp: MDP) -> Operator:
     """V(s) = max Q(s, a), and 0 where the game has ended."""
-    playing = world.outcome == Outcome.PLAYING
-    first, end = (ends.astype(np.intp) for ends in (world.first_pair[:-1], world.first_pair[1:]))
+    playing = mdp.outcome == Outcome.PLAYING
+    first, end = (ends.astype(np.intp) for ends in (mdp.first_pair[:-1], mdp.first_pair[1:]))
     # Row k holds each state's kth pair, or its last: a few long maxima beat many short ones.
     pairs = np.minimum(first + np.arange(np.max(end - first))[:, np.newaxis], end - 1)
     return lambda q: np.where(playing, q.take(pairs).max(axis=0), 0.0)
 
 
-def _sweeps(world: World, backup: Operator, combine: Operator) -> Iterator[Solution]:
+def _sweeps(mdp: MDP, backup: Operator, combine: Operator) -> Iterator[Solution]:
     """Sweep n looks n steps ahead, so there is no call for more than an episode has steps."""
-    values = np.zeros(world.state_count)
+    values = np.zeros(mdp.state_count)
     for _ in range(STEP_LIMIT):
         q = backup(values)
         before, values = values, combine(q)
         yield Solution(q, values)
         # Without noise, a far reward arrives as a tiny change that still decides the policy.
-        if np.allclose(values, before, rtol=1e-14, atol=TOLERANCE if world.noise else 0):
+        if np.allclose(values, before, rtol=1e-14, atol=TOLERANCE if mdp.noise else 0):
             return
 
 
-def _fixed_point(world: World, gamma: float, combine: Operator, mean: bool) -> Solution:
-    mean_backup = _mean_backup(world, gamma)
-    correction = np.zeros(world.pair_count)
+def _fixed_point(mdp: MDP, gamma: float, combine: Operator, mean: bool) -> Solution:
+    mean_backup = _mean_backup(mdp, gamma)
+    correction = np.zeros(mdp.pair_count)
 
     def settle() -> Solution:
-        sweeps = _sweeps(world, lambda values: mean_backup(values) + correction, combine)
+        sweeps = _sweeps(mdp, lambda values: mean_backup(values) + correction, combine)
         return deque(sweeps, maxlen=1)[0]
 
     solution = settle()
-    if world.noise == 0 or mean or not solves_exactly(world):
+    if mdp.noise == 0 or mean or not solves_exactly(mdp):
         return solution
     for _ in range(_MAX_CORRECTIONS):
-        drawn = _drawn_backup(world, gamma, solution.values)
+        drawn = _drawn_backup(mdp, gamma, solution.values)
         if np.max(np.abs(drawn - solution.q)) < 100 * TOLERANCE:
             break
         correction = drawn - mean_backup(solution.values)
@@ -114,61 +114,61 @@ def _fixed_point(world: World, gamma: float, combine: Operator, mean: bool) -> S
     return solution
 
 
-def _clean_backup(world: World, gamma: float) -> Operator:
+def _clean_backup(mdp: MDP, gamma: float) -> Operator:
     """Q(s, a) = Σ P(s' | s, a) · (r + γ V(s'))"""
-    shape = (world.pair_count, world.state_count)
-    transitions = csr_array((world.probability, world.next_state, world.first_branch), shape)
-    starts = world.first_branch[:-1].astype(np.intp)
-    rewards = np.add.reduceat(world.probability * world.reward, starts)
+    shape = (mdp.pair_count, mdp.state_count)
+    transitions = csr_array((mdp.probability, mdp.next_state, mdp.first_branch), shape)
+    starts = mdp.first_branch[:-1].astype(np.intp)
+    rewards = np.add.reduceat(mdp.probability * mdp.reward, starts)
     return lambda values: rewards + gamma * (transitions @ values)
 
 
-def _mean_backup(world: World, gamma: float) -> Operator:
-    clean_backup = _clean_backup(world, gamma)
-    if world.noise == 0:
+def _mean_backup(mdp: MDP, gamma: float) -> Operator:
+    clean_backup = _clean_backup(mdp, gamma)
+    if mdp.noise == 0:
         return clean_backup
 
     # `score_jump`, summed over all targets. Grouping them by their spot keeps the cost linear.
-    points, spot, prizes, perils, dense_sets = world.jumps
+    points, spot, prizes, perils, dense_sets = mdp.jumps
     cell_sets = csr_array(dense_sets, dtype=float)
-    playing = world.outcome == Outcome.PLAYING
-    count = np.bincount(world.outcome, minlength=len(Outcome))
+    playing = mdp.outcome == Outcome.PLAYING
+    count = np.bincount(mdp.outcome, minlength=len(Outcome))
     rewards = (
-        points.turn * world.state_count
+        points.turn * mdp.state_count
         + points.win * count[Outcome.WON]
         + points.loss * count[Outcome.LOST]
         + points.prize * (cell_sets @ np.bincount(spot))[prizes]
     )
-    weight, pair_states = world.noise * MEAN_HALF_NORMAL, world.pair_states()
+    weight, pair_states = mdp.noise * MEAN_HALF_NORMAL, mdp.pair_states()
 
     def backup(values: Floats) -> Floats:
         lost_if_peril = np.bincount(spot, playing * (points.loss - gamma * values))
         total = rewards + gamma * values.sum() + (cell_sets @ lost_if_peril)[perils]
         q = clean_backup(values)
-        q += (weight * (total / world.state_count)).take(pair_states)
+        q += (weight * (total / mdp.state_count)).take(pair_states)
         q /= 1 + weight
         return q
 
     return backup
 
 
-def _drawn_backup(world: World, gamma: float, values: Floats) -> Floats:
-    worth, weight = np.zeros(world.pair_count), np.zeros(world.pair_count)
-    compiled(_sum_jumps)(world, gamma * values, np.empty(world.state_count), worth, weight)
-    clean = _clean_backup(world, gamma)(values)
-    return (world.state_count * clean + worth) / (world.state_count + weight)
+def _drawn_backup(mdp: MDP, gamma: float, values: Floats) -> Floats:
+    worth, weight = np.zeros(mdp.pair_count), np.zeros(mdp.pair_count)
+    compiled(_sum_jumps)(mdp, gamma * values, np.empty(mdp.state_count), worth, weight)
+    clean = _clean_backup(mdp, gamma)(values)
+    return (mdp.state_count * clean + worth) / (mdp.state_count + weight)
 
 
-def _sum_jumps(world: World, ahead: Floats, returns: Floats, worth: Floats, weight: Floats) -> None:
+def _sum_jumps(mdp: MDP, ahead: Floats, returns: Floats, worth: Floats, weight: Floats) -> None:
     """For each pair, add up |ε| into `weight`, and |ε| times the jump's return into `worth`."""
     for state in range(len(ahead)):
         for target in range(len(ahead)):
-            reward, outcome = score_jump(world, state, target)
+            reward, outcome = score_jump(mdp, state, target)
             returns[target] = reward + (ahead[target] if outcome == Outcome.PLAYING else 0.0)
-        for pair in range(world.first_pair[state], world.first_pair[state + 1]):
+        for pair in range(mdp.first_pair[state], mdp.first_pair[state + 1]):
             pair_worth = pair_weight = 0.0
             for target in range(len(ahead)):
-                size = epsilon(world, pair, target)
+                size = epsilon(mdp, pair, target)
                 pair_worth += size * returns[target]
                 pair_weight += size
             worth[pair], weight[pair] = pair_worth, pair_weight

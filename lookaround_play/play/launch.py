@@ -4,24 +4,24 @@ import secrets
 from collections.abc import Callable
 from dataclasses import replace
 
-from lookaround_play.chance import require_seed
-from lookaround_play.errors import InputError, printable, require_between
+from lookaround_play.core.chance import require_seed
+from lookaround_play.core.errors import InputError, printable, require_between
+from lookaround_play.core.names import find_name
 from lookaround_play.games.arcade import levels
-from lookaround_play.lab.players import HUMAN, Kind
-from lookaround_play.lab.policy_request import Session, arcade_venue
-from lookaround_play.lab.request import LEARNING_OPTIONS, POLICY_OPTIONS, Request
 from lookaround_play.learning.learner import Learner
 from lookaround_play.learning.policy.saved import find_player, spelt_player
 from lookaround_play.learning.policy.venues import BreakoutVenue
-from lookaround_play.names import find_name
-from lookaround_play.play.breakout import BreakoutMatch
-from lookaround_play.play.campaign import Campaign
-from lookaround_play.play.exhibition import Exhibition
-from lookaround_play.play.human import HumanMatch, is_small
+from lookaround_play.play.human.breakout import BreakoutMatch
+from lookaround_play.play.human.campaign import Campaign
+from lookaround_play.play.human.grid import HumanMatch, is_small
+from lookaround_play.play.human.pong import MOST_POINTS, POINTS, PongMatch, Side
 from lookaround_play.play.match import Match
-from lookaround_play.play.policy_watch import open_policy_match
-from lookaround_play.play.pong import MOST_POINTS, POINTS, PongMatch, Side
-from lookaround_play.play.watch import Watch
+from lookaround_play.play.watch.exhibition import Exhibition
+from lookaround_play.play.watch.policy_watch import open_policy_match
+from lookaround_play.play.watch.steps import Watch
+from lookaround_play.run.players import HUMAN, Kind
+from lookaround_play.run.policy_request import Session, arcade_venue
+from lookaround_play.run.request import LEARNING_OPTIONS, POLICY_OPTIONS, Request
 
 FULL_MAZE = "full"
 _AGENT_OPTIONS = (*LEARNING_OPTIONS, *POLICY_OPTIONS, "episodes")
@@ -59,9 +59,9 @@ def open_match(
         return Exhibition(*request.ready_agent(), request.discount())
     learner = request.new_learner()
     if watch or train is None:
-        return Watch(type(learner), learner.arena, learner.spec, request.episodes)
+        return Watch(type(learner), learner.env, learner.spec, request.episodes)
     train(learner)
-    return Exhibition(learner.agent, learner.arena, learner.spec.gamma)
+    return Exhibition(learner.agent, learner.env, learner.spec.gamma)
 
 
 def with_person(request: Request, *, watch: bool) -> Request:
@@ -121,7 +121,7 @@ def _levels_from(layout: str) -> list[levels.Level]:
 def _on_a_grid(request: Request) -> Match:
     if not (request.layout or request.noise) and find_name(request.game or "pacman", ["pacman"]):
         request = replace(request, layout=FULL_MAZE)
-    arena = request.arena()
-    if arena.spec.game == "pacman" and not arena.noise and not is_small(arena.game):
-        return Campaign(arena, keep_opponent=request.opponent is not None)
-    return HumanMatch(arena)
+    env = request.env()
+    if env.spec.game == "pacman" and not env.noise and not is_small(env.game):
+        return Campaign(env, keep_opponent=request.opponent is not None)
+    return HumanMatch(env)

@@ -1,11 +1,11 @@
 """What a front end needs from anything that runs on screen."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple
 
-from lookaround_play.scene import Direction, Scene, Sound
+from lookaround_play.render.controls import Control
+from lookaround_play.render.scene import Direction, Scene, Sound
 
 LONGEST_FRAME = 0.1  # seconds; after a stall the game slows down, and does not leap ahead
 ARROW_KEYS = {
@@ -15,21 +15,6 @@ ARROW_KEYS = {
     "right": Direction.RIGHT,
 }
 WASD_KEYS = dict(zip("wsad", ARROW_KEYS.values(), strict=True))
-
-
-class Control(NamedTuple):
-    """One entry in the list of keys on screen."""
-
-    shown: str  # the keys as they are listed: "+ -"
-    label: str
-    actions: Mapping[
-        str, Callable[[], None]
-    ]  # by the character typed, or "up", "space", "enter"...
-    help: str = ""  # a sentence for the help screen
-
-    @property
-    def meaning(self) -> str:
-        return self.help or f"{self.label.capitalize()}."
 
 
 def press_among(controls: Sequence[Control], key: str) -> bool:
@@ -100,7 +85,7 @@ class Match(ABC):
         """Stop any work in the background."""
 
 
-class Relay(Match):
+class MatchWrapper(Match):
     """Hands everything on to another match. A subclass overrides what it adds."""
 
     inner: Match

@@ -7,8 +7,8 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.theme import Theme
 
-from lookaround_play import palette
-from lookaround_play.errors import InputError
+from lookaround_play.core.errors import InputError
+from lookaround_play.render import palette
 
 INTERRUPTED = 130
 

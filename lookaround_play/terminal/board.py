@@ -5,10 +5,10 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from lookaround_play import palette
-from lookaround_play.drafting import HEAVY_ARROWS
-from lookaround_play.palette import Colours
-from lookaround_play.scene import Scene, Sprite
+from lookaround_play.render import palette
+from lookaround_play.render.layout import HEAVY_ARROWS
+from lookaround_play.render.palette import Colours
+from lookaround_play.render.scene import Scene, Sprite
 from lookaround_play.terminal.canvas import Canvas
 from lookaround_play.terminal.figures import figure
 from lookaround_play.terminal.geometry import Geometry

@@ -11,9 +11,9 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 
-from lookaround_play import palette
-from lookaround_play.palette import Colours
-from lookaround_play.scene import Line
+from lookaround_play.render import palette
+from lookaround_play.render.palette import Colours
+from lookaround_play.render.scene import Line
 
 _BOLD = 1 << 24  # rides above the ink's colour
 _UPPER_HALF = ord("▀")

@@ -8,9 +8,9 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.timer import Timer
 
-from lookaround_play import palette
-from lookaround_play.play.experiment_menu import ExperimentMenu
-from lookaround_play.play.match import Control
+from lookaround_play.play.menu.experiments import ExperimentMenu
+from lookaround_play.render import palette
+from lookaround_play.render.controls import Control
 from lookaround_play.terminal.canvas import Canvas
 from lookaround_play.terminal.experiment_view import ExperimentView
 from lookaround_play.terminal.frame import paint_keys

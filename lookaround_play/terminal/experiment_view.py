@@ -4,10 +4,10 @@ import time
 
 from textual.message import Message
 
-from lookaround_play.lab.comparison import Comparison
-from lookaround_play.lab.experiment import Experiment
-from lookaround_play.play.live_experiment import SECONDS, LiveExperiment
+from lookaround_play.experiments.comparison import Comparison
+from lookaround_play.experiments.experiment import Experiment
 from lookaround_play.play.match import LONGEST_FRAME
+from lookaround_play.play.watch.live_experiment import SECONDS, LiveExperiment
 from lookaround_play.terminal.canvas import Canvas
 from lookaround_play.terminal.panels import paint_column, paint_panel, wrap
 from lookaround_play.terminal.views import CanvasView

@@ -6,10 +6,10 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from lookaround_play import palette
-from lookaround_play.palette import Colours
-from lookaround_play.resources import shipped
-from lookaround_play.scene import Direction, Sprite
+from lookaround_play.core.resources import shipped
+from lookaround_play.render import palette
+from lookaround_play.render.palette import Colours
+from lookaround_play.render.scene import Direction, Sprite
 
 _CHEWS_A_SECOND = 4
 _QUARTER_TURNS = {Direction.UP: 1, Direction.LEFT: 2, Direction.DOWN: 3}

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len
 
-from lookaround_play import palette
-from lookaround_play.drafting import Item, clear_of, floating, flow, players
-from lookaround_play.play.match import Control
-from lookaround_play.scene import Line, Scene, TextPanel
+from lookaround_play.render import palette
+from lookaround_play.render.controls import Control
+from lookaround_play.render.layout import Item, clear_of, floating, flow, players
+from lookaround_play.render.scene import Line, Scene, TextPanel
 from lookaround_play.terminal.board import paint_board
 from lookaround_play.terminal.canvas import Canvas, line_width
 from lookaround_play.terminal.layout import Box, Layout, lay_out

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lookaround_play.scene import Board
+from lookaround_play.render.scene import Board
 
 _LARGEST_PITCH = 40
 

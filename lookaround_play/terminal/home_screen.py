@@ -6,9 +6,9 @@ from functools import partial
 from textual import events
 from textual.screen import Screen
 
-from lookaround_play import palette
-from lookaround_play.play.home import MOTTO, Home
-from lookaround_play.play.menu import Door, Row
+from lookaround_play.play.menu.choices import MenuLink, Row
+from lookaround_play.play.menu.home import MOTTO, Home
+from lookaround_play.render import palette
 from lookaround_play.terminal.board import paint_board
 from lookaround_play.terminal.canvas import Canvas
 from lookaround_play.terminal.figures import logo
@@ -72,7 +72,7 @@ class HomeView(MatchView):
         x, y = event.x - self._menu.x, event.y - self._menu.y
         if 0 <= x < self._menu.width and y in self._entry_rows:
             self.match.cursor = self._entry_rows[y]
-            if isinstance(self.match.entries[self.match.cursor], Door):
+            if isinstance(self.match.entries[self.match.cursor], MenuLink):
                 self.match.enter()
             else:
                 self.match.change(-1 if x < self._menu.width // 4 else 1)
@@ -103,8 +103,10 @@ class HomeView(MatchView):
 
 class HomeScreen(MatchScreen):
     def __init__(self, offered: Sequence[Opening] = DOORS) -> None:
-        doors = [Door(label, blurb, partial(self._open, make)) for label, blurb, make in offered]
-        self.home = Home(doors)
+        links = [
+            MenuLink(label, blurb, partial(self._open, make)) for label, blurb, make in offered
+        ]
+        self.home = Home(links)
         super().__init__(self.home, view=HomeView(self.home))
 
     def _open(self, make: Callable[[], Screen[None]]) -> None:
@@ -126,10 +128,10 @@ def _heading(canvas: Canvas, roomy: bool) -> int:
     return 2
 
 
-def _paint_entry(line: Canvas, entry: Row | Door, current: bool) -> None:
+def _paint_entry(line: Canvas, entry: Row | MenuLink, current: bool) -> None:
     ink = palette.BACKGROUND if current else palette.WHITE
     line.fill(palette.YELLOW if current else palette.BAR)
-    if isinstance(entry, Door):
+    if isinstance(entry, MenuLink):
         line.write(0, 0, f"{'▶' if current else ' '} {entry.label}", ink, bold=True)
         return
     line.write(2, 0, entry.picked.label, ink, bold=current)

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from lookaround_play.scene import Board
+from lookaround_play.render.scene import Board
 from lookaround_play.terminal.geometry import Geometry, best_geometry, geometries
 
 _SIDE = 37  # columns that hold the update's equation unbroken

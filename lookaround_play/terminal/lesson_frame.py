@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lookaround_play import palette
-from lookaround_play.course.lessons.sitting import Sitting
+from lookaround_play.course.lessons.lesson_state import LessonState
 from lookaround_play.course.lessons.views.base import Ray
-from lookaround_play.drafting import Item, floating
-from lookaround_play.play.match import Control
-from lookaround_play.scene import Line, Scene
+from lookaround_play.render import palette
+from lookaround_play.render.controls import Control
+from lookaround_play.render.layout import Item, floating
+from lookaround_play.render.scene import Line, Scene
 from lookaround_play.terminal.canvas import Canvas, line_width
 from lookaround_play.terminal.frame import key_rows, paint_stage, paint_title_bar
 from lookaround_play.terminal.layout import Box, Layout
@@ -28,32 +28,34 @@ class Painted(NamedTuple):
 
 
 def paint_lesson(
-    canvas: Canvas, sitting: Sitting, listed: Sequence[Control], scroll: int
+    canvas: Canvas, lesson_state: LessonState, listed: Sequence[Control], scroll: int
 ) -> Painted:
-    paint_title_bar(canvas, sitting.lesson.title, _place(sitting))
-    bottom = canvas.height - _paint_keys(canvas, [*sitting.lesson_controls, *listed], sitting)
-    for line in reversed(wrap([[(sitting.bookmark.trouble, "bad")]], canvas.width - 2)):
+    paint_title_bar(canvas, lesson_state.lesson.title, _place(lesson_state))
+    bottom = canvas.height - _paint_keys(
+        canvas, [*lesson_state.lesson_controls, *listed], lesson_state
+    )
+    for line in reversed(wrap([[(lesson_state.bookmark.trouble, "bad")]], canvas.width - 2)):
         bottom -= bool(line_width(line))
         canvas.write_line(1, bottom, line)
 
-    scene, space = sitting.scene(), Box(0, 1, canvas.width, bottom - 1)
-    panes = share(space, sitting.pages(), scene.board if sitting.step.setup else None)
-    title = sitting.step.passage.title
+    scene, space = lesson_state.scene(), Box(0, 1, canvas.width, bottom - 1)
+    panes = share(space, lesson_state.pages(), scene.board if lesson_state.step.setup else None)
+    title = lesson_state.step.passage.title
     hidden = _paint_text(canvas.part(*panes.text), title, panes.lines, margins(space), scroll)
-    rays = sitting.view.rays if sitting.view else None
+    rays = lesson_state.view.rays if lesson_state.view else None
     return Painted(hidden, _paint_view(canvas, panes.view, scene, rays) if panes.view else None)
 
 
-def _place(sitting: Sitting) -> Line:
-    done, count = sitting.index + 1, len(sitting.lesson.steps)
+def _place(lesson_state: LessonState) -> Line:
+    done, count = lesson_state.index + 1, len(lesson_state.lesson.steps)
     dots: Line = [("●" * done, "good"), ("·" * (count - done), "dim")]
     return [*(dots if count <= _DOTTED_STEPS else []), (f" {done}/{count}", "plain")]
 
 
-def _paint_keys(canvas: Canvas, own: Sequence[Control], sitting: Sitting) -> int:
+def _paint_keys(canvas: Canvas, own: Sequence[Control], lesson_state: LessonState) -> int:
     """The lesson's keys, and the view's beside them or above. Returns the rows that they take."""
     rows = key_rows(own, canvas.width)
-    if views := sitting.view_controls:
+    if views := lesson_state.view_controls:
         above = key_rows(views, canvas.width)
         spare = canvas.width - line_width(rows[-1]) - line_width(above[0])
         if len(above) == 1 and spare >= 0:

@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lookaround_play.course.lessons.prose import Page
-from lookaround_play.drafting import Item
-from lookaround_play.scene import Board, CurvePanel, GridPanel, Line, Scene
+from lookaround_play.render.layout import Item
+from lookaround_play.render.scene import Board, CurvePanel, GridPanel, Line, Scene
 from lookaround_play.terminal.canvas import line_width
 from lookaround_play.terminal.geometry import Geometry, best_geometry
 from lookaround_play.terminal.layout import Box

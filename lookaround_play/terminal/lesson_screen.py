@@ -5,9 +5,9 @@ from pathlib import Path
 
 from textual import events
 
-from lookaround_play import palette
 from lookaround_play.course.lessons.contents import Contents
-from lookaround_play.course.lessons.sitting import Sitting
+from lookaround_play.course.lessons.lesson_state import LessonState
+from lookaround_play.render import palette
 from lookaround_play.terminal.canvas import Canvas, line_width
 from lookaround_play.terminal.frame import paint_keys, paint_title_bar
 from lookaround_play.terminal.lesson_frame import paint_lesson
@@ -21,18 +21,22 @@ _SUMMARY_ROWS = 6
 
 
 class LessonView(MatchView):
-    match: Sitting
+    match: LessonState
 
-    def __init__(self, sitting: Sitting) -> None:
-        super().__init__(sitting, screen_keys("list"))
+    def __init__(self, lesson_state: LessonState) -> None:
+        super().__init__(lesson_state, screen_keys("list"))
         self.hidden_rows = self._scroll = 0
         self._page: object = None
 
     def paint(self, canvas: Canvas) -> None:
-        sitting = self.match
-        if self._page != (page := (sitting.index, sitting.picked, sitting.showing_code)):
+        lesson_state = self.match
+        if self._page != (
+            page := (lesson_state.index, lesson_state.picked, lesson_state.showing_code)
+        ):
             self._page, self._scroll = page, 0
-        self.hidden_rows, self._layout = paint_lesson(canvas, sitting, self._listed, self._scroll)
+        self.hidden_rows, self._layout = paint_lesson(
+            canvas, lesson_state, self._listed, self._scroll
+        )
 
     def on_key(self, event: events.Key) -> None:
         """A presenter's clicker sends the page keys: they scroll while they can, and then turn."""
@@ -62,8 +66,8 @@ class LessonView(MatchView):
 
 
 class LessonScreen(MatchScreen):
-    def __init__(self, sitting: Sitting) -> None:
-        super().__init__(sitting, view=LessonView(sitting))
+    def __init__(self, lesson_state: LessonState) -> None:
+        super().__init__(lesson_state, view=LessonView(lesson_state))
 
 
 class ContentsView(MatchView):
@@ -97,8 +101,10 @@ class ContentsView(MatchView):
 
     def tick(self) -> None:
         super().tick()
-        if sitting := self.match.take_opened():
-            self.app.push_screen(LessonScreen(sitting), lambda _: self.match.come_back(sitting))
+        if lesson_state := self.match.take_opened():
+            self.app.push_screen(
+                LessonScreen(lesson_state), lambda _: self.match.come_back(lesson_state)
+            )
 
     def _paint_entry(self, line: Canvas, index: int) -> None:
         entry, current = self.match.entries[index], index == self.match.cursor

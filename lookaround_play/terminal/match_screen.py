@@ -11,8 +11,9 @@ from textual.containers import VerticalScroll
 from textual.screen import ModalScreen, Screen
 from textual.widgets import Static
 
-from lookaround_play import palette
-from lookaround_play.play.match import Control, Match
+from lookaround_play.play.match import Match
+from lookaround_play.render import palette
+from lookaround_play.render.controls import Control
 from lookaround_play.terminal.views import MatchView
 
 

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lookaround_play import drafting, palette
-from lookaround_play.drafting import UNVISITED_GLYPH, Item, Wish
-from lookaround_play.scene import (
+from lookaround_play.render import layout as drafting
+from lookaround_play.render import palette
+from lookaround_play.render.layout import UNVISITED_GLYPH, Item, SizeHint
+from lookaround_play.render.scene import (
     BarsPanel,
     CurvePanel,
     GridPanel,
@@ -29,10 +30,10 @@ _SHORTENINGS = ((r" \(.*\)$", ""), (r", .*", ""), (r" .*(: [−\d])", r"\1"))
 def paint_column(canvas: Canvas, items: Sequence[Item]) -> None:
     """Stack the panels that fit, and share out the rows that are left."""
     bodies = (_heights(item, canvas.width) for item in items)
-    titled = [Wish(least + 1, liked + 1, stretches) for least, liked, stretches in bodies]
-    wishes = drafting.fitting(titled, canvas.height)
-    gap = int(canvas.height - sum(wish.least for wish in wishes) >= 3 * len(wishes))
-    heights = drafting.share_out(wishes, canvas.height - gap * (len(wishes) - 1))
+    titled = [SizeHint(least + 1, liked + 1, stretches) for least, liked, stretches in bodies]
+    hints = drafting.fitting(titled, canvas.height)
+    gap = int(canvas.height - sum(hint.least for hint in hints) >= 3 * len(hints))
+    heights = drafting.share_out(hints, canvas.height - gap * (len(hints) - 1))
 
     y = 0
     for item, height in zip(items, heights, strict=False):
@@ -69,23 +70,23 @@ def wrap(lines: Sequence[Line], width: int) -> list[Line]:
     return drafting.wrap(lines, width, line_width)
 
 
-def _heights(item: Item, width: int) -> Wish:
+def _heights(item: Item, width: int) -> SizeHint:
     match item:
         case TextPanel():
             least = max(len(wrap(item.lines, width)), item.height)
-            return Wish(least, least + len(wrap(item.more, width)) + bool(item.more))
+            return SizeHint(least, least + len(wrap(item.more, width)) + bool(item.more))
         case Overlay():
             short, fuller = (len(lines) + 1 + bool(item.here) for lines in _captions(item, width))
-            return Wish(short, max(short, fuller))
+            return SizeHint(short, max(short, fuller))
         case CurvePanel():
-            return Wish(4, 24, stretches=True)
+            return SizeHint(4, 24, stretches=True)
         case GridPanel():
             rows = math.ceil(len(item.squares) / max(width, 1) / 2)
-            return Wish(2, min(4 * rows if rows < 4 else rows, 14) + 1, stretches=True)
+            return SizeHint(2, min(4 * rows if rows < 4 else rows, 14) + 1, stretches=True)
         case BarsPanel():
-            return Wish(len(item.bars), len(item.bars))
+            return SizeHint(len(item.bars), len(item.bars))
         case HeatPanel():
-            return Wish(7, 16, stretches=True)
+            return SizeHint(7, 16, stretches=True)
 
 
 def _title(canvas: Canvas, title: str, *, alert: bool) -> int:

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lookaround_play import palette
-from lookaround_play.drafting import NO_RESULTS, Axes
-from lookaround_play.play.words import axis_labels
-from lookaround_play.scene import Series
+from lookaround_play.render import palette
+from lookaround_play.render.layout import NO_RESULTS, Axes
+from lookaround_play.render.scene import Series
+from lookaround_play.render.words import axis_labels
 from lookaround_play.terminal.canvas import Canvas
 
 _BRAILLE = 0x2800

@@ -10,7 +10,8 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from lookaround_play.play.match import LONGEST_FRAME, Control, Match
+from lookaround_play.play.match import LONGEST_FRAME, Match
+from lookaround_play.render.controls import Control
 from lookaround_play.terminal.canvas import Canvas
 from lookaround_play.terminal.frame import MIN_HEIGHT, MIN_WIDTH, paint_frame, paint_too_small
 from lookaround_play.terminal.layout import Layout

@@ -16,7 +16,7 @@ from aiohttp import WSMsgType, web
 from textual_serve.app_service import AppService
 from textual_serve.download_manager import DownloadManager
 
-from lookaround_play.errors import InputError
+from lookaround_play.core.errors import InputError
 
 MAX_COLUMNS, MAX_ROWS = 400, 150
 

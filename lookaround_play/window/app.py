@@ -5,8 +5,9 @@ from contextlib import closing
 import pygame
 from pygame import Event
 
-from lookaround_play.picture.frame import Painter
-from lookaround_play.play.match import LONGEST_FRAME, Control, press_among
+from lookaround_play.play.match import LONGEST_FRAME, press_among
+from lookaround_play.render.controls import Control
+from lookaround_play.render.pixels.frame import Painter
 from lookaround_play.window.display import Display
 from lookaround_play.window.pages import Page
 from lookaround_play.window.speaker import Speaker

@@ -5,10 +5,10 @@ import os
 import pygame
 from pygame import Surface
 
-from lookaround_play import palette
-from lookaround_play.errors import InputError
-from lookaround_play.picture.brush import Size
-from lookaround_play.picture.figures import drawing
+from lookaround_play.core.errors import InputError
+from lookaround_play.render import palette
+from lookaround_play.render.pixels.brush import Size
+from lookaround_play.render.pixels.figures import drawing
 from lookaround_play.window.quiet import quietly
 
 SMALLEST = (480, 320)

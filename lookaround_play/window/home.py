@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 from pygame import Rect, Surface
 
-from lookaround_play import palette
-from lookaround_play.picture.brush import plate, stamp
-from lookaround_play.picture.figures import figure
-from lookaround_play.picture.frame import Painter, paint_keys
-from lookaround_play.picture.lettering import Type
-from lookaround_play.picture.panels import Column
-from lookaround_play.play.home import MOTTO, Home
-from lookaround_play.play.match import Control
-from lookaround_play.play.menu import Door, Row
-from lookaround_play.scene import Direction, Line, Sound, Sprite
+from lookaround_play.play.menu.choices import MenuLink, Row
+from lookaround_play.play.menu.home import MOTTO, Home
+from lookaround_play.render import palette
+from lookaround_play.render.controls import Control
+from lookaround_play.render.pixels.brush import plate, stamp
+from lookaround_play.render.pixels.figures import figure
+from lookaround_play.render.pixels.frame import Painter, paint_keys
+from lookaround_play.render.pixels.lettering import Type
+from lookaround_play.render.pixels.panels import Column
+from lookaround_play.render.scene import Direction, Line, Sound, Sprite
 from lookaround_play.window.pages import MatchPage, Pixel
 
 _MENU = 21  # its width, in `em`
@@ -39,7 +39,7 @@ class HomePage(MatchPage):
         for index, button in enumerate(self.buttons):
             if button.collidepoint(pixel):
                 self.match.cursor = index
-                if isinstance(self.match.entries[index], Door):
+                if isinstance(self.match.entries[index], MenuLink):
                     self.match.enter()
                 else:
                     self.match.change(-1 if pixel[0] < button.x + button.width / 4 else 1)
@@ -90,7 +90,7 @@ class HomePage(MatchPage):
 
 
 def _paint_button(
-    surface: Surface, place: Rect, entry: Row | Door, face: Type, *, current: bool
+    surface: Surface, place: Rect, entry: Row | MenuLink, face: Type, *, current: bool
 ) -> None:
     is_row = isinstance(entry, Row)
     paper = palette.YELLOW if current else palette.BAR if is_row else palette.WALL_EDGE

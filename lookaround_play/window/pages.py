@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from pygame import Surface
 
-from lookaround_play.picture.frame import Painter
-from lookaround_play.picture.help_page import paint_help
-from lookaround_play.play.match import Control, Match
-from lookaround_play.scene import Sound
+from lookaround_play.play.match import Match
+from lookaround_play.render.controls import Control
+from lookaround_play.render.pixels.frame import Painter
+from lookaround_play.render.pixels.help_page import paint_help
+from lookaround_play.render.scene import Sound
 
 Pixel = tuple[float, float]
 

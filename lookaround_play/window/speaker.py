@@ -5,8 +5,8 @@ from typing import get_args
 
 import pygame
 
-from lookaround_play.resources import shipped
-from lookaround_play.scene import Sound
+from lookaround_play.core.resources import shipped
+from lookaround_play.render.scene import Sound
 from lookaround_play.window.quiet import quietly
 
 

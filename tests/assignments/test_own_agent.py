@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 from coursework import write_tree
 
+from lookaround_play.core.errors import InputError
 from lookaround_play.course.assignments.format import find_assignment
-from lookaround_play.errors import InputError
-from lookaround_play.lab.request import Request
 from lookaround_play.play.launch import open_match
-from lookaround_play.play.tuning import tuning_controls
+from lookaround_play.play.watch.tuning import tuning_controls
+from lookaround_play.run.request import Request
 from lookaround_play.terminal.app import LookaroundApp, run_screen
 from lookaround_play.terminal.match_screen import MatchScreen
 

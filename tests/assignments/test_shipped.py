@@ -12,13 +12,13 @@ import pytest
 from hatchling.builders.sdist import SdistBuilder
 from hatchling.builders.wheel import WheelBuilder
 
+from lookaround_play.core.user_code import load_module
 from lookaround_play.course.assignments import workspace
 from lookaround_play.course.assignments.authoring import Sources, proofs
 from lookaround_play.course.assignments.feedback import cause, details
 from lookaround_play.course.assignments.format import Cases, load_assignment, shipped_assignments
 from lookaround_play.course.assignments.marking import mark_work
 from lookaround_play.course.assignments.values import difference, plain
-from lookaround_play.user_code import load_module
 
 SHIPPED = shipped_assignments()
 each_assignment = pytest.mark.parametrize("folder", SHIPPED.values(), ids=SHIPPED)

@@ -14,10 +14,10 @@ from pathlib import Path
 import pytest
 from coursework import ASSIGNMENT, FILE, NO_DISCOUNT, SOLUTION, STARTER, write_tree, zipped
 
+from lookaround_play.core.errors import InputError
 from lookaround_play.course.assignments import authoring
 from lookaround_play.course.assignments.submissions import read_class
 from lookaround_play.course.assignments.variants import hidden_cases, variant_of
-from lookaround_play.errors import InputError
 
 
 def collected(source):

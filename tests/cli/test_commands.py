@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from lookaround_play.lab import runs
+from lookaround_play.run import runs
 
 RUN_KEYS = {"episodes", "steps", "seconds", "mean_reward", "win_rate"}
 
@@ -105,7 +105,7 @@ def test_help_imports_nothing_heavy():
 def test_ctrl_c_in_compiled_code_is_no_crash():
     script = """
 import os, signal, threading
-from lookaround_play.lab.request import Request
+from lookaround_play.run.request import Request
 
 learner = Request().new_learner()
 learner.run(1, 1, fast=True)

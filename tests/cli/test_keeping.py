@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from lookaround_play.lab import runs
 from lookaround_play.learning.saved import load_agent
-from lookaround_play.play.recording import load_recording
+from lookaround_play.play.recording.recorder import load_recording
+from lookaround_play.run import runs
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 

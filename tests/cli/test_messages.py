@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from lookaround_play.games.arcade.levels import parse_level
-from lookaround_play.lab.policy_request import open_session
-from lookaround_play.lab.request import Request
+from lookaround_play.run.policy_request import open_session
+from lookaround_play.run.request import Request
 
 ROOT = Path(__file__).parents[2]
 UNWINNABLE = "%%%%%%%%%\n%|     |%\n%|  %  |%\n%|     |%\n%       %\n%%%%%%%%%"

@@ -6,6 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sample_course import sample_lesson
 
+from lookaround_play.core.errors import InputError
+from lookaround_play.core.resources import shipped
 from lookaround_play.course.assignments.format import shipped_assignments
 from lookaround_play.course.lessons import checking
 from lookaround_play.course.lessons.claims import parse_claim
@@ -13,8 +15,6 @@ from lookaround_play.course.lessons.course import course_folders
 from lookaround_play.course.lessons.lesson import read_lesson
 from lookaround_play.course.lessons.prose import blocks_of, parse
 from lookaround_play.course.lessons.views import VIEWS
-from lookaround_play.errors import InputError
-from lookaround_play.resources import shipped
 
 TEXT, MANIFEST = "README.md", "lesson.toml"
 

@@ -9,7 +9,7 @@ from lookaround_play.course.lessons.prose import plain
 from lookaround_play.course.lessons.setup import Setup
 from lookaround_play.course.lessons.views import open_view
 from lookaround_play.course.lessons.views.gradients import Sample
-from lookaround_play.lab.request import Request
+from lookaround_play.run.request import Request
 
 
 @pytest.fixture
@@ -23,30 +23,30 @@ def saved(data_folder):
     return data_folder / "lessons" / "ledge.json"
 
 
-def words(sitting):
-    return plain(sitting.pages()[0])
+def words(lesson_state):
+    return plain(lesson_state.pages()[0])
 
 
 def test_a_prediction_holds_the_run_and_the_run_holds_the_verdict(folder):
-    sitting = sit(folder)
-    sitting.press("enter")
-    run_until(sitting, lambda: sitting.view)
-    sitting.advance(5)
-    assert not sitting.press("s") and sitting.view.facts()["sweeps"] == 0
+    lesson_state = sit(folder)
+    lesson_state.press("enter")
+    run_until(lesson_state, lambda: lesson_state.view)
+    lesson_state.advance(5)
+    assert not lesson_state.press("s") and lesson_state.view.facts()["sweeps"] == 0
 
-    sitting.press("2")
-    assert "Now watch" in words(sitting) and "discounted" not in words(sitting)
-    run_until(sitting, lambda: sitting.settled)
-    assert "The reward is discounted. ✓ About 0.7. Slips cost time." in words(sitting)
+    lesson_state.press("2")
+    assert "Now watch" in words(lesson_state) and "discounted" not in words(lesson_state)
+    run_until(lesson_state, lambda: lesson_state.settled)
+    assert "The reward is discounted. ✓ About 0.7. Slips cost time." in words(lesson_state)
 
 
 def test_a_question_explains_a_wrong_answer_and_keeps_the_right_one_back(tmp_path):
-    sitting = sit(sample_lesson(tmp_path, ("lesson.toml", "predict = true", "")))
+    lesson_state = sit(sample_lesson(tmp_path, ("lesson.toml", "predict = true", "")))
     for key in ("enter", "2"):
-        sitting.press(key)
-    assert "discounted" in words(sitting) and "Slips cost" not in words(sitting)
-    sitting.press("1")
-    assert "Yes. Slips cost time." in words(sitting)
+        lesson_state.press(key)
+    assert "discounted" in words(lesson_state) and "Slips cost" not in words(lesson_state)
+    lesson_state.press("1")
+    assert "Yes. Slips cost time." in words(lesson_state)
 
 
 def test_progress_resumes(folder):
@@ -70,33 +70,33 @@ def test_the_sample_of_saved_progress_opens(folder, saved):
 )
 def test_damaged_progress_is_set_aside(folder, saved, content):
     saved.write_bytes(content)
-    sitting = sit(folder)
-    assert sitting.index == 0 and "damaged" in sitting.bookmark.trouble
-    sitting.press("enter")
+    lesson_state = sit(folder)
+    assert lesson_state.index == 0 and "damaged" in lesson_state.bookmark.trouble
+    lesson_state.press("enter")
     assert sit(folder).index == 1 and saved.with_suffix(".damaged").read_bytes() == content
 
 
 def test_newer_progress_is_left_alone(folder, saved):
     saved.write_text('{"version":2}')
-    sitting = sit(folder)
-    sitting.press("enter")
-    assert sitting.index == 1 and saved.read_text() == '{"version":2}'
+    lesson_state = sit(folder)
+    lesson_state.press("enter")
+    assert lesson_state.index == 1 and saved.read_text() == '{"version":2}'
 
 
 def test_a_lesson_goes_on_where_nothing_can_be_saved(folder, data_folder):
     (data_folder / "lessons").write_text("in the way")
-    sitting = sit(folder)
-    sitting.press("enter")
-    assert sitting.index == 1 and "not being saved" in sitting.bookmark.trouble
+    lesson_state = sit(folder)
+    lesson_state.press("enter")
+    assert lesson_state.index == 1 and "not being saved" in lesson_state.bookmark.trouble
 
 
 def test_a_view_that_cannot_open_says_why_and_the_lesson_goes_on(folder):
     (folder / "ledge.lay").write_text("_ _ 1")
-    sitting = sit(folder)
-    run_until(sitting, lambda: sitting.settled)
-    assert "there is no start" in str(sitting.scene().panels)
-    sitting.press("enter")
-    assert sitting.index == 1
+    lesson_state = sit(folder)
+    run_until(lesson_state, lambda: lesson_state.settled)
+    assert "there is no start" in str(lesson_state.scene().panels)
+    lesson_state.press("enter")
+    assert lesson_state.index == 1
 
 
 @pytest.mark.parametrize(
@@ -133,8 +133,8 @@ def test_a_step_after_a_rewind_makes_the_same_update():
 
 def test_progress_that_an_editor_gave_a_bom_is_kept(folder, saved):
     saved.write_text('{"version": 1, "step": "What is it worth?"}', "utf-8-sig")
-    sitting = sit(folder)
-    assert (sitting.index, sitting.bookmark.trouble) == (1, "")
+    lesson_state = sit(folder)
+    assert (lesson_state.index, lesson_state.bookmark.trouble) == (1, "")
 
 
 def test_sweeps_can_open_settled_with_sums_that_read_as_arithmetic():
@@ -159,7 +159,7 @@ def test_training_is_the_run_that_the_train_command_makes():
     learner.run(1_000_000, 60)
     facts = run_view(Setup("training", request))
     assert facts["updates"] == learner.steps
-    assert facts["start"] == learner.agent.values(learner.arena.game.start).max()
+    assert facts["start"] == learner.agent.values(learner.env.game.start).max()
 
 
 def test_every_weighting_is_the_return_less_a_constant():

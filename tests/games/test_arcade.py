@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lookaround_play.errors import InputError
+from lookaround_play.core.errors import InputError
 from lookaround_play.games.arcade import batch, breakout, levels, pong
 from lookaround_play.games.arcade.physics import LOST, PLAYING, VX, VY, WON, X, Y, reflected
 

@@ -2,24 +2,24 @@ from contextlib import suppress
 
 import numpy as np
 import pytest
-from boards import arena, branches, walled
+from boards import branches, env, walled
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lookaround_play.errors import InputError
+from lookaround_play.core.errors import InputError
+from lookaround_play.experiments.compare import compare
+from lookaround_play.experiments.experiment import Experiment
 from lookaround_play.games.breakout import Breakout, BreakoutState, parse_wall
 from lookaround_play.games.catalog import choose_game
 from lookaround_play.games.court import Ball, rolled
 from lookaround_play.games.grid import Outcome
 from lookaround_play.games.opponents import Opponent
 from lookaround_play.games.pong import Pong, PongState, parse_court
-from lookaround_play.lab.experiment import Experiment
-from lookaround_play.lab.protocol import compare
 from lookaround_play.learning.settings import LearnerSpec
+from lookaround_play.mdp.enumeration import TooBigError, enumerate_states
 from lookaround_play.mdp.noise import score_jump
 from lookaround_play.mdp.solver import forecast, solve
-from lookaround_play.mdp.table import TooBigError, tabulate
-from lookaround_play.scene import Board, Direction
+from lookaround_play.render.scene import Board, Direction
 
 UP, DOWN, LEFT, RIGHT, STAY = Direction
 
@@ -28,13 +28,13 @@ UP, DOWN, LEFT, RIGHT, STAY = Direction
     ("layout", "counts"), [("p1", (1469, 88, 3470)), ("p2", (4153, 184, 9946))]
 )
 def test_pong_has_the_papers_state_counts(layout, counts):
-    world = arena(layout).world
-    assert (world.state_count, np.count_nonzero(world.outcome), world.pair_count) == counts
+    mdp = env(layout).mdp
+    assert (mdp.state_count, np.count_nonzero(mdp.outcome), mdp.pair_count) == counts
 
 
 @pytest.mark.parametrize("layout", ["p1", "p2"])
 def test_a_paddle_that_always_follows_never_loses(layout):
-    assert set(arena(layout, "following:1").world.outcome) == {Outcome.PLAYING, Outcome.LOST}
+    assert set(env(layout, "following:1").mdp.outcome) == {Outcome.PLAYING, Outcome.LOST}
 
 
 def test_a_following_paddle_is_otherwise_random():
@@ -59,7 +59,7 @@ def test_only_the_agents_paddle_may_leave_the_balls_slant_alone():
     ],
 )
 def test_moving_away_from_a_caught_ball_loses(layout, state, action):
-    game = arena(layout).game
+    game = env(layout).game
     [(after, reward, _)] = branches(game, state, action)
     assert (game.outcome(after), reward, after.ball) == (Outcome.LOST, -501, state.ball)
 
@@ -73,8 +73,8 @@ def test_q_learning_scores_what_an_independent_model_does(layout, model):
 
 @pytest.mark.parametrize("layout", ["b1", "b2", "b3"])
 def test_the_solver_proves_breakout_winnable(layout):
-    world = arena(layout).world
-    assert forecast(world, solve(world, 0.9).q).win_rate == 1
+    mdp = env(layout).mdp
+    assert forecast(mdp, solve(mdp, 0.9).q).win_rate == 1
 
 
 def test_a_brick_breaks_whole_and_turns_the_ball_back():
@@ -86,11 +86,11 @@ def test_a_brick_breaks_whole_and_turns_the_ball_back():
 
 
 def test_a_jump_onto_a_standing_brick_scores_it():
-    table = arena("b1").table
+    table = env("b1").table
     playing = [state for state in table.states if not table.game.outcome(state)]
     for row, reward in ((1, 9), (3, -1)):
         target = next(state for state in playing if state.ball.y == row)
-        assert score_jump(table.world, 0, table.numbers[target]) == (reward, Outcome.PLAYING)
+        assert score_jump(table.mdp, 0, table.numbers[target]) == (reward, Outcome.PLAYING)
 
 
 @pytest.mark.parametrize(
@@ -121,7 +121,7 @@ def test_the_ball_keeps_its_speed_and_out_of_walls(cell, walls, dx, dy):
 @given(st.lists(st.text(" %", min_size=2, max_size=2), min_size=3, max_size=3))
 def test_any_walls_in_mid_court_make_a_sound_game_of_pong(middles):
     court = parse_court(walled(*(f"| {middle} |" for middle in middles)), "test")
-    for state in tabulate(Pong(court, Opponent())).states:
+    for state in enumerate_states(Pong(court, Opponent())).states:
         assert court.board.is_open(*state.ball.cell)
 
 
@@ -161,4 +161,4 @@ def test_a_faulty_court_is_refused_with_its_place(parse, rows, message):
 def test_a_huge_court_is_refused_without_counting_its_states():
     rows = [f"|{' ' * 60}|"] * 3 + [" " * 62] * 40
     with pytest.raises(TooBigError):
-        tabulate(Pong(parse_court(walled(*rows), "test"), Opponent()))
+        enumerate_states(Pong(parse_court(walled(*rows), "test"), Opponent()))

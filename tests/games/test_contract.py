@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from boards import branches
 
-from lookaround_play.chance import Dice
+from lookaround_play.core.chance import Dice
 from lookaround_play.games.catalog import GAMES, choose_game, shipped_layouts
 from lookaround_play.games.grid import Outcome
 from lookaround_play.learning.saved import as_state

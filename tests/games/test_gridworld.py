@@ -1,19 +1,19 @@
 from contextlib import suppress
 
 import pytest
-from boards import arena, branches
+from boards import branches, env
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lookaround_play.errors import InputError
+from lookaround_play.core.errors import InputError
+from lookaround_play.environments.grid import GridEnvironment
 from lookaround_play.games.catalog import choose_game
 from lookaround_play.games.grid import Outcome
 from lookaround_play.games.gridworld import EXIT, Gridworld, WalkerState, parse_field
 from lookaround_play.learning.agents import GreedyGame
 from lookaround_play.learning.settings import LearnerSpec
 from lookaround_play.learning.table_learner import TableLearner
-from lookaround_play.mdp.arena import Arena
-from lookaround_play.scene import Direction
+from lookaround_play.render.scene import Direction
 
 
 def test_the_textbook_start_is_worth_the_textbooks_value(cli_json, tmp_path):
@@ -26,7 +26,7 @@ def test_the_textbook_start_is_worth_the_textbooks_value(cli_json, tmp_path):
 
 
 def test_a_move_slips_to_either_side_and_a_wall_stops_it():
-    game = arena("textbook").game
+    game = env("textbook").game
     turn = branches(game, game.start, Direction.UP)
     expected = {(0, 1): 0.8, (1, 2): 0.1, (0, 2): 0.1}
     assert {after.cell: p for after, _, p in turn} == pytest.approx(expected)
@@ -43,11 +43,13 @@ def test_an_exit_has_one_action_which_pays_and_ends(pay, outcome):
 
 def test_q_learning_walks_the_cliffs_edge_and_sarsa_keeps_away():
     def route_length(agent, seed):
-        learner = TableLearner(Arena(choose_game(layout="cliff"), seed=seed), LearnerSpec(agent))
+        learner = TableLearner(
+            GridEnvironment(choose_game(layout="cliff"), seed=seed), LearnerSpec(agent)
+        )
         learner.run(80_000, 80_000, fast=True)
-        game = GreedyGame(learner.agent, learner.arena.game.start, learner.rng)
+        game = GreedyGame(learner.agent, learner.env.game.start, learner.rng)
         while not game.over:
-            game.move(learner.arena)
+            game.move(learner.env)
         return game.steps
 
     assert [route_length("sarsa", seed) for seed in range(20)] == [9] * 20

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lookaround_play.errors import InputError
+from lookaround_play.core.errors import InputError
 from lookaround_play.games.catalog import choose_game
 from lookaround_play.games.maze import parse_maze
 

@@ -5,11 +5,11 @@ from boards import branches, maze
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lookaround_play.chance import Dice, Stream, generator
+from lookaround_play.core.chance import Dice, Stream, generator
 from lookaround_play.games.catalog import choose_game, shipped_layouts
 from lookaround_play.games.ghosts import Ghost
 from lookaround_play.games.grid import Outcome
-from lookaround_play.scene import Direction
+from lookaround_play.render.scene import Direction
 
 UP, DOWN, LEFT, RIGHT, STAY = Direction
 

@@ -2,19 +2,19 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from boards import arena, maze, maze_spec
+from boards import env, maze, maze_spec
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lookaround_play.environments.grid import GridEnvironment
 from lookaround_play.games.catalog import choose_game
 from lookaround_play.games.regions import Regions
-from lookaround_play.lab.runs import evaluate
 from lookaround_play.learning.features import FEATURES, Senses
 from lookaround_play.learning.linear import LinearLearner
 from lookaround_play.learning.saved import load_agent, save_agent
 from lookaround_play.learning.settings import LinearSpec
-from lookaround_play.mdp.arena import Arena
-from lookaround_play.scene import Direction
+from lookaround_play.render.scene import Direction
+from lookaround_play.run.runs import evaluate
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "linear-agent-1.agent"
 LEFT, RIGHT = Direction.LEFT, Direction.RIGHT
@@ -32,7 +32,9 @@ def features_on(game, state=None):
 
 
 def learner_on(layout, seed=0, **settings):
-    return LinearLearner(Arena(choose_game(layout=layout), seed=seed), LinearSpec(**settings))
+    return LinearLearner(
+        GridEnvironment(choose_game(layout=layout), seed=seed), LinearSpec(**settings)
+    )
 
 
 def test_the_way_to_a_dot_goes_around_walls():
@@ -80,7 +82,7 @@ def test_a_dot_out_of_reach_is_not_sought():
 
 
 def test_two_updates_by_hand():
-    learner = LinearLearner(Arena(maze_spec("P..")), LinearSpec(alpha=0.1, gamma=0.5))
+    learner = LinearLearner(GridEnvironment(maze_spec("P..")), LinearSpec(alpha=0.1, gamma=0.5))
     learner.weights[:] = [1, 0, 2, 3, 4, 5, 6]
     learner.run(1, 1)  # Q = 1 + 0 + 2 + 3, as is the best next Q: the target is 9 + 0.5 · 6
     assert learner.latest[4:8] == pytest.approx((6, 6, 12, 8.4))
@@ -91,7 +93,7 @@ def test_two_updates_by_hand():
 
 
 def test_an_episode_cut_at_the_step_limit_still_looks_ahead():
-    learner = LinearLearner(Arena(maze_spec("P %.")), LinearSpec())
+    learner = LinearLearner(GridEnvironment(maze_spec("P %.")), LinearSpec())
     assert learner.run(5_000, 1).scores.tolist() == [-1_000]
     assert learner.latest.target == pytest.approx(-1 + 0.9 * learner.latest.value_ahead)
     assert learner.latest.value_ahead < -1
@@ -103,7 +105,7 @@ def test_the_size_of_the_runs_changes_nothing(exploration):
     whole.run(700, 700)
     for _ in range(100):
         pieces.run(7, 7)
-        pieces.agent.values(pieces.arena.game.start)
+        pieces.agent.values(pieces.env.game.start)
     assert (pieces.weights, pieces.episodes) == (whole.weights, whole.episodes)
 
 
@@ -112,7 +114,7 @@ def test_fifty_episodes_are_enough_to_win_on_the_medium_maze():
     for seed in range(4):
         learner = learner_on("medium", seed)
         learner.run(10**6, 50)
-        rates.append(evaluate(learner.agent, learner.arena, 25).win_rate)
+        rates.append(evaluate(learner.agent, learner.env, 25).win_rate)
     assert np.mean(rates) >= 0.85
 
 
@@ -122,7 +124,7 @@ def test_a_saved_agent_comes_back_whole(tmp_path):
     save_agent(learner, tmp_path / "a.agent")
     saved = load_agent(tmp_path / "a.agent")
     assert saved.header.learner == learner.spec
-    assert saved.agent(arena("v3")).weights == learner.weights
+    assert saved.agent(env("v3")).weights == learner.weights
 
 
 def test_the_stored_sample_wins_in_a_maze_that_it_never_saw(cli_json):

@@ -5,9 +5,9 @@ from lookaround_play.games.arcade import pong
 from lookaround_play.learning.policy import network as nn
 from lookaround_play.learning.policy import updates
 from lookaround_play.learning.policy.adam import Adam
-from lookaround_play.learning.policy.courts import PongSimulator
+from lookaround_play.learning.policy.courts import VectorPong
 from lookaround_play.learning.policy.rollouts import play_episodes, sampling
-from lookaround_play.learning.policy.simulator import Held
+from lookaround_play.learning.policy.simulator import ActionRepeat
 
 
 @pytest.mark.parametrize("entropy", [0, 0.3])
@@ -78,7 +78,7 @@ def test_step_weights(failure_weight, baseline, expected):
 def self_play():
     rng = np.random.default_rng(0)
     network = nn.random_network((10, 8, 3), rng)
-    return network, play_episodes(PongSimulator(None), sampling(network), 20, rng)
+    return network, play_episodes(VectorPong(None), sampling(network), 20, rng)
 
 
 def test_self_play_gives_each_side_an_episode_of_its_own(self_play):
@@ -105,7 +105,7 @@ def test_each_episodes_gradient_adds_up_to_the_generations(self_play):
 
 def test_a_held_action_is_rewarded_once_for_an_ending():
     states = np.array([[0.99, 0.9, 0.03, 0, 0, 0, -0.5, 0]])
-    simulator = Held(PongSimulator(pong.follow), 4)
+    simulator = ActionRepeat(VectorPong(pong.follow), 4)
     rewards, outcomes = simulator.step(states, np.array([1]), np.random.default_rng(0))
     assert (rewards.tolist(), outcomes.tolist()) == ([-1], [-1])
 

@@ -5,20 +5,20 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from boards import arena
+from boards import env
 
-from lookaround_play.errors import InputError
+from lookaround_play.core.errors import InputError
+from lookaround_play.core.storage import atomic_write
 from lookaround_play.learning.saved import load_agent, save_agent
 from lookaround_play.learning.settings import LearnerSpec
 from lookaround_play.learning.table_learner import TableLearner
-from lookaround_play.storage import atomic_write
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "tabular-agent-1.agent"
 
 
 @pytest.fixture
 def learner():
-    learner = TableLearner(arena(), LearnerSpec("sarsa"))
+    learner = TableLearner(env(), LearnerSpec("sarsa"))
     learner.run(3_000, 3_000)
     return learner
 
@@ -33,7 +33,7 @@ def rewritten(path, member, change):
 def test_an_agent_comes_back_whole(tmp_path, learner):
     save_agent(learner, tmp_path / "a.agent")
     saved = load_agent(tmp_path / "a.agent")
-    knowledge = saved.agent(arena()).knowledge
+    knowledge = saved.agent(env()).knowledge
     assert (saved.header.learner, saved.header.episodes) == (learner.spec, learner.episodes)
     assert np.array_equal(knowledge.q, learner.knowledge.q)
     assert np.array_equal(knowledge.visits, learner.knowledge.visits)
@@ -41,8 +41,8 @@ def test_an_agent_comes_back_whole(tmp_path, learner):
 
 def test_its_values_follow_the_states_to_another_opponent(tmp_path, learner):
     save_agent(learner, tmp_path / "a.agent")
-    moved = load_agent(tmp_path / "a.agent").agent(arena(opponent="teleporting:0.2"))
-    for state in learner.arena.table.states:
+    moved = load_agent(tmp_path / "a.agent").agent(env(opponent="teleporting:0.2"))
+    for state in learner.env.table.states:
         assert np.array_equal(moved.values(state), learner.agent.values(state))
 
 

@@ -2,18 +2,18 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from boards import arena, maze_spec
+from boards import env, maze_spec
 
-from lookaround_play.chance import Stream, generator
+from lookaround_play.core.chance import Stream, generator
+from lookaround_play.environments.grid import GridEnvironment
 from lookaround_play.games.grid import STEP_LIMIT, Outcome
-from lookaround_play.lab.runs import evaluate, train
 from lookaround_play.learning.settings import ALGORITHMS, EXPLORATIONS, LearnerSpec
 from lookaround_play.learning.table_learner import TableLearner
 from lookaround_play.learning.tabular import UNCHOSEN, Knowledge, learn_step
 from lookaround_play.learning.updates import move_toward, td_target
-from lookaround_play.mdp.arena import Arena
 from lookaround_play.mdp.solver import solve
-from lookaround_play.scene import Direction
+from lookaround_play.render.scene import Direction
+from lookaround_play.run.runs import evaluate, train
 
 LEARNERS = [LearnerSpec(agent, way) for agent in ALGORITHMS for way in EXPLORATIONS]
 every_learner = pytest.mark.parametrize("spec", LEARNERS, ids=lambda spec: spec.title)
@@ -27,13 +27,13 @@ def test_the_arithmetic():
 
 @pytest.mark.parametrize(("agent", "values_ahead"), [("q-learning", {30}), ("sarsa", {20, 30})])
 def test_what_each_algorithm_looks_ahead_to(agent, values_ahead):
-    world = Arena(maze_spec("P  .")).world
+    mdp = GridEnvironment(maze_spec("P  .")).mdp
     rule, rng = LearnerSpec(agent, alpha=0.5, epsilon=1).rule, generator(0, Stream.TRAINING)
     seen = set()
     for _ in range(30):
-        knowledge = Knowledge.blank(world)
+        knowledge = Knowledge.blank(mdp)
         knowledge.q[:3] = 4, 20, 30  # the start's one move, then left and right from the next cell
-        update = learn_step(world, rule, knowledge, 0, UNCHOSEN, rng)
+        update = learn_step(mdp, rule, knowledge, 0, UNCHOSEN, rng)
         assert knowledge.q[0] == update.new_value == (4 - 1 + 0.9 * update.value_ahead) / 2
         seen.add(update.value_ahead)
     assert seen == values_ahead
@@ -41,7 +41,7 @@ def test_what_each_algorithm_looks_ahead_to(agent, values_ahead):
 
 @every_learner
 def test_the_step_limit_is_a_truncation_and_illegal_actions_never_count(spec):
-    learner = TableLearner(Arena(maze_spec("P %.")), spec)
+    learner = TableLearner(GridEnvironment(maze_spec("P %.")), spec)
     learner.knowledge.q[:] = -500  # a 0 for an illegal action would beat every legal one
     finished = learner.run(10 * STEP_LIMIT, 1)
     assert (learner.steps, finished.outcomes.tolist()) == (STEP_LIMIT, [Outcome.PLAYING])
@@ -50,7 +50,7 @@ def test_the_step_limit_is_a_truncation_and_illegal_actions_never_count(spec):
 
 
 def test_sarsa_plays_the_action_that_its_update_used():
-    learner = TableLearner(arena("v2"), LearnerSpec("sarsa", epsilon=1))
+    learner = TableLearner(env("v2"), LearnerSpec("sarsa", epsilon=1))
     experiences = []
     for _ in range(500):
         learner.run(1, 1)
@@ -61,7 +61,9 @@ def test_sarsa_plays_the_action_that_its_update_used():
 
 
 def test_steering_sarsa_redoes_its_update_with_the_steered_action():
-    learner = TableLearner(Arena(maze_spec("P  .")), LearnerSpec("sarsa", alpha=0.5, epsilon=0))
+    learner = TableLearner(
+        GridEnvironment(maze_spec("P  .")), LearnerSpec("sarsa", alpha=0.5, epsilon=0)
+    )
     learner.knowledge.q[:3] = 4, 20, 30
     learner.run(1, 1)
     assert learner.knowledge.q[0] == (4 - 1 + 0.9 * 30) / 2
@@ -73,7 +75,7 @@ def test_steering_sarsa_redoes_its_update_with_the_steered_action():
 
 @every_learner
 def test_stepped_plain_python_and_compiled_code_learn_the_same_bits(spec):
-    stepped, fast = (TableLearner(arena(noise=0.1), spec) for _ in range(2))
+    stepped, fast = (TableLearner(env(noise=0.1), spec) for _ in range(2))
     for _ in range(4_000):
         stepped.run(1, 1)
     fast.run(4_000, 4_000, fast=True)
@@ -84,20 +86,20 @@ def test_stepped_plain_python_and_compiled_code_learn_the_same_bits(spec):
 
 @every_learner
 def test_each_learner_learns_to_win_v3(spec):
-    learner = TableLearner(arena(), spec)
-    assert evaluate(learner.agent, learner.arena, 200).win_rate < 0.3
+    learner = TableLearner(env(), spec)
+    assert evaluate(learner.agent, learner.env, 200).win_rate < 0.3
     assert train(learner, 3_000).win_rate > 0.95
 
 
 def test_q_learning_finds_the_solvers_values():
-    place = Arena(maze_spec("P .", ".  "))
+    place = GridEnvironment(maze_spec("P .", ".  "))
     learner = TableLearner(place, LearnerSpec(alpha=0.5, epsilon=1))
     train(learner, 3_000)
-    assert learner.knowledge.q == pytest.approx(solve(place.world, 0.9).q)
+    assert learner.knowledge.q == pytest.approx(solve(place.mdp, 0.9).q)
 
 
 def test_testing_changes_nothing():
-    tested, left_alone = (TableLearner(arena(), LearnerSpec("sarsa")) for _ in range(2))
+    tested, left_alone = (TableLearner(env(), LearnerSpec("sarsa")) for _ in range(2))
     train(tested, 20)
     train(tested, 40)
     left_alone.run(10**6, 40)

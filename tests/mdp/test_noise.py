@@ -1,31 +1,31 @@
 import numpy as np
 import pytest
-from boards import arena, maze
+from boards import env, maze
 from scipy import stats
 
-from lookaround_play.chance import Stream, generator
+from lookaround_play.core.chance import Stream, generator
 from lookaround_play.games.ghosts import Ghost
 from lookaround_play.games.grid import Outcome
+from lookaround_play.mdp.enumeration import enumerate_states
 from lookaround_play.mdp.noise import epsilon, jump_share, score_jump, transition_row, with_noise
 from lookaround_play.mdp.sampling import sample_step
-from lookaround_play.mdp.table import tabulate
 
 
-def epsilons(world, pairs):
-    return np.array([[epsilon(world, p, s) for s in range(world.state_count)] for p in pairs])
+def epsilons(mdp, pairs):
+    return np.array([[epsilon(mdp, p, s) for s in range(mdp.state_count)] for p in pairs])
 
 
 def test_the_epsilons_are_half_normal_and_unrelated():
-    world = arena(noise=0.5).world
-    drawn = epsilons(world, range(20))
+    mdp = env(noise=0.5).mdp
+    drawn = epsilons(mdp, range(20))
     assert stats.kstest(drawn.ravel(), stats.halfnorm(scale=0.5).cdf).pvalue > 0.01
-    other_seed = epsilons(with_noise(world, 0.5, seed=1), range(20))
+    other_seed = epsilons(with_noise(mdp, 0.5, seed=1), range(20))
     for a, b in ((drawn[1:], drawn[:-1]), (drawn[:, 1:], drawn[:, :-1]), (drawn, other_seed)):
         assert abs(np.corrcoef(a.ravel(), b.ravel())[0, 1]) < 0.04
 
 
 def test_a_noisy_world_is_fixed_by_its_seed_and_index():
-    clean = arena().world
+    clean = env().mdp
     row = transition_row(with_noise(clean, 0.1, 3, index=2), 5)
     assert np.array_equal(row, transition_row(with_noise(clean, 0.1, 3, index=2), 5))
     assert not np.array_equal(row, transition_row(with_noise(clean, 0.1, 3, index=1), 5))
@@ -33,15 +33,15 @@ def test_a_noisy_world_is_fixed_by_its_seed_and_index():
 
 @pytest.mark.parametrize("noise", [0.1, 0.5])
 def test_the_sampler_draws_from_the_explicit_formula(noise):
-    clean = tabulate(maze("P .", "  G", ".  ")).world
-    world, draws = with_noise(clean, noise, seed=4), 40_000
-    formula = world.state_count * transition_row(clean, 0) + epsilons(world, [0])[0]
+    clean = enumerate_states(maze("P .", "  G", ".  ")).mdp
+    mdp, draws = with_noise(clean, noise, seed=4), 40_000
+    formula = mdp.state_count * transition_row(clean, 0) + epsilons(mdp, [0])[0]
     formula /= formula.sum()
-    assert transition_row(world, 0) == pytest.approx(formula)
+    assert transition_row(mdp, 0) == pytest.approx(formula)
 
     rng = generator(0, Stream.PLAY)
-    steps = [sample_step(world, 0, 0, rng) for _ in range(draws)]
-    seen = np.bincount([step.next_state for step in steps], minlength=world.state_count)
+    steps = [sample_step(mdp, 0, 0, rng) for _ in range(draws)]
+    seen = np.bincount([step.next_state for step in steps], minlength=mdp.state_count)
     common = draws * formula >= 5  # the test needs the rare states pooled
 
     def p_value(row):
@@ -70,7 +70,7 @@ def test_the_share_of_jumps():
     ],
 )
 def test_a_jump_from_the_start_of_v3_is_scored_as_a_turn(pacman, ghost, dots, expected):
-    table = arena("v3", "teleporting:0.2").table
+    table = env("v3", "teleporting:0.2").table
     caught = pacman == ghost
     target = table.numbers[pacman, (Ghost.at(ghost),), dots, 0, caught]
-    assert score_jump(table.world, 0, target) == expected
+    assert score_jump(table.mdp, 0, target) == expected

@@ -1,39 +1,39 @@
 import numpy as np
 import pytest
-from boards import arena, maze
+from boards import env, maze
 
 from lookaround_play.games.grid import Outcome
-from lookaround_play.lab.runs import evaluate
 from lookaround_play.learning.agents import optimal_agent
 from lookaround_play.mdp import solver
+from lookaround_play.mdp.enumeration import enumerate_states
 from lookaround_play.mdp.noise import MEAN_HALF_NORMAL, epsilon, score_jump, with_noise
 from lookaround_play.mdp.solver import forecast, solve
-from lookaround_play.mdp.table import tabulate
+from lookaround_play.run.runs import evaluate
 
 
 def test_a_corridor_by_hand():
-    world = tabulate(maze("P ..")).world
-    solution = solve(world, gamma=0.9)
+    mdp = enumerate_states(maze("P ..")).mdp
+    solution = solve(mdp, gamma=0.9)
     assert solution.values[0] == pytest.approx(-1 + 0.9 * 9 + 0.81 * 509)
-    assert forecast(world, solution.q) == pytest.approx((517, 1))
+    assert forecast(mdp, solution.q) == pytest.approx((517, 1))
 
 
 def test_a_board_that_cannot_be_won_is_cut_at_the_step_limit():
-    world = tabulate(maze("P %.")).world
-    assert solve(world, gamma=0.9).values[0] == pytest.approx(-10)
-    assert solve(world, gamma=1).values[0] == pytest.approx(-1000)
+    mdp = enumerate_states(maze("P %.")).mdp
+    assert solve(mdp, gamma=0.9).values[0] == pytest.approx(-10)
+    assert solve(mdp, gamma=1).values[0] == pytest.approx(-1000)
 
 
-def plain_backup(world, gamma, values, size_of):
+def plain_backup(mdp, gamma, values, size_of):
     """One Bellman backup, straight from the noise formula."""
-    q, count = [], world.state_count
-    for pair, state in enumerate(world.pair_states()):
+    q, count = [], mdp.state_count
+    for pair, state in enumerate(mdp.pair_states()):
         terms = [
-            (count * world.probability[b], world.reward[b] + gamma * values[world.next_state[b]])
-            for b in range(world.first_branch[pair], world.first_branch[pair + 1])
+            (count * mdp.probability[b], mdp.reward[b] + gamma * values[mdp.next_state[b]])
+            for b in range(mdp.first_branch[pair], mdp.first_branch[pair + 1])
         ]
         for target in range(count):
-            reward, outcome = score_jump(world, state, target)
+            reward, outcome = score_jump(mdp, state, target)
             ahead = values[target] if outcome == Outcome.PLAYING else 0
             terms.append((size_of(pair, target), reward + gamma * ahead))
         weights, returns = zip(*terms, strict=True)
@@ -43,20 +43,20 @@ def plain_backup(world, gamma, values, size_of):
 
 @pytest.mark.parametrize("mean", [False, True])
 def test_noisy_solutions_satisfy_the_bellman_equation(mean):
-    world = with_noise(tabulate(maze("P .", ". G")).world, 0.5, seed=2)
+    mdp = with_noise(enumerate_states(maze("P .", ". G")).mdp, 0.5, seed=2)
 
     def size_of(pair, target):
-        return 0.5 * MEAN_HALF_NORMAL if mean else epsilon(world, pair, target)
+        return 0.5 * MEAN_HALF_NORMAL if mean else epsilon(mdp, pair, target)
 
-    solution = solve(world, 0.9, mean=mean)
-    assert solution.q == pytest.approx(plain_backup(world, 0.9, solution.values, size_of), abs=1e-6)
+    solution = solve(mdp, 0.9, mean=mean)
+    assert solution.q == pytest.approx(plain_backup(mdp, 0.9, solution.values, size_of), abs=1e-6)
 
 
 @pytest.mark.parametrize("noise", [0, 0.1])
 def test_the_optimal_agent_scores_what_the_solver_forecasts(noise):
-    place = arena("v4", noise=noise)
+    place = env("v4", noise=noise)
     agent = optimal_agent(place, 0.9)
-    expected, played = forecast(place.world, agent.knowledge.q), evaluate(agent, place, 100_000)
+    expected, played = forecast(place.mdp, agent.knowledge.q), evaluate(agent, place, 100_000)
     assert played.mean_reward == pytest.approx(expected.score, abs=5)
     assert played.win_rate == pytest.approx(expected.win_rate, abs=0.005)
 
@@ -71,5 +71,5 @@ def test_a_big_noisy_board_gets_the_mean_world_and_says_so(cli, cli_json, monkey
 
 
 def test_a_reward_far_away_is_still_found():
-    world = tabulate(maze("P" + " " * 119, "%" * 119 + " ", "." + " " * 119)).world
-    assert forecast(world, solve(world, gamma=0.9).q) == pytest.approx((510 - 240, 1))
+    mdp = enumerate_states(maze("P" + " " * 119, "%" * 119 + " ", "." + " " * 119)).mdp
+    assert forecast(mdp, solve(mdp, gamma=0.9).q) == pytest.approx((510 - 240, 1))

@@ -2,14 +2,14 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from boards import arena, maze
+from boards import env, maze
 from scipy.stats import chisquare
 
-from lookaround_play.chance import Dice, Stream, generator
+from lookaround_play.core.chance import Dice, Stream, generator
 from lookaround_play.games.catalog import choose_game
-from lookaround_play.mdp import table as tables
+from lookaround_play.mdp import enumeration as tables
+from lookaround_play.mdp.enumeration import TooBigError, enumerate_states, enumerate_together
 from lookaround_play.mdp.noise import transition_row
-from lookaround_play.mdp.table import TooBigError, tabulate, tabulate_together
 
 
 @pytest.mark.parametrize(
@@ -32,12 +32,12 @@ def test_the_papers_counts(cli_json, layout, states, terminal, pairs):
     ],
 )
 def test_sampled_play_agrees_with_the_enumerated_rows(layout, opponent):
-    table = arena(layout, opponent).table
+    table = env(layout, opponent).table
     dice, draws = Dice(generator(1, Stream.PLAY)), 3_000
     checked = 0
     for number in (0, 7, 40, 200):
         for action in table.actions(number):
-            row = transition_row(table.world, table.pair(number, action))
+            row = transition_row(table.mdp, table.pair(number, action))
             steps = (table.game.step(table.states[number], action, dice) for _ in range(draws))
             seen = Counter(table.numbers[state] for state, _ in steps)
             assert set(seen) == set(np.flatnonzero(row))
@@ -49,12 +49,12 @@ def test_sampled_play_agrees_with_the_enumerated_rows(layout, opponent):
 
 def test_two_opponents_share_one_numbering():
     games = [choose_game(opponent=name).build() for name in ("random", "teleporting:0.2")]
-    random, teleporting = tabulate_together(games)
+    random, teleporting = enumerate_together(games)
     assert random.states is teleporting.states
-    assert random.world.state_count > 466  # a teleport can change the ghost's chessboard colour
-    assert np.array_equal(random.world.first_pair, teleporting.world.first_pair)
-    assert np.count_nonzero(transition_row(random.world, 0)) == 2
-    assert np.count_nonzero(transition_row(teleporting.world, 0)) == 18
+    assert random.mdp.state_count > 466  # a teleport can change the ghost's chessboard colour
+    assert np.array_equal(random.mdp.first_pair, teleporting.mdp.first_pair)
+    assert np.count_nonzero(transition_row(random.mdp, 0)) == 2
+    assert np.count_nonzero(transition_row(teleporting.mdp, 0)) == 18
 
 
 @pytest.mark.parametrize("command", ["inspect", "train", "compare"])
@@ -68,10 +68,10 @@ def test_a_big_maze_is_refused_with_the_limit_and_an_agent_that_can_play_it(refu
 def test_the_limits_hold_where_the_quick_guess_lets_a_board_through(monkeypatch, limit):
     monkeypatch.setattr(tables, limit, 500)
     with pytest.raises(TooBigError, match="more than 500"):
-        tabulate(maze("Po   ", "  %  ", ".   G", rules="classic"))
+        enumerate_states(maze("Po   ", "  %  ", ".   G", rules="classic"))
 
 
 @pytest.mark.parametrize("layout", ["v2", "v3", "v4", "tiny"])
 def test_the_quick_guess_never_refuses_a_board_that_fits(layout):
-    table = arena(layout).table
-    assert not table.game.has_far_more_states_than(table.world.state_count)
+    table = env(layout).table
+    assert not table.game.has_far_more_states_than(table.mdp.state_count)

@@ -3,10 +3,10 @@ from matches import find, match_of, run, run_until
 
 from lookaround_play.games.arcade import breakout, pong
 from lookaround_play.games.arcade.physics import PADDLE_RANGE, X
-from lookaround_play.play.breakout import BreakoutMatch
-from lookaround_play.play.campaign import Campaign
-from lookaround_play.play.human import HumanMatch
-from lookaround_play.play.pong import PongMatch
+from lookaround_play.play.human.breakout import BreakoutMatch
+from lookaround_play.play.human.campaign import Campaign
+from lookaround_play.play.human.grid import HumanMatch
+from lookaround_play.play.human.pong import PongMatch
 
 ONE_BRICK = "%%%%%\n%###%\n%   %\n%   %\n%   %\n%%%%%"
 

@@ -3,8 +3,8 @@ from matches import find, match_of, run, run_until, words
 
 from lookaround_play.games.grid import Outcome
 from lookaround_play.learning.agents import optimal_agent
-from lookaround_play.play.review import mistakes
-from lookaround_play.scene import Direction
+from lookaround_play.play.human.review import mistakes
+from lookaround_play.render.scene import Direction
 
 FORK = "%%%%%%%%\n%%%%.%%%\n%P    .%\n%%%%%%%%"
 CORRIDOR = "%%%%%%%\n%. P  %\n%%%%%%%"
@@ -51,7 +51,7 @@ def test_eaten_dots_stay_eaten_and_the_last_life_ends_the_game():
     match = match_of(layout="medium", opponent="following:1")
     match.press("left")
     run_until(match, lambda: match.scene().banner == "Ready!")
-    start, state = match.arena.game.start, match.stage.state
+    start, state = match.env.game.start, match.animation.state
     assert (match.lives, state.pacman, state.ghosts) == (2, start.pacman, start.ghosts)
     assert match.score == 10 * (start.dots.bit_count() - state.dots.bit_count()) > 0
     run_until(match, lambda: match.over)
@@ -65,13 +65,13 @@ def test_eaten_dots_stay_eaten_and_the_last_life_ends_the_game():
 )
 def test_the_next_level_is_full_again_and_harder_unless_the_ghosts_were_chosen(opponent, ghosts):
     match = match_of(game="pacman", opponent=opponent)
-    first, game = match.arena.spec.opponent, match.arena.game
+    first, game = match.env.spec.opponent, match.env.game
     x, y = game.start.pacman
     match.place(game.start._replace(dots=1 << game.maze.dots.index((x - 1, y))))
     match.press("left")
     run_until(match, lambda: match.scene().banner == "Level 2")
-    assert [first, match.arena.spec.opponent] == ghosts
-    assert (match.score, match.lives, match.stage.state) == (510, 4, game.start)
+    assert [first, match.env.spec.opponent] == ghosts
+    assert (match.score, match.lives, match.animation.state) == (510, 4, game.start)
     assert "level 2" in words(match.scene().status)
 
 
@@ -122,10 +122,10 @@ def test_the_review_prices_a_wasted_move_exactly(tmp_path):
 @pytest.mark.parametrize("layout", ["v3", "p1", "b1"])
 def test_the_review_finds_no_fault_in_perfect_play(layout):
     match = match_of(layout=layout)
-    optimum, game = optimal_agent(match.arena, 1.0), match.arena.game
+    optimum, game = optimal_agent(match.env, 1.0), match.env.game
     match.press("space")
     while match.outcome == Outcome.PLAYING:
-        best = game.actions(match.stage.state)[optimum.values(match.stage.state).argmax()]
+        best = game.actions(match.animation.state)[optimum.values(match.animation.state).argmax()]
         take(match, best.name.lower())
     assert match.outcome == Outcome.WON
-    assert mistakes(match.arena, match.turns) == []
+    assert mistakes(match.env, match.turns) == []

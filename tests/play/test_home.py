@@ -1,14 +1,14 @@
 import pytest
 from matches import words
 
-from lookaround_play.errors import InputError
-from lookaround_play.lab.players import Kind
-from lookaround_play.lab.request import Request
-from lookaround_play.play import home as homes
-from lookaround_play.play.home import Home
+from lookaround_play.core.errors import InputError
 from lookaround_play.play.launch import open_match
-from lookaround_play.play.menu import Door, Menu
-from lookaround_play.play.preview import preview
+from lookaround_play.play.menu import home as homes
+from lookaround_play.play.menu.choices import Menu, MenuLink
+from lookaround_play.play.menu.home import Home
+from lookaround_play.play.menu.preview import preview
+from lookaround_play.run.players import Kind
+from lookaround_play.run.request import Request
 
 
 def requests(menu, depth=0):
@@ -56,7 +56,7 @@ def test_a_choice_comes_back_when_it_is_on_offer_again():
 
 def test_a_door_is_an_entry_under_the_menu():
     opened = []
-    home = Home([Door("Lessons", "Learn.", lambda: opened.append("lessons"))])
+    home = Home([MenuLink("Lessons", "Learn.", lambda: opened.append("lessons"))])
     home.press("up")
     assert home.note[0] == "Learn."
     home.press("enter")

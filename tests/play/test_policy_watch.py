@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from lookaround_play.lab.policy_request import open_session, ready_performer
-from lookaround_play.lab.request import Request
 from lookaround_play.learning.policy.saved import load_agent
 from lookaround_play.learning.policy.training import train
-from lookaround_play.play.policy_watch import PolicyWatch, Showcase
+from lookaround_play.play.watch.policy_watch import PolicyWatch, Showcase
+from lookaround_play.run.policy_request import open_session, ready_performer
+from lookaround_play.run.request import Request
 
 
 def watched(**options):

@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 from matches import find, match_of, run, words
 
-from lookaround_play.archive import read_archive, write_archive
-from lookaround_play.lab.request import Request
-from lookaround_play.play import recording as recordings
+from lookaround_play.core.archive import read_archive, write_archive
 from lookaround_play.play.launch import open_match
-from lookaround_play.play.recording import FORMAT, Camera, load_recording
-from lookaround_play.play.replay import Recorded, Replay
-from lookaround_play.scene import Board, Scene
+from lookaround_play.play.recording import recorder as recordings
+from lookaround_play.play.recording.recorder import FORMAT, Recorder, load_recording
+from lookaround_play.play.recording.replay import Recorded, Replay
+from lookaround_play.render.scene import Board, Scene
+from lookaround_play.run.request import Request
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "recording-1.replay"
 
@@ -42,7 +42,7 @@ def test_a_recording_holds_every_step_that_was_played(tmp_path, options):
             seen.append(match.still())
             match.advance(0.025)
     seen.append(match.still())
-    match.camera.recording().save(tmp_path / "game", overwrite=False)
+    match.recorder.recording().save(tmp_path / "game", overwrite=False)
 
     def changes(scenes):
         shown = [(scene.title, words(scene.status), scene.board, pieces(scene)) for scene in scenes]
@@ -93,14 +93,14 @@ def test_a_long_pause_is_cut_and_a_full_camera_stops(monkeypatch):
     run(match, 5)
     match.press("left")
     run(match, 3)
-    recording = match.camera.recording()
+    recording = match.recorder.recording()
     assert (len(recording), recording.times[1]) == (20, recordings.LONGEST_WAIT)
 
 
 def test_a_recordings_words_cannot_steer_a_terminal():
-    camera = Camera()
-    camera.shoot(Scene("\x1b[2J", [("\x07", "plain")], Board(3, 3), [], banner="\n"), 0)
-    scene = camera.recording().frame(0)
+    recorder = Recorder()
+    recorder.add_frame(Scene("\x1b[2J", [("\x07", "plain")], Board(3, 3), [], banner="\n"), 0)
+    scene = recorder.recording().frame(0)
     assert (scene.title + words(scene.status) + scene.banner).isprintable()
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from matches import match_of, run
 
-from lookaround_play.play.scores import ScoreTable
+from lookaround_play.play.human.scores import ScoreTable
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from lookaround_play.games.grid import Outcome
-from lookaround_play.lab.request import Request
 from lookaround_play.learning.tabular import Episodes
-from lookaround_play.play.history import History
 from lookaround_play.play.launch import open_match
-from lookaround_play.play.words import brief, number
-from lookaround_play.scene import Direction
+from lookaround_play.play.watch.history import History
+from lookaround_play.render.scene import Direction
+from lookaround_play.render.words import brief, number
+from lookaround_play.run.request import Request
 
 
 def watch(**options):
@@ -101,18 +101,18 @@ def test_cells_show_the_tables_values_for_the_present_ghost_and_dots():
     assert all(mark.whole is None for mark in match.scene().overlay.marks.values())
     match.learner.run(20_000, 20_000)
     press(match, "s")
-    game, overlay = match.arena.game, match.scene().overlay
+    game, overlay = match.env.game, match.scene().overlay
     assert "the ghost and dots as they are now" in overlay.caption
     shown = {cell: mark for cell, mark in overlay.marks.items() if mark.whole and not mark.footnote}
     assert len(shown) >= 4
     for cell, mark in shown.items():
-        state = game.place(match.stage.state, cell)
+        state = game.place(match.animation.state, cell)
         values = dict(zip(game.actions(state), match.agent.values(state), strict=True))
         assert mark.arrows[0] == max(values, key=values.get)
         assert all(r.text == brief(values[a]) for a, r in mark.actions.items() if r)
     starred = [cell for cell, mark in overlay.marks.items() if mark.footnote]
     assert starred
-    assert not any(game.place(match.stage.state, c) in match.arena.table.numbers for c in starred)
+    assert not any(game.place(match.animation.state, c) in match.env.table.numbers for c in starred)
 
 
 def test_the_views_end_with_the_optimum_which_needs_no_learning():
@@ -133,7 +133,7 @@ def test_dials_change_the_running_learner():
     press(match, "E", "a", "N", "N", "x", "E")
     spec = match.learner.spec
     assert (spec.epsilon, spec.alpha, spec.exploration) == (0.2, 0.02, "boltzmann")
-    assert (spec.temperature, match.learner.arena.world.noise) == (5, 0.1)
+    assert (spec.temperature, match.learner.env.mdp.noise) == (5, 0.1)
 
 
 def test_the_greedy_game_learns_nothing_and_hands_back():
@@ -142,7 +142,7 @@ def test_the_greedy_game_learns_nothing_and_hands_back():
     list(run_for(match, 2))
     assert (match.learner.steps, match.demo.steps > 0) == (1, True)
     press(match, "g")
-    assert match.stage.state == match.learner.state
+    assert match.animation.state == match.learner.state
 
 
 def test_it_stops_learning_after_the_episodes_asked_for():
@@ -158,7 +158,7 @@ def test_any_keys_in_any_order_leave_it_working():
         press(match, str(key))
         match.advance(0.1)
         assert match.scene().sprites
-    assert Direction.STAY not in match.arena.game.actions(match.learner.state)
+    assert Direction.STAY not in match.env.game.actions(match.learner.state)
 
 
 def test_the_history_keeps_its_shape_in_bounded_memory():

@@ -2,9 +2,9 @@
 
 import pytest
 
-from lookaround_play.lab.request import Request
 from lookaround_play.play.launch import open_match
-from lookaround_play.scene import BarsPanel, Direction
+from lookaround_play.render.scene import BarsPanel, Direction
+from lookaround_play.run.request import Request
 from lookaround_play.terminal.canvas import Canvas
 from lookaround_play.terminal.frame import paint_frame
 
@@ -43,9 +43,9 @@ def test_the_balls_cell_shows_the_very_state_that_is_being_played(layout):
     checked = 0
     for _ in range(40):
         press(match, "s")
-        state, marks = match.stage.state, match.scene().overlay.marks
+        state, marks = match.animation.state, match.scene().overlay.marks
         if not match.ending and (mark := marks[state.ball.cell]).whole:
-            values, actions = match.agent.values(state), match.arena.game.actions(state)
+            values, actions = match.agent.values(state), match.env.game.actions(state)
             assert actions[values.argmax()] in mark.arrows
             assert not mark.footnote
             assert len(marks) > 3

@@ -3,11 +3,11 @@ import asyncio
 import numpy as np
 import pytest
 
-from lookaround_play import drafting
-from lookaround_play.lab.choices import choose_experiment
-from lookaround_play.lab.protocol import compare
-from lookaround_play.play.experiment_menu import ExperimentMenu
-from lookaround_play.play.live_experiment import LiveExperiment
+from lookaround_play.experiments.choices import choose_experiment
+from lookaround_play.experiments.compare import compare
+from lookaround_play.play.menu.experiments import ExperimentMenu
+from lookaround_play.play.watch.live_experiment import LiveExperiment
+from lookaround_play.render import layout as drafting
 from lookaround_play.terminal.app import LookaroundApp
 from lookaround_play.terminal.canvas import Canvas
 from lookaround_play.terminal.experiment_screen import ExperimentScreen
@@ -80,7 +80,7 @@ def test_every_choice_is_another_experiment(name):
 
 def test_from_the_home_screen_keys_choose_the_experiment(monkeypatch):
     monkeypatch.setattr(
-        "lookaround_play.play.experiment_menu.choose_experiment",
+        "lookaround_play.play.menu.experiments.choose_experiment",
         lambda options: choose_experiment(options | {"agents": 2}),
     )
     home = HomeScreen()

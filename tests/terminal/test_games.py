@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from matches import find, match_of, run, run_until
 
-from lookaround_play.play.recording import load_recording
-from lookaround_play.play.replay import Replay
+from lookaround_play.play.recording.recorder import load_recording
+from lookaround_play.play.recording.replay import Replay
 from lookaround_play.terminal import views
 from lookaround_play.terminal.app import LookaroundApp
 from lookaround_play.terminal.canvas import Canvas

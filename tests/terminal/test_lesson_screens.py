@@ -51,15 +51,17 @@ def test_a_lesson_can_be_taken_by_keys_and_fits_80x24(folder):
     async def script(app, pilot):
         await press(app, "enter")
         view = await opened(app)
-        sitting = view.match
-        for index, step in enumerate(sitting.lesson.steps):
+        lesson_state = view.match
+        for index, step in enumerate(lesson_state.lesson.steps):
             await until(
-                lambda at=index, step=step: sitting.index == at and (sitting.view or not step.setup)
+                lambda at=index, step=step: (
+                    lesson_state.index == at and (lesson_state.view or not step.setup)
+                )
             )
             assert step.passage.title in text(view) and not view.hidden_rows
             for answer in range(len(step.passage.answers)):
                 await press(app, str(answer + 1))
-                await until(lambda answer=answer: sitting.picked == answer)
+                await until(lambda answer=answer: lesson_state.picked == answer)
                 assert f" {answer + 1})" not in text(view) and not view.hidden_rows
             await press(app, "enter")
         await until(lambda: app.screen is course)
@@ -72,12 +74,12 @@ def test_escape_closes_the_code_and_only_then_the_lesson():
     course = CourseScreen(course_folders(), 1)
 
     async def script(app, pilot):
-        sitting = (await opened(app)).match
-        await until(lambda: sitting.view)
+        lesson_state = (await opened(app)).match
+        await until(lambda: lesson_state.view)
         await press(app, "c")
-        await until(lambda: sitting.showing_code)
+        await until(lambda: lesson_state.showing_code)
         await press(app, "escape")
-        await until(lambda: not sitting.showing_code)
+        await until(lambda: not lesson_state.showing_code)
         await pilot.pause()
         assert isinstance(app.screen, LessonScreen)
         await press(app, "escape")
@@ -133,10 +135,10 @@ def test_page_down_scrolls_a_long_step_and_then_turns(tmp_path):
 
 @pytest.mark.parametrize("size", [(36, 12), (60, 20), (76, 12), (120, 30), (250, 70)])
 def test_any_size_can_be_painted(tmp_path, size):
-    sitting = sit(sample_lesson(tmp_path))
+    lesson_state = sit(sample_lesson(tmp_path))
     for title in ("Try it", "What is it worth?", "The end"):
-        run_until(sitting, lambda: sitting.view or not sitting.step.setup)
+        run_until(lesson_state, lambda: lesson_state.view or not lesson_state.step.setup)
         canvas = Canvas.blank(*size)
-        paint_lesson(canvas, sitting, [], 0)
+        paint_lesson(canvas, lesson_state, [], 0)
         assert title in "".join(canvas.lines())
-        sitting.press("enter")
+        lesson_state.press("enter")

@@ -3,10 +3,10 @@ import asyncio
 import numpy as np
 import pytest
 
-from lookaround_play.lab.request import Request
 from lookaround_play.play.launch import open_match
-from lookaround_play.play.words import brief
-from lookaround_play.scene import Series
+from lookaround_play.render.scene import Series
+from lookaround_play.render.words import brief
+from lookaround_play.run.request import Request
 from lookaround_play.terminal.app import LookaroundApp
 from lookaround_play.terminal.canvas import Canvas
 from lookaround_play.terminal.frame import paint_frame
@@ -67,7 +67,7 @@ def test_the_values_under_pacman_are_spelt_out_and_a_greedy_game_is_named():
     match.press("g")
     layout, text = painted(match)
     line = text.partition("At PacMan")[2].splitlines()[0]
-    assert line.split()[1::2] == [brief(q) for q in match.agent.values(match.arena.game.start)]
+    assert line.split()[1::2] == [brief(q) for q in match.agent.values(match.env.game.start)]
     assert "GREEDY GAME" in text
     assert layout.geometry.pitch == 8
 

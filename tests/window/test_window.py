@@ -5,9 +5,9 @@ import pygame
 import pytest
 from PIL import Image
 
-from lookaround_play.lab.request import Request
+from lookaround_play.core.resources import shipped
 from lookaround_play.play.launch import open_match
-from lookaround_play.resources import shipped
+from lookaround_play.run.request import Request
 from lookaround_play.window.app import App
 from lookaround_play.window.home import HomePage
 from lookaround_play.window.pages import MatchPage

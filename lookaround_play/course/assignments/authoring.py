@@ -8,6 +8,10 @@ from typing import Any
 
 import msgspec
 
+from lookaround_play.core.errors import InputError
+from lookaround_play.core.names import require_name
+from lookaround_play.core.storage import MAX_TEXT_BYTES, atomic_write, read_text
+from lookaround_play.core.user_code import explain, load_module
 from lookaround_play.course.assignments import format as fmt
 from lookaround_play.course.assignments.child import Files, Reply, Runner, run_in_child
 from lookaround_play.course.assignments.feedback import cause, total
@@ -22,10 +26,6 @@ from lookaround_play.course.assignments.marking import (
 from lookaround_play.course.assignments.submissions import code_in
 from lookaround_play.course.assignments.values import nested, plain, records_in, show
 from lookaround_play.course.assignments.variants import disguise
-from lookaround_play.errors import InputError
-from lookaround_play.names import require_name
-from lookaround_play.storage import MAX_TEXT_BYTES, atomic_write, read_text
-from lookaround_play.user_code import explain, load_module
 
 SIZES = (1, 2, 3, 4)
 TRIES_A_SIZE = 30

@@ -16,7 +16,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from lookaround_play.errors import printable
+from lookaround_play.core.errors import printable
 
 MAX_FILE_BYTES = 1_000_000
 MAX_ZIP_BYTES = 200_000_000  # for all of one student's zips together

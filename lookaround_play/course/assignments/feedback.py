@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Sequence
 from typing import Any
 
+from lookaround_play.core.errors import printable
 from lookaround_play.course.assignments.child import Reply
 from lookaround_play.course.assignments.format import Case, Manifest, Question
 from lookaround_play.course.assignments.marking import DRAWS, Mark
@@ -14,7 +15,6 @@ from lookaround_play.course.assignments.values import (
     show,
     with_records,
 )
-from lookaround_play.errors import printable
 
 WIDTH = 78
 _CAUSES = {

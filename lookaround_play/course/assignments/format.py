@@ -8,10 +8,10 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
-from lookaround_play.errors import InputError
-from lookaround_play.names import find_name, require_name
-from lookaround_play.resources import shipped
-from lookaround_play.storage import read_text, user_path
+from lookaround_play.core.errors import InputError
+from lookaround_play.core.names import find_name, require_name
+from lookaround_play.core.resources import shipped
+from lookaround_play.core.storage import read_text, user_path
 
 VERSION = 1
 MANIFEST, KEY, HANDOUT, WRITE_UP = "assignment.toml", "key.json", "README.md", "writeup.md"

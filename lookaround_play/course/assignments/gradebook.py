@@ -12,14 +12,14 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from lookaround_play.core.errors import printable, spreadsheet_text
+from lookaround_play.core.storage import atomic_write
 from lookaround_play.course.assignments.child import Runner, run_in_child
 from lookaround_play.course.assignments.feedback import cause, report
 from lookaround_play.course.assignments.format import Assignment, Manifest
 from lookaround_play.course.assignments.marking import Mark, mark_work, unmarkable
 from lookaround_play.course.assignments.submissions import Submission
 from lookaround_play.course.assignments.variants import variant_of
-from lookaround_play.errors import printable, spreadsheet_text
-from lookaround_play.storage import atomic_write
 
 WRITE_UPS = "_write-ups.txt"
 

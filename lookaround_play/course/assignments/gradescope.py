@@ -6,6 +6,7 @@ import zipfile
 from contextlib import suppress
 from pathlib import Path
 
+from lookaround_play.core.storage import atomic_write
 from lookaround_play.course.assignments.feedback import results
 from lookaround_play.course.assignments.format import (
     Assignment,
@@ -16,7 +17,6 @@ from lookaround_play.course.assignments.format import (
 )
 from lookaround_play.course.assignments.gradebook import grade
 from lookaround_play.course.assignments.submissions import read_student
-from lookaround_play.storage import atomic_write
 
 _SETUP = """#!/usr/bin/env bash
 set -euo pipefail
@@ -53,7 +53,13 @@ def export(folder: Path, path: Path, seed: int, *, force: bool) -> None:
         "seed.txt": str(seed).encode(),
     }
     package = Path(__file__).parents[2]
-    for pattern in ("*.py", "course/__init__.py", "course/assignments/*.py"):
+    for pattern in (
+        "*.py",
+        "*/__init__.py",
+        "core/*.py",
+        "*/registration.py",
+        "course/assignments/*.py",
+    ):
         for module in sorted(package.glob(pattern)):
             files[module.relative_to(package.parent).as_posix()] = module.read_bytes()
     with atomic_write(path, overwrite=force) as file, zipfile.ZipFile(file, "w") as archive:

@@ -10,6 +10,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from lookaround_play.core.errors import InputError
 from lookaround_play.course.assignments.child import Files
 from lookaround_play.course.assignments.entries import (
     Entry,
@@ -24,7 +25,6 @@ from lookaround_play.course.assignments.entries import (
     walk,
 )
 from lookaround_play.course.assignments.format import Manifest
-from lookaround_play.errors import InputError
 
 MAX_CODE_FILES = 200
 

@@ -21,8 +21,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, TextIO, TypedDict
 
+from lookaround_play.core.user_code import explain, load_module, own_lines
 from lookaround_play.course.assignments.values import plain, revive
-from lookaround_play.user_code import explain, load_module, own_lines
 
 LOADING_SECONDS = 5
 MAX_PRINTED = 250_000  # bytes in one call

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from lookaround_play.core.errors import InputError
+from lookaround_play.core.storage import atomic_write, read_text
 from lookaround_play.course.assignments.entries import UnreadableError
 from lookaround_play.course.assignments.feedback import details
 from lookaround_play.course.assignments.format import (
@@ -14,8 +16,6 @@ from lookaround_play.course.assignments.format import (
 )
 from lookaround_play.course.assignments.marking import Mark, mark_work, unmarkable
 from lookaround_play.course.assignments.submissions import code_in
-from lookaround_play.errors import InputError
-from lookaround_play.storage import atomic_write, read_text
 
 CHECKS = "checks.json"
 _PYTEST_FILE = '''"""Run `pytest` in this folder for the same checks as `assignment check`."""

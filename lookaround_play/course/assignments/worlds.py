@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from lookaround_play.environments.grid import GridEnvironment
 from lookaround_play.games.catalog import choose_game
 from lookaround_play.games.gridworld import EXIT, Gridworld
-from lookaround_play.mdp.arena import Arena
-from lookaround_play.mdp.world import START
+from lookaround_play.mdp.model import START
 
 
 class Outcome(NamedTuple):
@@ -21,8 +21,8 @@ class SmallWorld:
     """`mdp[state][action]` lists the outcomes of an action. A terminal state has no actions."""
 
     def __init__(self, board: Path, slip: float) -> None:
-        self._table = table = Arena(choose_game("gridworld", board, slip=slip)).table
-        world, self.start = table.world, f"s{START}"
+        self._table = table = GridEnvironment(choose_game("gridworld", board, slip=slip)).table
+        world, self.start = table.mdp, f"s{START}"
         next_states = [f"s{state}" for state in world.next_state]
         outcomes = [*map(Outcome, world.probability.tolist(), next_states, world.reward.tolist())]
         self.mdp: dict[str, dict[str, list[Outcome]]] = {}

@@ -7,11 +7,11 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
+from lookaround_play.core.errors import InputError, printable
 from lookaround_play.course.lessons.claims import Facts
 from lookaround_play.course.lessons.lesson import MANIFEST, Lesson, Step, lesson_name, read_lesson
 from lookaround_play.course.lessons.setup import Setup
 from lookaround_play.course.lessons.views import open_view
-from lookaround_play.errors import InputError, printable
 
 LONGEST_WAIT = 30  # seconds
 _TICK = 0.25

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
-from lookaround_play.errors import InputError
-from lookaround_play.names import require_name
-from lookaround_play.scene import Direction
+from lookaround_play.core.errors import InputError
+from lookaround_play.core.names import require_name
+from lookaround_play.render.scene import Direction
 
 Facts = Mapping[str, float]
 

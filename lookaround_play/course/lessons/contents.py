@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from lookaround_play.core.errors import InputError, printable
 from lookaround_play.course.lessons.lesson import Lesson, lesson_name, read_lesson
+from lookaround_play.course.lessons.lesson_state import LessonState
 from lookaround_play.course.lessons.progress import Bookmark
 from lookaround_play.course.lessons.prose import Block, Page
-from lookaround_play.course.lessons.sitting import Sitting
 from lookaround_play.course.lessons.views.base import without_board
-from lookaround_play.errors import InputError, printable
-from lookaround_play.play.match import Control, Match
-from lookaround_play.scene import Line, Scene, Span
+from lookaround_play.play.match import Match
+from lookaround_play.render.controls import Control
+from lookaround_play.render.scene import Line, Scene, Span
 
 
 class Entry:
@@ -60,7 +61,7 @@ class Contents(Match):
             i for i, each in enumerate(self.entries) if not each.bookmark.progress.finished
         )
         self.cursor = next(unfinished, 0)
-        self._opened: Sitting | None = None
+        self._opened: LessonState | None = None
         self._forgetting = False
 
     @property
@@ -93,14 +94,14 @@ class Contents(Match):
         self.cursor, self._forgetting = self.cursor if index is None else index, False
         entry = self.entries[self.cursor]
         if entry.lesson and not self._opened:
-            self._opened = Sitting(entry.lesson, entry.bookmark)
+            self._opened = LessonState(entry.lesson, entry.bookmark)
 
-    def take_opened(self) -> Sitting | None:
+    def take_opened(self) -> LessonState | None:
         opened, self._opened = self._opened, None
         return opened
 
-    def come_back(self, sitting: Sitting) -> None:
-        if sitting.left:
+    def come_back(self, lesson_state: LessonState) -> None:
+        if lesson_state.left:
             self.cursor = min(self.cursor + 1, len(self.entries) - 1)
 
     def _move(self, way: int) -> None:

@@ -3,6 +3,10 @@
 import re
 from pathlib import Path
 
+from lookaround_play.core.errors import InputError
+from lookaround_play.core.names import find_name, require_name
+from lookaround_play.core.resources import shipped
+from lookaround_play.core.storage import user_path
 from lookaround_play.course.lessons.lesson import (
     MANIFEST,
     TEXT,
@@ -11,10 +15,6 @@ from lookaround_play.course.lessons.lesson import (
     read_toml,
     refuse_near_miss,
 )
-from lookaround_play.errors import InputError
-from lookaround_play.names import find_name, require_name
-from lookaround_play.resources import shipped
-from lookaround_play.storage import user_path
 
 ORDER = "course.toml"
 

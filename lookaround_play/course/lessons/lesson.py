@@ -7,6 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from lookaround_play.core.errors import InputError, require_between
+from lookaround_play.core.names import find_name, require_name, suggestion
+from lookaround_play.core.storage import read_text
 from lookaround_play.course.lessons.claims import Claim, parse_claim
 from lookaround_play.course.lessons.prose import Page
 from lookaround_play.course.lessons.script import Passage, read_script
@@ -20,10 +23,7 @@ from lookaround_play.course.lessons.setup import (
 )
 from lookaround_play.course.lessons.source import excerpt
 from lookaround_play.course.lessons.views import VIEWS
-from lookaround_play.errors import InputError, require_between
-from lookaround_play.lab.request import Request
-from lookaround_play.names import find_name, require_name, suggestion
-from lookaround_play.storage import read_text
+from lookaround_play.run.request import Request
 
 TEXT, MANIFEST = "README.md", "lesson.toml"
 VERSION = 1

@@ -6,7 +6,7 @@ from lookaround_play.course.lessons.lesson import Step
 from lookaround_play.course.lessons.prose import Block, Page, code_blocks
 from lookaround_play.course.lessons.script import Answer
 from lookaround_play.course.lessons.source import excerpt
-from lookaround_play.scene import Span, Tone
+from lookaround_play.render.scene import Span, Tone
 
 _RIGHT: Tone = "good"
 _WRONG: Tone = "bad"

@@ -4,8 +4,8 @@ import codecs
 
 import msgspec
 
-from lookaround_play.errors import InputError
-from lookaround_play.storage import atomic_write, data_folder
+from lookaround_play.core.errors import InputError
+from lookaround_play.core.storage import atomic_write, data_folder
 
 VERSION = 1
 

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from lookaround_play.errors import printable
-from lookaround_play.scene import Span, Tone
+from lookaround_play.core.errors import printable
+from lookaround_play.render.scene import Span, Tone
 
 _PARSER = MarkdownIt().enable("table")
 _TONES: dict[str, Tone] = {"strong": "reward", "em": "strong"}

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from markdown_it.tree import SyntaxTreeNode
 
+from lookaround_play.core.errors import InputError
+from lookaround_play.core.storage import read_text
 from lookaround_play.course.lessons.prose import Page, blocks_of, line_of, parse, plain
-from lookaround_play.errors import InputError
-from lookaround_play.storage import read_text
 
 MOST_ANSWERS = 9
 _FOLD = re.compile(r"\s*</?details\b", re.IGNORECASE)

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, get_type_hints
 
 import msgspec
 
-from lookaround_play.errors import InputError, printable
-from lookaround_play.lab.request import Request
+from lookaround_play.core.errors import InputError, printable
+from lookaround_play.run.request import Request
 
 GAME_OPTIONS = ("game", "layout", "rules", "opponent", "slip", "noise", "seed")
 REQUEST_OPTIONS = tuple(option.name for option in fields(Request))

@@ -5,7 +5,7 @@ import textwrap
 from functools import cache
 from pathlib import Path
 
-from lookaround_play.names import require_name
+from lookaround_play.core.names import require_name
 
 _PACKAGE = Path(__file__).parents[2]
 _FILES = (
@@ -18,7 +18,7 @@ _FILES = (
     "learning/policy/training.py",
     "mdp/noise.py",
     "mdp/solver.py",
-    "lab/protocol.py",
+    "experiments/compare.py",
 )
 
 

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lookaround_play.core.jit import compiled
 from lookaround_play.games.arcade import breakout, pong
 from lookaround_play.games.arcade.physics import Player, State, push_at_random
-from lookaround_play.jit import compiled
 
 Integers = NDArray[Any]
 

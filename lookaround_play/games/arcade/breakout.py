@@ -11,6 +11,7 @@ import math
 
 import numpy as np
 
+from lookaround_play.core.jit import jitable
 from lookaround_play.games.arcade.levels import BRICK_WIDTH, EMPTY, SOLID, Level
 from lookaround_play.games.arcade.physics import (
     HALF_PADDLE,
@@ -33,8 +34,7 @@ from lookaround_play.games.arcade.physics import (
     reflected,
     time_to_leave,
 )
-from lookaround_play.jit import jitable
-from lookaround_play.scene import Sprite
+from lookaround_play.render.scene import Sprite
 
 PADDLE, PADDLE_VX, BRICKS_LEFT, BRICKS_AT_START, COLUMNS, ROWS, COLUMN, ROW, GRID = range(4, 13)
 FIRST_SPEED, LAST_SPEED = 0.04, 0.065

@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from lookaround_play.core.names import find_name
+from lookaround_play.core.resources import shipped
+from lookaround_play.core.storage import read_text, user_path
 from lookaround_play.games.drawing import WALL, Drawing, parse_drawing
-from lookaround_play.names import find_name
-from lookaround_play.resources import shipped
-from lookaround_play.scene import Board
-from lookaround_play.storage import read_text, user_path
+from lookaround_play.render.scene import Board
 
 SUFFIX = ".level"
 SHIPPED = ("arcade", "pyramid", "invader", "gates", "fortress")  # in the order they are played

@@ -10,7 +10,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from lookaround_play.jit import jitable
+from lookaround_play.core.jit import jitable
 
 State = NDArray[np.float64]
 """One game, as a row that `step` changes in place. Many games are the rows of a matrix."""

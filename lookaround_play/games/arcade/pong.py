@@ -8,6 +8,7 @@ Ending: one point is an episode. The right paddle has WON or LOST, or it is a dr
 
 import numpy as np
 
+from lookaround_play.core.jit import jitable
 from lookaround_play.games.arcade.physics import (
     HALF_PADDLE,
     LOST,
@@ -29,8 +30,7 @@ from lookaround_play.games.arcade.physics import (
     push_at_random,
     reflected,
 )
-from lookaround_play.jit import jitable
-from lookaround_play.scene import Board, Sprite
+from lookaround_play.render.scene import Board, Sprite
 
 LEFT, LEFT_VY, RIGHT, RIGHT_VY = range(4, 8)
 STATE_SIZE = 8

@@ -6,15 +6,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lookaround_play.core.jit import compiled
 from lookaround_play.games.arcade.physics import LOST, PLAYING, WON
 from lookaround_play.games.grid import STEP_LIMIT
-from lookaround_play.jit import compiled
 from lookaround_play.learning.policy.network import Array
-from lookaround_play.learning.policy.simulator import Simulator
+from lookaround_play.learning.policy.simulator import VectorEnvironment
+from lookaround_play.mdp.enumeration import Table
+from lookaround_play.mdp.model import MDP, START
 from lookaround_play.mdp.sampling import sample_step
-from lookaround_play.mdp.table import Table
-from lookaround_play.mdp.world import START, World
-from lookaround_play.scene import Direction, Sprite
+from lookaround_play.render.scene import Direction, Sprite
 
 _MOST_VALUES = 32
 _ALL_BITS = -1
@@ -53,23 +53,23 @@ def _numbers(state: Any) -> Iterator[int]:
         yield int(state)
 
 
-class GridSimulator(Simulator):
+class VectorGrid(VectorEnvironment):
     """States are their numbers in the table. The rewards are the game's own."""
 
     moves = tuple(Direction)
     step_limit = STEP_LIMIT
 
-    def __init__(self, table: Table, world: World, features: Sequence[Feature]) -> None:
-        self.table, self.world = table, world
+    def __init__(self, table: Table, mdp: MDP, features: Sequence[Feature]) -> None:
+        self.table, self.mdp = table, mdp
         self.board, self.inputs = table.game.board, len(features)
         columns = dict(enumerate(_columns(table)))
-        self._seen = np.zeros((world.state_count, len(features)), dtype=np.uint8)
+        self._seen = np.zeros((mdp.state_count, len(features)), dtype=np.uint8)
         for index, (place, mask, value) in enumerate(features):
             if place in columns:
                 self._seen[:, index] = [number & mask == value for number in columns[place]]
         # By state and action: the world's number for that pair, or -1 if it is illegal.
-        self.pairs = np.full((world.state_count, len(self.moves)), -1)
-        self.pairs[world.pair_states(), table.pair_action] = np.arange(world.pair_count)
+        self.pairs = np.full((mdp.state_count, len(self.moves)), -1)
+        self.pairs[mdp.pair_states(), table.pair_action] = np.arange(mdp.pair_count)
 
     def start(self, count: int, rng: np.random.Generator) -> Array:
         return np.full(count, START)
@@ -83,7 +83,7 @@ class GridSimulator(Simulator):
     def step(self, states: Array, actions: Array, rng: np.random.Generator) -> tuple[Array, Array]:
         rewards, outcomes = np.empty(len(states)), np.empty(len(states), dtype=np.int8)
         pairs = self.pairs[states, actions]
-        compiled(_step_each)(self.world, states, pairs, rng, rewards, outcomes)
+        compiled(_step_each)(self.mdp, states, pairs, rng, rewards, outcomes)
         return rewards, _OUTCOMES.take(outcomes)
 
     def sprites(self, state: Array) -> Sequence[Sprite]:
@@ -91,7 +91,7 @@ class GridSimulator(Simulator):
 
 
 def _step_each(
-    world: World,
+    mdp: MDP,
     states: Array,
     pairs: Array,
     rng: np.random.Generator,
@@ -99,6 +99,4 @@ def _step_each(
     outcomes: Array,
 ) -> None:
     for row in range(len(states)):
-        states[row], rewards[row], outcomes[row], _ = sample_step(
-            world, states[row], pairs[row], rng
-        )
+        states[row], rewards[row], outcomes[row], _ = sample_step(mdp, states[row], pairs[row], rng)

@@ -9,8 +9,8 @@ from lookaround_play.games.arcade import batch, breakout, pong
 from lookaround_play.games.arcade.levels import Level
 from lookaround_play.games.arcade.physics import VX, VY, WON, Player, State, X, Y
 from lookaround_play.learning.policy.network import Array, Network, forward
-from lookaround_play.learning.policy.simulator import Simulator
-from lookaround_play.scene import Direction, Sprite
+from lookaround_play.learning.policy.simulator import VectorEnvironment
+from lookaround_play.render.scene import Direction, Sprite
 
 # Speeds are some twenty times smaller than positions, and a network would be slow to notice them.
 _SPEED_SCALE = 20
@@ -68,7 +68,7 @@ def pushes(player: Player, states: State, rng: np.random.Generator) -> Array:
     return batch.pushes(player, states, rng)
 
 
-class PongSimulator(Simulator):
+class VectorPong(VectorEnvironment):
     """The learner has the right paddle, and the left too if there is no opponent.
 
     The only reward is the outcome: +1 for winning the point and -1 for losing it.
@@ -106,7 +106,7 @@ class PongSimulator(Simulator):
         return pong.sprites(state)
 
 
-class BreakoutSimulator(Simulator):
+class VectorBreakout(VectorEnvironment):
     """One ball on one level. Each brick is a reward of 1."""
 
     moves = (Direction.LEFT, Direction.STAY, Direction.RIGHT)

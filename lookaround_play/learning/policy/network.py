@@ -65,17 +65,17 @@ def forward(network: Network, observations: Array) -> list[Array]:
     return activations
 
 
-def backward(network: Network, activations: list[Array], slope: Array) -> Array:
+def backward(network: Network, activations: list[Array], logit_gradient: Array) -> Array:
     """Backpropagation: turn a gradient with respect to the logits into one for theta."""
     gradient = Network(network.sizes, np.empty_like(network.theta))
-    ones = np.ones(len(slope), dtype=slope.dtype)
+    ones = np.ones(len(logit_gradient), dtype=logit_gradient.dtype)
     for depth in reversed(range(len(network.layers))):
         inputs = activations[depth]
-        gradient.layers[depth].weights[:] = inputs.T @ slope
-        gradient.layers[depth].biases[:] = ones @ slope
+        gradient.layers[depth].weights[:] = inputs.T @ logit_gradient
+        gradient.layers[depth].biases[:] = ones @ logit_gradient
         if depth > 0:
-            slope = slope @ network.layers[depth].weights.T
-            slope *= inputs > 0  # a ReLU that was off passes nothing back
+            logit_gradient = logit_gradient @ network.layers[depth].weights.T
+            logit_gradient *= inputs > 0  # a ReLU that was off passes nothing back
     return gradient.theta
 
 
@@ -116,15 +116,15 @@ def log_policy_gradient(
     """
     activations = forward(network, observations)
     probabilities = softmax(activations[-1], legal)
-    slope = -probabilities
-    slope[np.arange(len(actions)), actions] += 1
-    slope *= weights[:, np.newaxis]
+    logit_gradient = -probabilities
+    logit_gradient[np.arange(len(actions)), actions] += 1
+    logit_gradient *= weights[:, np.newaxis]
     if entropy:
-        slope += entropy * entropy_slope(probabilities)
-    return backward(network, activations, slope)
+        logit_gradient += entropy * entropy_gradient(probabilities)
+    return backward(network, activations, logit_gradient)
 
 
-def entropy_slope(probabilities: Array) -> Array:
+def entropy_gradient(probabilities: Array) -> Array:
     """The slope of H = -Σ π log π in the logits. Climbing it keeps a policy exploring."""
     terms = -probabilities * np.log(np.maximum(probabilities, 1e-30))
     return np.asarray(terms - probabilities * terms.sum(axis=-1, keepdims=True))

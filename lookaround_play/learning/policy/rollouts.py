@@ -13,7 +13,7 @@ from lookaround_play.learning.policy.network import (
     policy,
     sample_actions,
 )
-from lookaround_play.learning.policy.simulator import Simulator
+from lookaround_play.learning.policy.simulator import VectorEnvironment
 
 Actor = Callable[[Array, Array, Array | None, np.random.Generator], Array]
 """Chooses a batch of actions, given the states, their observations and what is legal."""
@@ -41,7 +41,7 @@ class Tick(NamedTuple):
 
 
 def turns(
-    simulator: Simulator, actor: Actor, games: int, rng: np.random.Generator
+    simulator: VectorEnvironment, actor: Actor, games: int, rng: np.random.Generator
 ) -> Iterator[Tick]:
     """Play `games` games to their ends. Each is one episode for each of the learner's seats."""
     states = simulator.start(games, rng)
@@ -73,7 +73,7 @@ class Rollouts(NamedTuple):
 
 
 def play_episodes(
-    simulator: Simulator, actor: Actor, games: int, rng: np.random.Generator
+    simulator: VectorEnvironment, actor: Actor, games: int, rng: np.random.Generator
 ) -> Rollouts:
     played = list(turns(simulator, actor, games, rng))
     lengths = np.bincount(np.concatenate([turn.episodes for turn in played]))
@@ -107,7 +107,7 @@ class Score(NamedTuple):
 
 
 def evaluate(
-    simulator: Simulator,
+    simulator: VectorEnvironment,
     actor: Actor,
     games: int,
     rng: np.random.Generator,

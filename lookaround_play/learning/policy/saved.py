@@ -6,16 +6,19 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from lookaround_play.archive import Format, read_archive, write_archive
-from lookaround_play.chance import require_seed
-from lookaround_play.errors import InputError
+from lookaround_play.core.archive import Format, read_archive, write_archive
+from lookaround_play.core.chance import require_seed
+from lookaround_play.core.errors import InputError
+from lookaround_play.core.names import find_name, named_file, require_name
+from lookaround_play.core.resources import shipped
+from lookaround_play.core.storage import spare_agent_file
 from lookaround_play.games.arcade import breakout, pong
 from lookaround_play.games.arcade.physics import Player
 from lookaround_play.learning.policy.adam import Adam
 from lookaround_play.learning.policy.courts import (
-    BreakoutSimulator,
     NetworkPlayer,
-    PongSimulator,
+    VectorBreakout,
+    VectorPong,
     pong_senses,
     scaled_breakout,
 )
@@ -23,10 +26,7 @@ from lookaround_play.learning.policy.network import Network, parameter_count
 from lookaround_play.learning.policy.settings import Settings
 from lookaround_play.learning.policy.training import Check, PolicyLearner
 from lookaround_play.learning.policy.venues import GridVenue, PongVenue, Venue
-from lookaround_play.names import find_name, named_file, require_name
-from lookaround_play.resources import shipped
-from lookaround_play.scene import Direction
-from lookaround_play.storage import spare_agent_file
+from lookaround_play.render.scene import Direction
 
 FORMAT = Format("policy agent", version=1)
 SUFFIX = ".agent"
@@ -115,9 +115,9 @@ def _sizes(venue: Venue, settings: Settings) -> tuple[int, ...]:
     if isinstance(venue, GridVenue):
         return len(venue.features), *settings.hidden, len(Direction)
     if isinstance(venue, PongVenue):
-        inputs = PongSimulator(None, pong_senses(settings.raw_state)).inputs
-        return inputs, *settings.hidden, len(PongSimulator.moves)
-    return BreakoutSimulator.inputs, *settings.hidden, len(BreakoutSimulator.moves)
+        inputs = VectorPong(None, pong_senses(settings.raw_state)).inputs
+        return inputs, *settings.hidden, len(VectorPong.moves)
+    return VectorBreakout.inputs, *settings.hidden, len(VectorBreakout.moves)
 
 
 def shipped_agents(game: str = "*") -> dict[str, Path]:

@@ -5,7 +5,7 @@ from typing import Literal
 import msgspec
 from msgspec.structs import replace
 
-from lookaround_play.errors import InputError, require_between
+from lookaround_play.core.errors import InputError, require_between
 
 Algorithm = Literal["policy-gradient", "success-learning"]
 Preset = Literal["tuned", "article"]

@@ -7,10 +7,10 @@ import numpy as np
 
 from lookaround_play.games.arcade.physics import PLAYING, WON
 from lookaround_play.learning.policy.network import Array
-from lookaround_play.scene import Board, Direction, Sprite
+from lookaround_play.render.scene import Board, Direction, Sprite
 
 
-class Simulator(ABC):
+class VectorEnvironment(ABC):
     """A game with its opponent.
 
     In self-play the learner has two seats. Whatever is per seat (observations, actions, rewards
@@ -47,13 +47,13 @@ class Simulator(ABC):
         return np.asarray(outcomes == WON)
 
 
-class Held(Simulator):
+class ActionRepeat(VectorEnvironment):
     """A simulator in which each action is held for several steps, and their rewards are summed.
 
     One push hardly moves a paddle, so it hardly changes who wins. A held one is easier to judge.
     """
 
-    def __init__(self, simulator: Simulator, steps: int) -> None:
+    def __init__(self, simulator: VectorEnvironment, steps: int) -> None:
         self.simulator, self.steps = simulator, steps
         self.board, self.moves = simulator.board, simulator.moves
         self.inputs, self.seats = simulator.inputs, simulator.seats

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lookaround_play.chance import Stream, generator
+from lookaround_play.core.chance import Stream, generator
 from lookaround_play.learning.policy.adam import Adam
 from lookaround_play.learning.policy.network import Array, Network, one_thread, random_network
 from lookaround_play.learning.policy.rollouts import (
@@ -20,7 +20,7 @@ from lookaround_play.learning.policy.rollouts import (
     sampling,
 )
 from lookaround_play.learning.policy.settings import Settings
-from lookaround_play.learning.policy.simulator import Held, Simulator
+from lookaround_play.learning.policy.simulator import ActionRepeat, VectorEnvironment
 from lookaround_play.learning.policy.updates import (
     discounted_returns,
     mean_gradient,
@@ -34,8 +34,8 @@ _MAX_CHECKS_KEPT = 1000
 
 
 class Simulators(NamedTuple):
-    training: Simulator
-    testing: Simulator
+    training: VectorEnvironment
+    testing: VectorEnvironment
 
 
 class Check(NamedTuple):
@@ -71,14 +71,14 @@ class Generation(NamedTuple):
     succeeded: Array
 
 
-def new_learner(settings: Settings, simulator: Simulator, seed: int) -> PolicyLearner:
+def new_learner(settings: Settings, simulator: VectorEnvironment, seed: int) -> PolicyLearner:
     settings.check()
     sizes = (simulator.inputs, *settings.hidden, len(simulator.moves))
     network = random_network(sizes, generator(seed, Stream.TRAINING, 0))
     return PolicyLearner(settings, seed, network, Adam.at_rest(network.theta), network)
 
 
-def most_episodes(settings: Settings, simulator: Simulator) -> int:
+def most_episodes(settings: Settings, simulator: VectorEnvironment) -> int:
     """How large a generation can be, since its steps are all in memory at once."""
     return MAX_GENERATION_STEPS * settings.hold // (simulator.step_limit * simulator.seats)
 
@@ -109,7 +109,7 @@ def improve(
         network.theta += adam.step(gradient, settings.learning_rate)
 
 
-def next_generation(learner: PolicyLearner, simulator: Simulator) -> Generation:
+def next_generation(learner: PolicyLearner, simulator: VectorEnvironment) -> Generation:
     settings = learner.settings
     rng = generator(learner.seed, Stream.TRAINING, learner.generation + 1)
     network, adam = learner.network.copy(), copy.deepcopy(learner.adam)
@@ -134,7 +134,9 @@ def train(learner: PolicyLearner, simulators: Simulators, generations: int) -> I
     """Yield each of `generations` more generations. Stopping and resuming changes nothing."""
     settings = learner.settings
     simulator = (
-        Held(simulators.training, settings.hold) if settings.hold > 1 else simulators.training
+        ActionRepeat(simulators.training, settings.hold)
+        if settings.hold > 1
+        else simulators.training
     )
     for _ in range(generations):
         started = time.perf_counter()
@@ -150,14 +152,14 @@ def train(learner: PolicyLearner, simulators: Simulators, generations: int) -> I
 
 
 def final_test(
-    learner: PolicyLearner, simulator: Simulator, episodes: int = TEST_EPISODES
+    learner: PolicyLearner, simulator: VectorEnvironment, episodes: int = TEST_EPISODES
 ) -> Score:
     """Score the agent on episodes that played no part in training or in choosing it."""
     rng = generator(learner.seed, Stream.TESTING)
     return evaluate(simulator, greedy(learner.agent), episodes, rng)
 
 
-def check(learner: PolicyLearner, simulator: Simulator) -> Check:
+def check(learner: PolicyLearner, simulator: VectorEnvironment) -> Check:
     """Try the latest network greedily, on episodes of this generation's own."""
     rng = generator(learner.seed, Stream.TESTING, learner.generation)
     score = evaluate(simulator, greedy(learner.network), learner.settings.check_episodes, rng)

@@ -6,7 +6,7 @@ and in how many steps they take on one generation's episodes.
 
 import numpy as np
 
-from lookaround_play.jit import compiled, jitable
+from lookaround_play.core.jit import compiled, jitable
 from lookaround_play.learning.policy.network import Array, Network, log_policy_gradient
 from lookaround_play.learning.policy.rollouts import Rollouts
 

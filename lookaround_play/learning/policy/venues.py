@@ -4,14 +4,14 @@ from typing import ClassVar
 
 import msgspec
 
-from lookaround_play.errors import printable
+from lookaround_play.core.errors import printable
+from lookaround_play.environments.grid import GridEnvironment
 from lookaround_play.games.arcade.levels import parse_level
 from lookaround_play.games.catalog import GameSpec
-from lookaround_play.learning.policy.boards import Feature, GridSimulator, features_of
-from lookaround_play.learning.policy.courts import BreakoutSimulator, PongSimulator, pong_senses
+from lookaround_play.learning.policy.boards import Feature, VectorGrid, features_of
+from lookaround_play.learning.policy.courts import VectorBreakout, VectorPong, pong_senses
 from lookaround_play.learning.policy.settings import Kind
 from lookaround_play.learning.policy.training import Simulators
-from lookaround_play.mdp.arena import Arena
 
 SELF = "self"
 
@@ -32,7 +32,7 @@ class PongVenue(msgspec.Struct, frozen=True, tag="pong"):
 
         return Simulators(
             *(
-                PongSimulator(
+                VectorPong(
                     None if name == SELF else find_player(name, "pong"), pong_senses(raw_state)
                 )
                 for name in (self.opponent, self.test_opponent)
@@ -50,7 +50,7 @@ class BreakoutVenue(msgspec.Struct, frozen=True, tag="breakout"):
         return f"arcade Breakout, level {printable(self.layout)}"
 
     def simulators(self, raw_state: bool = False) -> Simulators:
-        simulator = BreakoutSimulator(parse_level(self.drawing, self.layout))
+        simulator = VectorBreakout(parse_level(self.drawing, self.layout))
         return Simulators(simulator, simulator)
 
 
@@ -63,20 +63,20 @@ class GridVenue(msgspec.Struct, frozen=True, tag="grid"):
     features: tuple[Feature, ...]
 
     @classmethod
-    def of(cls, arena: Arena) -> "GridVenue":
-        return cls(arena.spec, arena.noise, arena.seed, features_of(arena.table))
+    def of(cls, env: GridEnvironment) -> "GridVenue":
+        return cls(env.spec, env.noise, env.seed, features_of(env.table))
 
     @property
-    def arena(self) -> Arena:
-        return Arena(self.game, self.noise, self.noise_seed)
+    def env(self) -> GridEnvironment:
+        return GridEnvironment(self.game, self.noise, self.noise_seed)
 
     @property
     def title(self) -> str:
-        return self.arena.full_title
+        return self.env.full_title
 
     def simulators(self, raw_state: bool = False) -> Simulators:
-        arena = self.arena
-        simulator = GridSimulator(arena.table, arena.world, self.features)
+        env = self.env
+        simulator = VectorGrid(env.table, env.mdp, self.features)
         return Simulators(simulator, simulator)
 
 

@@ -6,11 +6,11 @@ from statistics import fmean
 from noise import chance_of_reaching, d_lg, noisy_row, total_variation
 
 from lookaround_play.course.assignments.calling import as_checked
+from lookaround_play.environments.grid import GridEnvironment
 from lookaround_play.games.catalog import choose_game
-from lookaround_play.lab.runs import evaluate
 from lookaround_play.learning.settings import LearnerSpec
 from lookaround_play.learning.table_learner import TableLearner
-from lookaround_play.mdp.arena import Arena
+from lookaround_play.run.runs import evaluate
 
 noisy_row = as_checked(noisy_row)
 total_variation = as_checked(total_variation)
@@ -50,7 +50,7 @@ def train(arena, test_arena):
     counts = iter(learner.visits().tolist())
     visits = {
         str(state): {action.name: next(counts) for action in arena.table.actions(state)}
-        for state in range(arena.world.state_count)
+        for state in range(arena.mdp.state_count)
     }
     return visits, evaluate(learner.agent, test_arena, 100).mean_reward
 
@@ -60,7 +60,7 @@ print(f"{'maze':>6}{'L':>8}{'G':>8}{'L - G':>8}{'D_LG':>8}")
 for maze in MAZES:
     rows = []
     for seed in range(AGENTS):
-        clean = Arena(choose_game(layout=maze), seed=seed)
+        clean = GridEnvironment(choose_game(layout=maze), seed=seed)
         noisy = clean.with_noise(MAZE_SIGMA)
         (visits_l, reward_l), (visits_g, reward_g) = train(noisy, noisy), train(clean, noisy)
         rows.append((reward_l, reward_g, d_lg(visits_l, visits_g)))

@@ -7,13 +7,14 @@ from contextlib import closing
 from functools import partial
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
+from lookaround_play.core.names import require_name
 from lookaround_play.course.lessons.claims import Facts
 from lookaround_play.course.lessons.setup import Setup
 from lookaround_play.games.grid import GridGame
-from lookaround_play.names import require_name
 from lookaround_play.play.background import in_background
-from lookaround_play.play.match import Control, Match
-from lookaround_play.scene import Board, Line, Overlay, Panel, Scene, TextPanel, Tone
+from lookaround_play.play.match import Match
+from lookaround_play.render.controls import Control
+from lookaround_play.render.scene import Board, Line, Overlay, Panel, Scene, TextPanel, Tone
 
 T = TypeVar("T")
 

@@ -8,18 +8,18 @@ from typing import Any
 
 import msgspec
 
-from lookaround_play.chance import Stream, generator, require_seed
+from lookaround_play.core.chance import Stream, generator, require_seed
+from lookaround_play.core.errors import InputError
 from lookaround_play.course.lessons.claims import Facts
 from lookaround_play.course.lessons.setup import Setup
 from lookaround_play.course.lessons.views.base import View, shown, without_board
-from lookaround_play.errors import InputError
 from lookaround_play.learning.exploration import boltzmann, epsilon_greedy
 from lookaround_play.learning.settings import EXPLORATIONS, LearnerSpec
-from lookaround_play.play.dial import turned
-from lookaround_play.play.match import Control
-from lookaround_play.play.tuning import NOTCHES
-from lookaround_play.play.words import number
-from lookaround_play.scene import BarsPanel, Direction, Line, Reading, Scene
+from lookaround_play.play.dial import next_notch
+from lookaround_play.play.watch.tuning import NOTCHES
+from lookaround_play.render.controls import Control
+from lookaround_play.render.scene import BarsPanel, Direction, Line, Reading, Scene
+from lookaround_play.render.words import number
 
 DRAWS = 10_000
 _DRAWS_A_SECOND = 5_000
@@ -81,7 +81,7 @@ class Choices(View):
 
     def _turn(self, rule: str, way: int) -> None:
         setting = _SETTINGS[rule][0]
-        notch = turned(getattr(self._spec, setting), NOTCHES[setting], way)
+        notch = next_notch(getattr(self._spec, setting), NOTCHES[setting], way)
         self._spec = msgspec.structs.replace(self._spec, **{setting: notch})
         self._picks[rule].clear()
 

@@ -6,22 +6,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lookaround_play.chance import Stream, generator
+from lookaround_play.core.chance import Stream, generator
+from lookaround_play.core.errors import InputError
+from lookaround_play.core.names import require_name
 from lookaround_play.course.lessons.claims import Facts
 from lookaround_play.course.lessons.setup import GAME_OPTIONS, Setup
 from lookaround_play.course.lessons.views.base import View, shown, stepping, table
-from lookaround_play.errors import InputError
 from lookaround_play.games.arcade.physics import LOST, WON
-from lookaround_play.lab.policy_request import Session, open_session
-from lookaround_play.lab.request import Request
 from lookaround_play.learning.policy.network import Array, Network, policy
 from lookaround_play.learning.policy.rollouts import Rollouts, play_episodes, sampling
-from lookaround_play.learning.policy.simulator import Held, Simulator
+from lookaround_play.learning.policy.simulator import ActionRepeat, VectorEnvironment
 from lookaround_play.learning.policy.updates import discounted_returns, episode_gradients
-from lookaround_play.names import require_name
-from lookaround_play.play.match import Control
-from lookaround_play.play.words import number
-from lookaround_play.scene import Panel, Scene, TextPanel, Tone
+from lookaround_play.render.controls import Control
+from lookaround_play.render.scene import Panel, Scene, TextPanel, Tone
+from lookaround_play.render.words import number
+from lookaround_play.run.policy_request import Session, open_session
+from lookaround_play.run.request import Request
 
 _OUTCOMES = {"won": WON, "lost": LOST}
 _TRIES = 300
@@ -39,10 +39,10 @@ def session_to_study(request: Request) -> Session:
     return open_session(replace(request, agent=agent, generations=generations))
 
 
-def deciding_simulator(session: Session) -> Simulator:
+def deciding_simulator(session: Session) -> VectorEnvironment:
     """The game as training sees it: one step for each decision."""
     simulator, hold = session.simulators.training, session.learner.settings.hold
-    return Held(simulator, hold) if hold > 1 else simulator
+    return ActionRepeat(simulator, hold) if hold > 1 else simulator
 
 
 class Episode(View):
@@ -148,7 +148,7 @@ class Episode(View):
         return [TextPanel(title, [*listing.lines, [(note, "reward")]])]
 
 
-def _record(simulator: Simulator, network: Network, outcome: str, seed: int) -> _Recording:
+def _record(simulator: VectorEnvironment, network: Network, outcome: str, seed: int) -> _Recording:
     """The first episode that ends this way, with the state at each decision."""
     if simulator.seats > 1:
         raise InputError("One episode has one player. Choose an opponent other than self.")

@@ -5,6 +5,7 @@ from contextlib import closing
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
+from lookaround_play.core.errors import InputError
 from lookaround_play.course.lessons.claims import Facts
 from lookaround_play.course.lessons.setup import GAME_OPTIONS, Setup
 from lookaround_play.course.lessons.views.base import (
@@ -17,16 +18,15 @@ from lookaround_play.course.lessons.views.base import (
     table,
     without_board,
 )
-from lookaround_play.errors import InputError
-from lookaround_play.lab import experiment as lab
-from lookaround_play.lab.choices import choose_experiment
-from lookaround_play.lab.request import LEARNING_OPTIONS, Request
-from lookaround_play.play.match import Control
-from lookaround_play.play.words import number
-from lookaround_play.scene import Line, Panel, Scene, TextPanel, Tone
+from lookaround_play.experiments import experiment as lab
+from lookaround_play.experiments.choices import choose_experiment
+from lookaround_play.render.controls import Control
+from lookaround_play.render.scene import Line, Panel, Scene, TextPanel, Tone
+from lookaround_play.render.words import number
+from lookaround_play.run.request import LEARNING_OPTIONS, Request
 
 if TYPE_CHECKING:
-    from lookaround_play.lab.comparison import Comparison
+    from lookaround_play.experiments.comparison import Comparison
 
 _OPTIONS = (
     *GAME_OPTIONS, "agent", *LEARNING_OPTIONS, "episodes", "agents", "train_opponent", "train_noise"
@@ -42,7 +42,9 @@ class Experiment(View):
     )
 
     def __init__(self, setup: Setup) -> None:
-        from lookaround_play.play.live_experiment import LiveExperiment  # SciPy is slow to import
+        from lookaround_play.play.watch.live_experiment import (
+            LiveExperiment,  # SciPy is slow to import
+        )
 
         self._experiment, self._begin = _experiment(setup, setup.request), LiveExperiment
         self._show = shown(setup, ["curve", "tried", "results"], ["curve", "results"])
@@ -97,7 +99,7 @@ class Experiment(View):
         title = f"Mean of {self._experiment.agents:,} agents a side"
         if not (self.done and self._live and (comparison := self._live.comparison)):
             return TextPanel(title, [], height=3)
-        from lookaround_play.lab.statistics import points
+        from lookaround_play.experiments.statistics import points
 
         lines: list[Line] = []
         sides: tuple[tuple[str, Tone], ...] = (("G", "bad"), ("L", "good"))
@@ -159,7 +161,7 @@ class Gaps(View):
 
     def _compare(self) -> "Generator[Comparison | None, None, None]":
         """Yields at every batch, to be stopped, and a comparison only when it is whole."""
-        from lookaround_play.lab.protocol import compare_gradually
+        from lookaround_play.experiments.compare import compare_gradually
 
         for experiment in self._experiments:
             with closing(compare_gradually(experiment)) as comparisons:

@@ -12,6 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import structs
 
+from lookaround_play.core.errors import require_between
+from lookaround_play.core.names import require_name
 from lookaround_play.course.lessons.claims import Facts
 from lookaround_play.course.lessons.setup import GAME_OPTIONS, Setup
 from lookaround_play.course.lessons.views.base import (
@@ -26,16 +28,14 @@ from lookaround_play.course.lessons.views.base import (
     spinner,
     table,
 )
-from lookaround_play.errors import require_between
-from lookaround_play.lab.policy_request import Performer, open_session
-from lookaround_play.lab.request import POLICY_OPTIONS, Request
 from lookaround_play.learning.policy.rollouts import greedy
 from lookaround_play.learning.policy.training import Check, Generation, PolicyLearner, check, train
-from lookaround_play.names import require_name
-from lookaround_play.play.match import Control
-from lookaround_play.play.policy_panels import episode_grid
-from lookaround_play.play.policy_watch import Showcase
-from lookaround_play.scene import CurvePanel, Line, Panel, Scene, Series, TextPanel, Tone
+from lookaround_play.play.watch.policy_panels import episode_grid
+from lookaround_play.play.watch.policy_watch import Showcase
+from lookaround_play.render.controls import Control
+from lookaround_play.render.scene import CurvePanel, Line, Panel, Scene, Series, TextPanel, Tone
+from lookaround_play.run.policy_request import Performer, open_session
+from lookaround_play.run.request import POLICY_OPTIONS, Request
 
 POLICY_VIEW_OPTIONS = (*GAME_OPTIONS, "agent", "alpha", "gamma", *POLICY_OPTIONS)
 AXES = ("generations", "episodes", "seconds")

@@ -10,7 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lookaround_play.chance import Stream, generator
+from lookaround_play.core.chance import Stream, generator
+from lookaround_play.core.errors import InputError, require_between
+from lookaround_play.core.names import require_name
 from lookaround_play.course.lessons.claims import Facts
 from lookaround_play.course.lessons.setup import Setup
 from lookaround_play.course.lessons.views.base import (
@@ -26,16 +28,14 @@ from lookaround_play.course.lessons.views.base import (
 )
 from lookaround_play.course.lessons.views.episode import deciding_simulator, session_to_study
 from lookaround_play.course.lessons.views.generations import POLICY_VIEW_OPTIONS
-from lookaround_play.errors import InputError, require_between
-from lookaround_play.lab.request import Request
 from lookaround_play.learning.policy.network import Array, one_thread
 from lookaround_play.learning.policy.rollouts import play_episodes, sampling
 from lookaround_play.learning.policy.training import train
 from lookaround_play.learning.policy.updates import episode_gradients, mean_gradient, step_weights
-from lookaround_play.names import require_name
-from lookaround_play.play.dial import turned
-from lookaround_play.play.match import Control
-from lookaround_play.scene import BarsPanel, Panel, Reading, Scene, Tone
+from lookaround_play.play.dial import next_notch
+from lookaround_play.render.controls import Control
+from lookaround_play.render.scene import BarsPanel, Panel, Reading, Scene, Tone
+from lookaround_play.run.request import Request
 
 WEIGHTS = {
     "none": "unweighted",
@@ -210,7 +210,7 @@ class Gradients(View):
         self._aim()
 
     def _turn_average(self, way: int) -> None:
-        self._average = int(turned(self._average, _AVERAGES, way))
+        self._average = int(next_notch(self._average, _AVERAGES, way))
         self._aim()
 
     def _aim(self) -> None:

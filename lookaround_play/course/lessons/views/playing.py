@@ -4,26 +4,27 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from lookaround_play.chance import Stream, generator
+from lookaround_play.core.chance import Stream, generator
+from lookaround_play.core.errors import require_between
 from lookaround_play.course.lessons.claims import Facts
 from lookaround_play.course.lessons.setup import GAME_OPTIONS, REQUEST_OPTIONS, Setup
 from lookaround_play.course.lessons.views.base import View, shown, state_name, table
-from lookaround_play.errors import require_between
-from lookaround_play.games.grid import GridGame, Outcome
+from lookaround_play.environments.grid import Transition
+from lookaround_play.games.grid import ENDINGS, GridGame, Outcome
 from lookaround_play.games.gridworld import Gridworld
-from lookaround_play.mdp.arena import Turn
-from lookaround_play.play.human import is_small
+from lookaround_play.play.animation import GridAnimation
+from lookaround_play.play.human.grid import is_small
 from lookaround_play.play.launch import open_match
-from lookaround_play.play.match import ARROW_KEYS, Control, Relay, steering
-from lookaround_play.play.stage import Stage
-from lookaround_play.play.words import ENDINGS, number
-from lookaround_play.scene import Direction, Mark, Overlay, Panel, Reading, Scene, Tone
+from lookaround_play.play.match import ARROW_KEYS, MatchWrapper, steering
+from lookaround_play.render.controls import Control
+from lookaround_play.render.scene import Direction, Mark, Overlay, Panel, Reading, Scene, Tone
+from lookaround_play.render.words import number
 
 _LISTED_TURNS = 4
 _GLIDE = 0.15  # seconds
 
 
-class Play(Relay, View):
+class Play(MatchWrapper, View):
     """Whatever the `play` command would show."""
 
     options = (*REQUEST_OPTIONS, "watch")
@@ -42,15 +43,15 @@ class Walk(View):
     about = "You are the agent, and the game waits for each of your moves."
 
     def __init__(self, setup: Setup) -> None:
-        self._arena, self._gamma = setup.request.arena(), setup.request.gamma
+        self._env, self._gamma = setup.request.env(), setup.request.gamma
         require_between("gamma", self._gamma or 0, 0, 1)
-        if self._arena.noise:
-            _ = self._arena.world  # a board that is too big is refused now, not in mid-game
+        if self._env.noise:
+            _ = self._env.mdp  # a board that is too big is refused now, not in mid-game
         self._show = shown(setup, ["turns"], ["turns"])
-        self._stage, self._clock = Stage(self._arena.game), 0.0
-        self._rng = generator(self._arena.seed, Stream.PLAY)
-        self._turns: list[Turn] = []
-        self._names = _cell_names(self._arena.game)
+        self._animation, self._clock = GridAnimation(self._env.game), 0.0
+        self._rng = generator(self._env.seed, Stream.PLAY)
+        self._turns: list[Transition] = []
+        self._names = _cell_names(self._env.game)
 
     @property
     def controls(self) -> Sequence[Control]:
@@ -62,17 +63,17 @@ class Walk(View):
 
     def advance(self, seconds: float) -> None:
         self._clock += seconds
-        self._stage.advance(seconds)
+        self._animation.advance(seconds)
 
     def scene(self) -> Scene:
         gamma = 1.0 if self._gamma is None else self._gamma
         total = sum(turn.reward * gamma**time for time, turn in enumerate(self._turns))
         name = "score " if self._gamma is None else "return "
         scene = Scene(
-            self._arena.title,
+            self._env.title,
             [(name, "dim"), (number(total), "strong")],
-            self._arena.game.board,
-            self._stage.sprites(),
+            self._env.game.board,
+            self._animation.sprites(),
             self._names,
             panels=[self._listing()] if self._show else [],
             clock=self._clock,
@@ -84,13 +85,13 @@ class Walk(View):
         return replace(scene, banner=" ".join(news).strip())
 
     def facts(self) -> Facts:
-        game = self._arena.game
+        game = self._env.game
         roles = [sprite.role for sprite in game.sprites(game.start)]
         cells = game.board.width * game.board.height - len(game.board.walls)
         facts = {"cells": cells, "dots": roles.count("dot"), "ghosts": roles.count("ghost")}
         if is_small(game):
-            world = self._arena.table.world
-            facts |= {"states": world.state_count, "state_actions": world.pair_count}
+            mdp = self._env.table.mdp
+            facts |= {"states": mdp.state_count, "state_actions": mdp.pair_count}
         return facts
 
     @property
@@ -98,7 +99,7 @@ class Walk(View):
         return bool(self._turns) and self._turns[-1].outcome != Outcome.PLAYING
 
     def _listing(self) -> Panel:
-        game = self._arena.game
+        game = self._env.game
         rows: list[tuple[Tone, Sequence[str]]] = [
             (
                 "alert" if turn.jumped else "plain",
@@ -106,7 +107,7 @@ class Walk(View):
             )
             for turn in self._turns[-_LISTED_TURNS:]
         ]
-        now = "the end" if self._over else state_name(game, self._stage.state)
+        now = "the end" if self._over else state_name(game, self._animation.state)
         rows.append(("strong", [now, "" if self._over else "?", ""]))
         listing = table("Your episode", ["state", "action", "reward"], rows)
         return listing._replace(height=_LISTED_TURNS + 2)
@@ -114,16 +115,16 @@ class Walk(View):
     def _move(self, action: Direction) -> None:
         if self._over:
             return
-        legal = self._arena.game.actions(self._stage.state)
+        legal = self._env.game.actions(self._animation.state)
         if legal == (Direction.STAY,):  # any key takes an exit
             action = Direction.STAY
         if action in legal:
-            self._turns.append(self._arena.step(self._stage.state, action, self._rng))
-            self._stage.show(self._turns[-1], _GLIDE)
+            self._turns.append(self._env.step(self._animation.state, action, self._rng))
+            self._animation.show(self._turns[-1], _GLIDE)
 
     def _restart(self) -> None:
         self._turns = []
-        self._stage.place(self._arena.game.start)
+        self._animation.place(self._env.game.start)
 
 
 def _cell_names(game: GridGame[Any]) -> Overlay | None:

@@ -6,18 +6,29 @@ from typing import Any
 
 import numpy as np
 
+from lookaround_play.core.errors import InputError
+from lookaround_play.core.names import require_name
 from lookaround_play.course.lessons.claims import Facts
 from lookaround_play.course.lessons.setup import GAME_OPTIONS, Setup
 from lookaround_play.course.lessons.views.base import View, dial, state_name, table
-from lookaround_play.errors import InputError
-from lookaround_play.mdp.arena import Arena
+from lookaround_play.environments.grid import GridEnvironment
 from lookaround_play.mdp.noise import jump_share, transition_row
-from lookaround_play.names import require_name
-from lookaround_play.play.dial import turned
-from lookaround_play.play.match import ARROW_KEYS, Control, steering
-from lookaround_play.play.tuning import NOTCHES
-from lookaround_play.play.words import counted
-from lookaround_play.scene import Cell, Direction, Line, Mark, Overlay, Panel, Reading, Scene, Tone
+from lookaround_play.play.dial import next_notch
+from lookaround_play.play.match import ARROW_KEYS, steering
+from lookaround_play.play.watch.tuning import NOTCHES
+from lookaround_play.render.controls import Control
+from lookaround_play.render.scene import (
+    Cell,
+    Direction,
+    Line,
+    Mark,
+    Overlay,
+    Panel,
+    Reading,
+    Scene,
+    Tone,
+)
+from lookaround_play.render.words import counted
 
 _LISTED = 4
 _MOVES = {move.name.lower(): move for move in Direction}
@@ -27,11 +38,11 @@ def named_moves(setup: Setup) -> list[Direction]:
     return [_MOVES[require_name("move", name, _MOVES)] for name in setup.moves]
 
 
-def state_at(arena: Arena, cell: Cell | None) -> Any:
+def state_at(env: GridEnvironment, cell: Cell | None) -> Any:
     """The start, with the piece moved to this cell."""
-    game = arena.game
+    game = env.game
     state = game.start if cell is None else game.place(game.start, cell)
-    if state not in arena.table.numbers or game.outcome(state):
+    if state not in env.table.numbers or game.outcome(state):
         raise InputError(
             f"{game.piece} is never on {list(cell or ())} with all else as at the start. "
             "Choose another cell: [column, row], from 0."
@@ -47,10 +58,10 @@ class Row(View):
     )
 
     def __init__(self, setup: Setup) -> None:
-        self._arena, self._dialled = setup.request.arena(), setup.request.noise is not None
-        game = self._arena.game
-        self._state = state_at(self._arena, setup.cell)
-        self._cells = [game.piece_cell(state) for state in self._arena.table.states]
+        self._env, self._dialled = setup.request.env(), setup.request.noise is not None
+        game = self._env.game
+        self._state = state_at(self._env, setup.cell)
+        self._cells = [game.piece_cell(state) for state in self._env.table.states]
         self._action, *others = named_moves(setup) or game.actions(self._state)[:1]
         if others or self._action not in game.actions(self._state):
             legal = ", ".join(move.name.lower() for move in game.actions(self._state))
@@ -62,18 +73,18 @@ class Row(View):
     @property
     def controls(self) -> Sequence[Control]:
         action = Control("←↑↓→", "action", steering(self._choose, ARROW_KEYS), "Another row.")
-        noise = dial(f"σ={self._arena.noise:g}", self._turn_noise, "Less or more noise.")
+        noise = dial(f"σ={self._env.noise:g}", self._turn_noise, "Less or more noise.")
         return [action, noise] if self._dialled else [action]
 
     def advance(self, seconds: float) -> None:
         self._live = True
 
     def scene(self) -> Scene:
-        game = self._arena.game
+        game = self._env.game
         jumps: Line = [(f"{self._jumps:.0%}", "strong"), (" jumps", "dim")]
         return Scene(
-            self._arena.spec.title,
-            jumps if self._arena.noise else [],
+            self._env.spec.title,
+            jumps if self._env.noise else [],
             game.board,
             game.sprites(self._state),
             self._overlay if self._live else None,
@@ -92,22 +103,22 @@ class Row(View):
 
     @property
     def _jumps(self) -> float:
-        return jump_share(self._arena.noise)
+        return jump_share(self._env.noise)
 
     def _choose(self, action: Direction) -> None:
-        if action in self._arena.game.actions(self._state):
+        if action in self._env.game.actions(self._state):
             self._action = action
             self._work_out()
 
     def _turn_noise(self, way: int) -> None:
-        self._arena = self._arena.with_noise(turned(self._arena.noise, NOTCHES["noise"], way))
+        self._env = self._env.with_noise(next_notch(self._env.noise, NOTCHES["noise"], way))
         self._work_out()
 
     def _work_out(self) -> None:
-        known = self._arena.table
+        known = self._env.table
         pair = known.pair(known.numbers[self._state], self._action)
-        self._clean = transition_row(known.world, pair)
-        self._row = transition_row(self._arena.world, pair)
+        self._clean = transition_row(known.mdp, pair)
+        self._row = transition_row(self._env.mdp, pair)
         self._landings: dict[Cell, float] = defaultdict(float)
         for cell, chance in zip(self._cells, self._row.tolist(), strict=True):
             self._landings[cell] += chance
@@ -117,7 +128,7 @@ class Row(View):
         self._listing = self._list()
 
     def _list(self) -> Panel:
-        game, states = self._arena.game, self._arena.table.states
+        game, states = self._env.game, self._env.table.states
         columns = [self._clean, self._row] if self._dialled else [self._row]
         order = np.argsort(-self._clean, kind="stable")
         listed, rest = np.split(order, [min(int(np.count_nonzero(self._clean)), _LISTED)])

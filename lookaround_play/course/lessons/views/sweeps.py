@@ -5,19 +5,20 @@ from typing import Any
 
 import numpy as np
 
+from lookaround_play.core.errors import require_between
 from lookaround_play.course.lessons.claims import Facts
 from lookaround_play.course.lessons.setup import Setup
 from lookaround_play.course.lessons.views.base import View, stepping, without_ties
 from lookaround_play.course.lessons.views.row import state_at
-from lookaround_play.errors import require_between
 from lookaround_play.games.grid import STEP_LIMIT
 from lookaround_play.learning.agents import TableAgent
 from lookaround_play.learning.tabular import Knowledge
-from lookaround_play.mdp.world import START
-from lookaround_play.play.match import ARROW_KEYS, Control, steering
-from lookaround_play.play.overlays import Viewpoint
-from lookaround_play.play.words import number
-from lookaround_play.scene import Direction, Line, Overlay, Scene, TextPanel
+from lookaround_play.mdp.model import START
+from lookaround_play.play.match import ARROW_KEYS, steering
+from lookaround_play.play.watch.overlays import Viewpoint
+from lookaround_play.render.controls import Control
+from lookaround_play.render.scene import Direction, Line, Overlay, Scene, TextPanel
+from lookaround_play.render.words import number
 
 _SLOWEST = 1.5  # sweeps a second. Later sweeps change less, and go by faster.
 
@@ -31,10 +32,10 @@ class Sweeps(View):
     )
 
     def __init__(self, setup: Setup) -> None:
-        self._arena, self._gamma = setup.request.arena(), setup.request.discount()
+        self._env, self._gamma = setup.request.env(), setup.request.discount()
         require_between("gamma", self._gamma, 0, 1)
         require_between("sweeps", setup.sweeps, 0, STEP_LIMIT)
-        self._state = state_at(self._arena, setup.cell)
+        self._state = state_at(self._env, setup.cell)
         self._goal, self._until_sweep = setup.sweeps, 1 / _SLOWEST
         self._rewind()
         while setup.at_once and not self.done:
@@ -63,10 +64,9 @@ class Sweeps(View):
         self._describe()
 
     def scene(self) -> Scene:
-        game = self._arena.game
+        game = self._env.game
         return Scene(
-            f"γ = {self._gamma:g}"
-            + f", slip {self._arena.spec.slip:g}" * bool(self._arena.spec.slip),
+            f"γ = {self._gamma:g}" + f", slip {self._env.spec.slip:g}" * bool(self._env.spec.slip),
             [
                 ("settled at sweep " if self._settled else "sweep ", "dim"),
                 (f"{self._count}", "strong"),
@@ -94,9 +94,9 @@ class Sweeps(View):
     def _rewind(self) -> None:
         from lookaround_play.mdp.solver import Solution, value_iteration  # SciPy is slow to import
 
-        world = self._arena.world
-        self._sweeps = value_iteration(world, self._gamma)
-        self._now: Solution = Solution(np.zeros(world.pair_count), np.zeros(world.state_count))
+        mdp = self._env.mdp
+        self._sweeps = value_iteration(mdp, self._gamma)
+        self._now: Solution = Solution(np.zeros(mdp.pair_count), np.zeros(mdp.state_count))
         self._before, self._count, self._settled = self._now, 0, False
 
     def _sweep(self) -> None:
@@ -117,17 +117,17 @@ class Sweeps(View):
         self._goal, self._until_sweep = STEP_LIMIT if self.done else self._count, 0.0
 
     def _number_at(self, cell: tuple[int, int]) -> int | None:
-        game = self._arena.game
+        game = self._env.game
         state = game.place(game.start, cell)
-        return None if game.outcome(state) else self._arena.table.numbers.get(state)
+        return None if game.outcome(state) else self._env.table.numbers.get(state)
 
     def _move_star(self, way: Direction) -> None:
         """To the next cell that way which has a state, over any wall."""
-        board, (dx, dy) = self._arena.game.board, way.offset
-        x, y = self._arena.game.piece_cell(self._state)
+        board, (dx, dy) = self._env.game.board, way.offset
+        x, y = self._env.game.piece_cell(self._state)
         while 0 <= (x := x + dx) < board.width and 0 <= (y := y + dy) < board.height:
             if (at := self._number_at((x, y))) is not None:
-                self._state = self._arena.table.states[at]
+                self._state = self._env.table.states[at]
                 break
         self._describe()
 
@@ -135,27 +135,27 @@ class Sweeps(View):
         self._overlay, self._arithmetic = self._lay_out(), self._sums(self._state)
 
     def _lay_out(self) -> Overlay:
-        arena, game = self._arena, self._arena.game
-        knowledge = Knowledge.blank(arena.world)._replace(q=self._now.q.round(12))
-        agent = TableAgent("Values", arena.table, knowledge, solved=True)
-        overlay = Viewpoint(arena, [game.start], "as at the start").state_values(agent, None)
+        env, game = self._env, self._env.game
+        knowledge = Knowledge.blank(env.mdp)._replace(q=self._now.q.round(12))
+        agent = TableAgent("Values", env.table, knowledge, solved=True)
+        overlay = Viewpoint(env, [game.start], "as at the start").state_values(agent, None)
         star = game.piece_cell(self._state)
         marks = {cell: mark._replace(footnote=cell == star) for cell, mark in overlay.marks.items()}
         return without_ties(overlay._replace(marks=marks, footnote=""))
 
     def _sums(self, state: Any) -> TextPanel:
-        known, world = self._arena.table, self._arena.world
+        known, mdp = self._env.table, self._env.mdp
         at, title = known.numbers[state], "The starred cell"
         if not self._count:
             return TextPanel(title, [[("Every value starts at 0.", "plain")]], height=5)
         lines: list[Line] = [[("  reward + γ × Σ chance×value", "dim")]]
         for action in known.actions(at):
             pair = known.pair(at, action)
-            branches = slice(world.first_branch[pair], world.first_branch[pair + 1])
-            chances, values = world.probability[branches], self._before.values
-            ahead = values[world.next_state[branches]]
+            branches = slice(mdp.first_branch[pair], mdp.first_branch[pair + 1])
+            chances, values = mdp.probability[branches], self._before.values
+            ahead = values[mdp.next_state[branches]]
             terms = _weighted_sum(chances.tolist(), ahead.tolist())
-            reward, worth = float(chances @ world.reward[branches]), float(self._now.q[pair])
+            reward, worth = float(chances @ mdp.reward[branches]), float(self._now.q[pair])
             best = worth >= self._now.values[at] - 1e-12
             lines.append(
                 [

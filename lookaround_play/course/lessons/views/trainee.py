@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from lookaround_play.chance import Stream, generator
+from lookaround_play.core.chance import Stream, generator
+from lookaround_play.core.names import require_name
 from lookaround_play.course.lessons.views.base import without_ties
 from lookaround_play.learning.agents import GreedyGame
 from lookaround_play.learning.features import FEATURES
 from lookaround_play.learning.learner import Learner
 from lookaround_play.learning.linear import LinearLearner
-from lookaround_play.names import require_name
-from lookaround_play.play.history import History
-from lookaround_play.play.match import Control
-from lookaround_play.play.spectator import LearnerSpectator
-from lookaround_play.scene import Direction, Line, Mark, Panel, Scene
+from lookaround_play.play.watch.history import History
+from lookaround_play.play.watch.spectator import LearnerSpectator
+from lookaround_play.render.controls import Control
+from lookaround_play.render.scene import Direction, Line, Mark, Panel, Scene
 
 _SPEED, _BIG_BOARD_SPEED = 4, 15  # moves a second
 _BIG_BOARD = 100  # cells
@@ -22,13 +22,13 @@ class Trainee(LearnerSpectator):
     """Left to `advance`, it plays its greedy policy over and over."""
 
     def __init__(self, learner: Learner, overlay: str | None) -> None:
-        self.learner, board = learner, learner.arena.game.board
+        self.learner, board = learner, learner.env.game.board
         big = board.width * board.height > _BIG_BOARD
-        super().__init__(learner.arena, _BIG_BOARD_SPEED if big else _SPEED)
+        super().__init__(learner.env, _BIG_BOARD_SPEED if big else _SPEED)
         self.view = require_name("overlay", overlay or self.view, self.views)
         self.history = History()
         self.games = 0
-        self._rng = generator(self.arena.seed, Stream.PLAY)
+        self._rng = generator(self.env.seed, Stream.PLAY)
         self._game: GreedyGame | None = None
 
     @property
@@ -36,8 +36,8 @@ class Trainee(LearnerSpectator):
         return []
 
     def move(self) -> None:
-        self._game = self._game or GreedyGame(self.agent, self.arena.game.start, self._rng)
-        self.show(self._game.move(self.arena), last=self._game.over)
+        self._game = self._game or GreedyGame(self.agent, self.env.game.start, self._rng)
+        self.show(self._game.move(self.env), last=self._game.over)
 
     def begin_episode(self) -> None:
         super().begin_episode()
@@ -46,7 +46,7 @@ class Trainee(LearnerSpectator):
 
     def animate(self, seconds: float) -> None:
         self.clock += seconds
-        self.stage.advance(seconds)
+        self.animation.advance(seconds)
 
     def take_over(self, learner: Learner) -> None:
         self.learner, self._laid_out = learner, (None, None)
@@ -60,10 +60,10 @@ class Trainee(LearnerSpectator):
             self.show(self.learner.latest.turn, last=len(finished.scores) > 0)
 
     def scene(self) -> Scene:
-        return self.scene_with(self.arena.title, [], [])
+        return self.scene_with(self.env.title, [], [])
 
     def scene_with(self, title: str, status: Line, panels: Sequence[Panel]) -> Scene:
-        board, sprites = self.arena.game.board, self.stage.sprites()
+        board, sprites = self.env.game.board, self.animation.sprites()
         overlay = self.overlay()
         overlay = without_ties(overlay) if overlay else None
         if overlay and self.view == "visits":  # one number reads best on one colour

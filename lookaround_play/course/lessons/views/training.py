@@ -19,14 +19,14 @@ from lookaround_play.course.lessons.views.base import (
 )
 from lookaround_play.course.lessons.views.trainee import Trainee, weight_facts
 from lookaround_play.games.grid import Outcome
-from lookaround_play.lab.request import LEARNING_OPTIONS
-from lookaround_play.lab.runs import Report, evaluate
 from lookaround_play.learning.linear import LinearLearner
-from lookaround_play.mdp.world import START
-from lookaround_play.play.explain import tried_panel, weights_panel
-from lookaround_play.play.match import Control
-from lookaround_play.play.words import number
-from lookaround_play.scene import CurvePanel, Line, Panel, Scene, Tone
+from lookaround_play.mdp.model import START
+from lookaround_play.play.watch.explain import tried_panel, weights_panel
+from lookaround_play.render.controls import Control
+from lookaround_play.render.scene import CurvePanel, Line, Panel, Scene, Tone
+from lookaround_play.render.words import number
+from lookaround_play.run.request import LEARNING_OPTIONS
+from lookaround_play.run.runs import Report, evaluate
 
 _STEPS_A_SECOND = 30_000  # in all; more would leave no time to draw
 _TESTS, _LINEAR_TESTS = 200, 40
@@ -127,7 +127,7 @@ class Training(View):
     def _test(self) -> Generator[Report, None, None]:
         for trainee in self._trainees:
             episodes = _LINEAR_TESTS if trainee.visits is None else _TESTS
-            yield evaluate(trainee.agent, trainee.arena, episodes)
+            yield evaluate(trainee.agent, trainee.env, episodes)
 
     def _panel(self, name: str, on_board: Trainee) -> Panel | None:
         learner = on_board.learner
@@ -179,10 +179,10 @@ def _facts(trainee: Trainee, test: Report) -> Facts:
         "test": test.mean_reward,
         "won": test.win_rate,
         "test_steps": test.steps / test.episodes,
-        "start": float(trainee.agent.values(trainee.arena.game.start).max()),
+        "start": float(trainee.agent.values(trainee.env.game.start).max()),
         "updates": trainee.learner.steps,
     }
     if (visits := trainee.visits) is not None:
         facts |= {"tried": float(np.mean(visits > 0)), "state_actions": len(visits)}
-        facts["optimum"] = float(solve(trainee.arena.world, 1.0, mean=True).values[START])
+        facts["optimum"] = float(solve(trainee.env.mdp, 1.0, mean=True).values[START])
     return facts | weight_facts(trainee.learner)

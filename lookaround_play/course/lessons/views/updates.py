@@ -3,21 +3,22 @@
 import copy
 from collections.abc import Sequence
 
+from lookaround_play.core.errors import InputError, require_between
 from lookaround_play.course.lessons.claims import Facts
 from lookaround_play.course.lessons.setup import GAME_OPTIONS, Setup
 from lookaround_play.course.lessons.views.base import View, shown, stepping, table
 from lookaround_play.course.lessons.views.row import named_moves
 from lookaround_play.course.lessons.views.trainee import Trainee, weight_facts
-from lookaround_play.errors import InputError, require_between
-from lookaround_play.lab.request import LEARNING_OPTIONS
 from lookaround_play.learning.agents import TableAgent
 from lookaround_play.learning.features import FEATURES
 from lookaround_play.learning.learner import Learner
 from lookaround_play.learning.linear import LinearLearner
-from lookaround_play.play.explain import about, update_panel, weights_panel
-from lookaround_play.play.match import ARROW_KEYS, Control, steering
-from lookaround_play.play.words import number
-from lookaround_play.scene import Direction, Panel, Scene, Tone
+from lookaround_play.play.match import ARROW_KEYS, steering
+from lookaround_play.play.watch.explain import about, update_panel, weights_panel
+from lookaround_play.render.controls import Control
+from lookaround_play.render.scene import Direction, Panel, Scene, Tone
+from lookaround_play.render.words import number
+from lookaround_play.run.request import LEARNING_OPTIONS
 
 MOST_EPISODES = 2_000
 _FIRST_PAUSE, _BETWEEN_UPDATES = 0.8, 0.25  # seconds
@@ -32,7 +33,7 @@ class Updates(View):
         self._first = setup.request.new_learner()
         linear = isinstance(self._first, LinearLearner)
         self.code = ("td_target", "nudge" if linear else "move_toward")
-        self.about = about(self._first.arena.game, self._first.agent, learning=True)
+        self.about = about(self._first.env.game, self._first.agent, learning=True)
         self._show = shown(setup, ["update", *["weights", "features"] * linear], ["update"])
         require_between("episodes", episodes := setup.request.episodes or 0, 0, MOST_EPISODES)
         while self._first.episodes < episodes:
@@ -104,7 +105,7 @@ class Updates(View):
         return _features_panel(learner)
 
     def _update_panel(self) -> Panel:
-        learner, game = self._learner, self._learner.arena.game
+        learner, game = self._learner, self._learner.env.game
         steered = bool(self._moves) and self._moves[-1] is not None
         panel = update_panel(learner.latest, game, learner.agent, steered=steered)
         if not (steered and self._moves == self._script[: len(self._moves)]):
@@ -133,7 +134,7 @@ class Updates(View):
         if self._trainee.ending:
             self._trainee.begin_episode()
             return
-        legal = self._learner.arena.game.actions(self._learner.state)
+        legal = self._learner.env.game.actions(self._learner.state)
         if action in legal or legal == (Direction.STAY,):
             self._coming, self._undone = [], []
             self._move(action)
@@ -144,7 +145,7 @@ class Updates(View):
         self._moves.append(action)
 
     def _legal(self, action: Direction | None) -> Direction | None:
-        legal = self._learner.arena.game.actions(self._learner.state)
+        legal = self._learner.env.game.actions(self._learner.state)
         if action is None or action in legal:
             return action
         if legal == (Direction.STAY,):  # any move takes an exit
@@ -153,7 +154,7 @@ class Updates(View):
 
     def _replay(self, moves: Sequence[Direction | None]) -> None:
         first = self._first
-        shared = [first.arena, first.arena.game, getattr(first, "senses", None)]
+        shared = [first.env, first.env.game, getattr(first, "senses", None)]
         self._trainee.take_over(copy.deepcopy(first, {id(part): part for part in shared}))
         self._moves: list[Direction | None] = []
         for move in moves:
@@ -163,7 +164,7 @@ class Updates(View):
 
 def _features_panel(learner: LinearLearner) -> Panel:
     """Each legal move's features, and the Q-value that they add up to."""
-    actions = learner.arena.game.actions(learner.state)
+    actions = learner.env.game.actions(learner.state)
     by_feature = zip(*learner.senses.features(learner.state), strict=True)
     rows: list[tuple[Tone, Sequence[str]]] = [
         ("plain", [name, number(weight, 0), *("1" if on else "·" for on in values)])

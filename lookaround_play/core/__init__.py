@@ -1,0 +1,1 @@
+"""What every other package needs: errors, names, files, randomness and compiling."""

@@ -1,0 +1,87 @@
+"""Users' files: text is read within a size limit, and a write happens whole or not at all."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import BinaryIO
+
+import platformdirs
+
+from lookaround_play.core.errors import InputError
+
+MAX_TEXT_BYTES = 1_000_000
+DATA_VARIABLE = "LOOKAROUND_PLAY_DATA"
+_TEMPORARY_VARIABLE = "LOOKAROUND_PLAY_TEMPORARY_DATA"
+
+
+def user_path(typed: str | Path) -> Path:
+    """With `~` spelt out. `Path.expanduser` would fail on a file called `~draft.lay`."""
+    return Path(os.path.expanduser(typed))  # noqa: PTH111
+
+
+def data_folder() -> Path:
+    """Where what the user has earned is kept, such as high scores."""
+    chosen = os.environ.get(DATA_VARIABLE)
+    return user_path(chosen) if chosen else platformdirs.user_data_path("lookaround-play")
+
+
+def spare_agent_file(name: str) -> Path:
+    """Where to keep an agent that was given no file of its own."""
+    paths = (data_folder() / "agents" / f"{name}-{number}.agent" for number in count(1))
+    return next(path for path in paths if not path.exists())
+
+
+def use_temporary_data(folder: Path) -> None:
+    """For a visitor to `serve`, whose folder is thrown away when they leave."""
+    os.environ[DATA_VARIABLE] = os.environ[_TEMPORARY_VARIABLE] = str(folder)
+
+
+def data_is_temporary() -> bool:
+    return _TEMPORARY_VARIABLE in os.environ
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_TEXT_BYTES + 1)
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text. Save it as plain text, in UTF-8.") from None
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    if len(text) > MAX_TEXT_BYTES:
+        raise InputError(f"{path} is larger than the limit of {MAX_TEXT_BYTES:,} characters.")
+    return text
+
+
+def require_writable(path: Path, *, overwrite: bool) -> None:
+    """Call this before long work, so that its result has somewhere to go."""
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} is a folder or a device. Give the name of a file.")
+    if path.exists() and not overwrite:
+        raise InputError(f"{path} exists already. Choose another name, or add --force.")
+    folder = next(parent for parent in path.resolve().parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise InputError(f"Cannot write {path}: {folder} is not a folder that you can write to.")
+
+
+@contextmanager
+def atomic_write(path: Path, *, overwrite: bool) -> Iterator[BinaryIO]:
+    """Write beside `path`, then rename: an interruption leaves any earlier file whole."""
+    require_writable(path, overwrite=overwrite)
+    target = path.resolve()
+    draft = target.with_name(f".{secrets.token_hex(8)}.part")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("xb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None

@@ -1,0 +1,1 @@
+"""A game with its opponent, noise and seed: where an agent is trained or tested."""

@@ -1,0 +1,84 @@
+"""The specification of a comparison. Every choice that can change its result has a name here."""
+
+import msgspec
+
+from lookaround_play.core.chance import require_seed
+from lookaround_play.core.errors import require_between
+from lookaround_play.games.catalog import GameSpec
+from lookaround_play.learning.settings import LearnerSpec
+from lookaround_play.mdp.model import MAX_NOISE, require_noise
+
+REVISION = 1
+"""Raise this with any change to the numbers that a seed gives, so that sweeps never mix them."""
+
+MAX_AGENTS = 100_000
+MAX_EPISODES = 1_000_000
+
+
+class Experiment(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Both agents are tested in `game` with `noise`, and Learnability (L) also trains there.
+
+    Generalization (G) trains against `train_opponent` with `train_noise`. The defaults are the
+    protocol of the "Look Around!" paper.
+    """
+
+    game: GameSpec
+    learner: LearnerSpec = LearnerSpec()
+    noise: float = 0.0
+    train_noise: float = 0.0
+    train_opponent: str | None = None  # None for the game's own
+    agents: int = 500  # on each side
+    episodes: int = 1_000
+    test_every: int = 10
+    test_episodes: int = 10
+    final_tests: int = 10  # the final reward is the mean of this many last tests
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        require_noise(self.noise)
+        require_between("train_noise", self.train_noise, 0, MAX_NOISE)
+        require_seed(self.seed)
+        require_between("agents", self.agents, 2, MAX_AGENTS)
+        require_between("episodes", self.episodes, 1, MAX_EPISODES)
+        for name in ("test_every", "test_episodes", "final_tests"):
+            require_between(name, getattr(self, name), 1, 1_000)
+        # One spelling for each experiment, so that equal ones are run and stored once.
+        for name in ("noise", "train_noise"):
+            msgspec.structs.force_setattr(self, name, abs(float(getattr(self, name))))
+        opponent = self.train_game.opponent
+        shifted = opponent != self.game.opponent
+        msgspec.structs.force_setattr(self, "train_opponent", opponent if shifted else None)
+
+    @property
+    def train_game(self) -> GameSpec:
+        return self.game if self.train_opponent is None else self.game.against(self.train_opponent)
+
+    @property
+    def worlds_differ(self) -> bool:
+        return (self.train_game, self.train_noise) != (self.game, self.noise)
+
+    @property
+    def title(self) -> str:
+        return f"{self.learner.title} on {self.game.full_title}, noise {self.noise:g}"
+
+    @property
+    def training_note(self) -> str:
+        """How G's training differs from the test, in words that follow "trained"."""
+        notes = [f"against {self.train_opponent}"] if self.train_opponent else []
+        if self.train_noise != self.noise:
+            notes.append(
+                f"with noise {self.train_noise:g}" if self.train_noise else "without noise"
+            )
+        return ", ".join(notes) or "in the test world too"
+
+    def settings(self) -> dict[str, object]:
+        """Every choice but the board's drawing, flat, under its option's name."""
+        asdict = msgspec.structs.asdict
+        flat = asdict(self.game) | asdict(self.learner) | asdict(self)
+        flat |= {"game": self.game.game, "train_opponent": self.train_game.opponent}
+        return {name: value for name, value in flat.items() if name not in ("drawing", "learner")}
+
+    @property
+    def test_points(self) -> list[int]:
+        """How many training episodes have been played at each test."""
+        return [*range(self.test_every, self.episodes, self.test_every), self.episodes]

@@ -1,0 +1,118 @@
+"""Results as files: tidy CSV with one observation to a row, the specification and figures."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from lookaround_play.core.errors import spreadsheet_text
+from lookaround_play.core.storage import atomic_write, require_writable
+from lookaround_play.experiments import specification
+from lookaround_play.experiments.baselines import experiment_tables, pair_cells
+from lookaround_play.experiments.comparison import Comparison, Explored
+from lookaround_play.experiments.noise_map import NoiseMap
+from lookaround_play.render.scene import Direction
+
+Row = Mapping[str, object]
+
+_PICTURES = (".png", ".svg")
+_TABLES = ("summary", "curves", "agents", "exploration")
+_FIGURES = ("curves", "exploration", "board")
+_MAP = "noise-map"
+_FILES = (
+    specification.FILE_NAME,
+    *(f"{name}.csv" for name in (*_TABLES, _MAP)),
+    *(name + suffix for name in (*_FIGURES, _MAP) for suffix in _PICTURES),
+)
+
+
+def require_room(folder: Path, *, overwrite: bool) -> None:
+    """Call this before the work. A folder is for one comparison, so every name counts."""
+    for name in _FILES:
+        require_writable(folder / name, overwrite=overwrite)
+
+
+def write_comparison(
+    comparison: Comparison, noise_map: NoiseMap | None, folder: Path, *, overwrite: bool
+) -> None:
+    # Matplotlib takes half a second to import, which a run without --out is spared.
+    from lookaround_play.experiments.plots.curves import curves_figure, noise_map_figure
+    from lookaround_play.experiments.plots.exploration import board_figure, exploration_figure
+    from lookaround_play.experiments.plots.style import save_figure
+
+    require_room(folder, overwrite=overwrite)
+    rows: list[Iterable[Row]] = [[summary_row(comparison)]]
+    rows += [curve_rows(comparison), _agent_rows(comparison), _pair_rows(comparison)]
+    tables: dict[str, Iterable[Row]] = dict(zip(_TABLES, rows, strict=True))
+    drawn = (curves_figure(comparison), exploration_figure(comparison), board_figure(comparison))
+    figures = dict(zip(_FIGURES, drawn, strict=True))
+    if noise_map:
+        tables[_MAP], figures[_MAP] = noise_map.rows(), noise_map_figure(noise_map)
+    else:  # an earlier run's map would pass for this one's
+        for suffix in (".csv", *_PICTURES):
+            (folder / (_MAP + suffix)).unlink(missing_ok=True)
+
+    specification.write_specification(folder, "comparison", comparison.experiment, overwrite=True)
+    for name, table in tables.items():
+        write_csv(folder / f"{name}.csv", table)
+    for name, figure in figures.items():
+        for suffix in _PICTURES:
+            save_figure(figure, folder / (name + suffix), overwrite=True)
+
+
+def write_csv(path: Path, rows: Iterable[Row]) -> None:
+    with atomic_write(path, overwrite=True) as file:
+        text = io.TextIOWrapper(file, encoding="utf-8", newline="")
+        writer = csv.writer(text)
+        for number, row in enumerate(rows):
+            if number == 0:
+                writer.writerow(row)
+            writer.writerow(map(spreadsheet_text, row.values()))
+        text.detach()
+
+
+def summary_row(comparison: Comparison) -> Row:
+    row = comparison.experiment.settings()
+    for name, value in comparison.summary().items():
+        if isinstance(value, dict):
+            row |= {f"{name}_{part}": number for part, number in value.items()}
+        elif name not in ("verdict", "seconds"):  # so that a seed fixes the file, to the byte
+            row[name] = value
+    return row
+
+
+def curve_rows(comparison: Comparison) -> Iterator[Row]:
+    for kind, side in comparison.sides.items():
+        columns = (side.curve.tolist(), side.curve_stderr.tolist(), side.curve_margin.tolist())
+        for episode, mean, stderr, margin in zip(
+            comparison.experiment.test_points, *columns, strict=True
+        ):
+            yield {
+                "side": kind,
+                "episode": episode,
+                "mean_reward": mean,
+                "stderr": stderr,
+                "margin": margin,
+            }
+
+
+def _agent_rows(comparison: Comparison) -> Iterator[Row]:
+    for kind, side in comparison.sides.items():
+        for index, reward in enumerate(side.finals.tolist()):
+            yield {"side": kind, "index": index, "final_reward": reward}
+
+
+def _pair_rows(comparison: Comparison) -> Iterator[Row]:
+    table = experiment_tables(comparison.experiment)[1]
+    actions = [action.name.lower() for action in Direction]
+    kinds = [kind.label for kind in Explored]
+    columns = {
+        "pair": range(table.mdp.pair_count),
+        "state": table.mdp.pair_states().tolist(),
+        "action": [actions[action] for action in table.pair_action],
+        **dict(zip(("column", "row"), pair_cells(table).T.tolist(), strict=True)),
+        **{f"{kind}_agents": side.explorers.tolist() for kind, side in comparison.sides.items()},
+        "first_agents": [kinds[kind] for kind in comparison.exploration],
+    }
+    for values in zip(*columns.values(), strict=True):
+        yield dict(zip(columns, values, strict=True))

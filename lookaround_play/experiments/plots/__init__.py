@@ -1,0 +1,1 @@
+"""The experiments' figures, in Matplotlib."""

@@ -1,0 +1,207 @@
+"""What a sweep's cells say when they are read together."""
+
+import dataclasses
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Literal, NamedTuple, TypeVar
+
+import numpy as np
+from scipy import stats
+
+from lookaround_play.experiments.comparison import Comparison
+from lookaround_play.experiments.experiment import Experiment
+from lookaround_play.experiments.statistics import CONFIDENCE
+from lookaround_play.experiments.sweep.folder import SweepFolder
+from lookaround_play.experiments.sweep.link import Link, link
+from lookaround_play.experiments.sweep.plan import Study
+
+Key = TypeVar("Key", bound=Hashable)
+Verdict = Literal["generalization", "learnability", "neither", "control"]
+
+ERROR_RATE = 1 - CONFIDENCE
+QUICK_LOOK = 20  # agents a side: the fewest with which most of the paper's gaps show
+_WORLD = ("game", "layout", "rules", "opponent", "slip", "noise", "train_noise", "train_opponent")
+
+
+class Cell(NamedTuple):
+    comparison: Comparison  # without its arrays by pair, which a large sweep could not all hold
+    adjusted_p: float | None  # None for a control, whose two worlds are the same
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.comparison.experiment
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.adjusted_p is None:
+            return "control"
+        if self.adjusted_p > ERROR_RATE:
+            return "neither"
+        return "learnability" if self.comparison.reward_gap.mean > 0 else "generalization"
+
+
+class Tally(NamedTuple):
+    generalization: int
+    learnability: int
+    neither: int
+
+    @classmethod
+    def of(cls, cells: Iterable[Cell]) -> "Tally":
+        counts: Counter[str] = Counter(cell.verdict for cell in cells)
+        return cls(*(counts[name] for name in cls._fields))
+
+    @property
+    def majority(self) -> str | None:
+        """The verdict that more than half of the cells have."""
+        return next((name for name, count in self._asdict().items() if 2 * count > sum(self)), None)
+
+    def __str__(self) -> str:
+        return f"G wins {self.generalization}, L wins {self.learnability}, neither {self.neither}"
+
+
+class StudyFindings:
+    """A *variation* is a pair of worlds. A *method* is all else: learner, protocol and seed."""
+
+    def __init__(self, study: Study, cells: Sequence[Cell]) -> None:
+        self.name, self.note, self.is_noise_map = study.name, study.note, study.is_noise_map
+        self.cells = cells
+        self.shifted = [cell for cell in cells if cell.verdict != "control"]
+        games = [experiment.game for experiment in study.experiments]
+        self._rules = {game.rules for game in games if game.rules}
+        self._boards = dict.fromkeys((game.layout, game.drawing) for game in games)
+        settings = [cell.experiment.settings() for cell in cells]
+        self._varied = [name for name in settings[0] if len({one[name] for one in settings}) > 1]
+
+    @property
+    def outcome(self) -> str:
+        if not self.shifted:
+            return "no shift: L and G train in the same world"
+        if self.is_noise_map:
+            return f"{len(self.cells)} pairings of noises, as heat maps"
+        return str(Tally.of(self.shifted))
+
+    def board(self, cell: Cell) -> str:
+        """Two files may share a name; then the later ones are numbered."""
+        game = cell.experiment.game
+        place = [text for name, text in self._boards if name == game.layout].index(game.drawing)
+        return f"{game.layout} ({place + 1})" if place else game.layout
+
+    def setting(self, cell: Cell) -> str:
+        """The variation without its noises."""
+        experiment = cell.experiment
+        game = experiment.game
+        parts = [self.board(cell)]
+        if len(self._rules) > 1 and game.rules:
+            parts.append(f"{game.rules} rules")
+        if {"opponent", "train_opponent"} & {*self._varied} or experiment.train_opponent:
+            parts.append(" → ".join(filter(None, [experiment.train_opponent, game.opponent])))
+        parts += [f"slip {game.slip:g}"] if "slip" in self._varied else []
+        return ", ".join(filter(None, parts))
+
+    def variation(self, cell: Cell) -> str:
+        experiment = cell.experiment
+        if experiment.train_noise or self.is_noise_map:
+            return f"{self.setting(cell)}, noise {experiment.train_noise:g} → {experiment.noise:g}"
+        if experiment.noise or "noise" in self._varied:
+            return f"{self.setting(cell)}, noise {experiment.noise:g}"
+        return self.setting(cell)
+
+    def method(self, cell: Cell) -> str:
+        settings = cell.experiment.settings()
+        named = (*_WORLD, "agent", "exploration")
+        unused = "epsilon" if cell.experiment.learner.rule.softmax else "temperature"
+        rest = [f"{name} {settings[name]}" for name in self._varied if name not in (*named, unused)]
+        return ", ".join([cell.experiment.learner.title, *rest])
+
+    def links(self) -> list[Link]:
+        """For each game: all methods averaged, then each by itself."""
+        found = []
+        games = grouped(self.shifted, lambda cell: cell.experiment.game.game)
+        for game, cells in games.items() if not self.is_noise_map else ():
+            name = self.name if len(games) == 1 else f"{self.name}, {game}"
+            methods = grouped(cells, self.method)
+            for method, some in [(None, cells), *(methods.items() if len(methods) > 1 else ())]:
+                variations = grouped(some, self.variation).values()
+                comparisons = [[cell.comparison for cell in same] for same in variations]
+                found.append(link(name, game, method, comparisons))
+        return [one for one in found if one.spearman]
+
+
+class Findings:
+    def __init__(self, folder: SweepFolder) -> None:
+        self.folder, self.sweep = folder, folder.sweep
+        comparisons = [_lightened(folder.load(cell)) for cell in self.sweep.cells]
+        shifted = [one for one in comparisons if one.experiment.worlds_differ]
+        # Cells share training streams and boards, so the correction must allow for dependence.
+        adjusted = stats.false_discovery_control([one.p_value for one in shifted], method="by")
+        p_values = dict(zip((one.experiment for one in shifted), adjusted.tolist(), strict=True))
+        self.cells = {
+            one.experiment: Cell(one, p_values.get(one.experiment)) for one in comparisons
+        }
+        self.studies = [
+            StudyFindings(study, [self.cells[cell] for cell in study.experiments])
+            for study in self.sweep.studies
+        ]
+        self.links = [one for study in self.studies for one in study.links()]
+        self.tests = len(shifted)
+        controls = [cell.comparison for cell in self.cells.values() if cell.verdict == "control"]
+        self.controls = len(controls)
+        self.false_alarms = sum(one.reward_gap.differs_from_zero for one in controls)
+
+    @property
+    def compared(self) -> list[StudyFindings]:
+        """The studies that set L against G."""
+        return [study for study in self.studies if study.shifted and not study.is_noise_map]
+
+    @property
+    def tally(self) -> Tally:
+        cells = {cell.experiment: cell for study in self.compared for cell in study.shifted}
+        return Tally.of(cells.values())
+
+    @property
+    def too_few_agents(self) -> bool:
+        fewest = min(experiment.agents for experiment in self.cells)
+        return fewest < QUICK_LOOK and self.tally.neither > 0
+
+    @property
+    def precision(self) -> str:
+        """How many agents ran, and what that many can tell."""
+        counts = sorted({experiment.agents for experiment in self.cells})
+        ran = f"{' or '.join(f'{count:,}' for count in counts)} agents a side"
+        if self.too_few_agents:
+            return (
+                f"Only {ran} ran, too few to tell most gaps from chance: “neither” does not mean "
+                f"that there is none. Try --agents {QUICK_LOOK} or more."
+            )
+        unclear = [cell for cell in self.cells.values() if cell.verdict == "neither"]
+        if not (unclear and self.compared):
+            return f"{ran} ran."
+        return f"{ran} ran. “Neither” is a gap that they cannot tell from chance."
+
+    def summary(self) -> dict[str, object]:
+        """As `sweep --json` prints it."""
+        comparisons = [cell.comparison for cell in self.cells.values()]
+        return {
+            "steps": sum(one.steps for one in comparisons),
+            "studies": [
+                {"name": study.name, **Tally.of(study.shifted)._asdict()} for study in self.studies
+            ],
+            "links": [one.summary() for one in self.links],
+            "controls": self.controls,
+            "false_alarms": self.false_alarms,
+        }
+
+
+def grouped(cells: Iterable[Cell], key: Callable[[Cell], Key]) -> dict[Key, list[Cell]]:
+    groups = defaultdict(list)
+    for cell in cells:
+        groups[key(cell)].append(cell)
+    return dict(groups)
+
+
+def _lightened(comparison: Comparison) -> Comparison:
+    by_g, by_l = (
+        side._replace(explorers=np.zeros(0, np.int64), first_explored=np.zeros(0, np.bool_))
+        for side in comparison.sides.values()
+    )
+    return dataclasses.replace(comparison, generalization=by_g, learnability=by_l)

@@ -1,0 +1,102 @@
+"""From `gymnasium.make`'s keywords, named as the command line's options, to an environment."""
+
+import math
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+from gymnasium.vector import SyncVectorEnv, VectorEnv
+from gymnasium.wrappers import TimeLimit
+
+from lookaround_play.core.errors import InputError, require_between
+from lookaround_play.core.names import require_name
+from lookaround_play.environments.grid import GridEnvironment
+from lookaround_play.games.catalog import GAMES, GameSpec
+from lookaround_play.games.grid import STEP_LIMIT
+from lookaround_play.gym.arcade import ArcadeEnv, ArcadeVectorEnv
+from lookaround_play.gym.base import GameEnv
+from lookaround_play.gym.courts import BreakoutCourt, Court, PongCourt
+from lookaround_play.gym.grid import GridEnv, PlanesEnv, TableEnv
+from lookaround_play.gym.registration import environment_id
+from lookaround_play.learning.policy.courts import VectorBreakout, VectorPong
+from lookaround_play.mdp.enumeration import Table, TooBigError, enumerate_states
+from lookaround_play.run.policy_request import arcade_venue
+from lookaround_play.run.request import Request
+
+MAX_GAMES = 100_000
+
+
+def make_env(
+    game: str,
+    *,
+    layout: str | Path | None = None,
+    rules: str | None = None,
+    opponent: str | Path | None = None,
+    slip: float | None = None,
+    noise: float | None = None,
+    noise_seed: int | None = None,
+    observation: str | None = None,
+    render_mode: str | None = None,
+) -> gymnasium.Env[Any, Any]:
+    if noise_seed is not None and noise is None:
+        raise InputError("noise_seed does not apply: it picks a noisy world. Give noise too.")
+    request = Request.among({**locals(), "seed": noise_seed})
+    made: GameEnv
+    if request.in_arcade:
+        court = _court(request, observation)
+        made, step_limit = ArcadeEnv(court, render_mode), court.simulator.step_limit
+    else:
+        made, step_limit = _grid_env(request.env(), observation, render_mode), STEP_LIMIT
+    # The registry gives the other games their limit, so that `max_episode_steps` replaces it.
+    return TimeLimit(made, step_limit) if game == "breakout" else made
+
+
+make_env.metadata = GameEnv.metadata  # type: ignore[attr-defined]  # Gymnasium looks for it here
+
+
+def make_vector_env(
+    game: str, num_envs: int, max_episode_steps: int | None = None, **options: Any
+) -> VectorEnv[Any, Any, Any]:
+    require_between("num_envs", num_envs, 1, MAX_GAMES)
+    make = partial(gymnasium.make, environment_id(GAMES[game].title), max_episode_steps, **options)
+    first = make()
+    if isinstance(single := first.unwrapped, ArcadeEnv):
+        limit = first.spec.max_episode_steps if first.spec else None
+        return ArcadeVectorEnv(single.court, num_envs, limit or math.inf, first.render_mode)
+    return SyncVectorEnv([lambda: first, *[make] * (num_envs - 1)])
+
+
+def _grid_env(env: GridEnvironment, observation: str | None, render_mode: str | None) -> GridEnv:
+    chosen = observation and require_name("observation", observation, ("number", "planes"))
+    if chosen == "planes" and not env.noise:
+        return PlanesEnv(env, render_mode)
+    if table := _table(env.spec):
+        env.table = table
+        return (PlanesEnv if chosen == "planes" else TableEnv)(env, render_mode)
+    if chosen or env.noise:
+        raise InputError(
+            f"{env.spec.title} has too many states to number, and noise needs numbers too. "
+            "Leave out observation and noise, or use a smaller board."
+        )
+    return PlanesEnv(env, render_mode)
+
+
+@lru_cache(maxsize=1)  # the games of a vector share one
+def _table(spec: GameSpec) -> Table | None:
+    try:
+        return enumerate_states(spec.build())
+    except TooBigError:
+        return None
+
+
+def _court(request: Request, observation: str | None) -> Court:
+    shown = require_name("observation", observation or "state", ("state", "features"))
+    venue = arcade_venue(request)
+    simulator = venue.simulators().training
+    if isinstance(simulator, VectorBreakout):
+        return BreakoutCourt(venue.title, simulator, features=shown == "features")
+    assert isinstance(simulator, VectorPong)
+    if simulator.opponent is None:
+        raise InputError("An environment has one player. Name an opponent, such as follow.")
+    return PongCourt(venue.title, simulator, features=shown == "features")

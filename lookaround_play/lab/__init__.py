@@ -1,1 +1,0 @@
-"""Experiments: training runs, comparisons and their statistics."""

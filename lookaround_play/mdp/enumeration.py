@@ -1,0 +1,133 @@
+"""Enumerate a game: replay its own rules down every branch, from the start until nothing is new."""
+
+from array import array
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lookaround_play.core.chance import every_branch
+from lookaround_play.core.errors import InputError
+from lookaround_play.games.grid import GridGame, Outcome
+from lookaround_play.mdp.model import MDP, JumpScoring, pairs_of
+from lookaround_play.render.scene import Cell, Direction
+
+MAX_STATES = 300_000
+MAX_BRANCHES = 3_000_000
+
+
+class TooBigError(InputError):
+    def __init__(self, limit: str) -> None:
+        super().__init__(
+            f"This board is too big for a table: it has more than {limit}, the limit. "
+            "Use a smaller one, or --agent approximate-q, which learns any maze without noise."
+        )
+
+
+@dataclass(frozen=True)
+class Table:
+    """A game's clean world, with the way back from its numbers to states and actions."""
+
+    game: GridGame[Any]
+    mdp: MDP
+    states: list[Any]
+    numbers: dict[Hashable, int]
+    pair_action: NDArray[np.int8]
+
+    def actions(self, state: int) -> list[Direction]:
+        return [
+            Direction(action) for action in self.pair_action[pairs_of(self.mdp, state)].tolist()
+        ]
+
+    def pair(self, state: int, action: Direction) -> int:
+        return int(self.mdp.first_pair[state]) + self.actions(state).index(action)
+
+
+def enumerate_states(game: GridGame[Any]) -> Table:
+    return enumerate_together([game])[0]
+
+
+def enumerate_together(games: Sequence[GridGame[Any]]) -> list[Table]:
+    """Tables for games that differ only in their opponent, with one numbering of the states."""
+    rules = games[0]
+    if rules.has_far_more_states_than(MAX_STATES):
+        raise TooBigError(f"{MAX_STATES:,} states")
+    states = [rules.start]
+    numbers: dict[Hashable, int] = {rules.start: 0}
+    outcomes, pair_action, first_pair = array("I"), array("b"), array("I", [0])
+    transitions = [_Transitions(game, states, numbers) for game in games]
+
+    for state in states:  # the list grows as branches reach new states
+        outcomes.append(rules.outcome(state))
+        if outcomes[-1] == Outcome.PLAYING:
+            for action in rules.actions(state):
+                pair_action.append(action)
+                for rows in transitions:
+                    rows.add(state, action)
+        first_pair.append(len(pair_action))
+        if len(states) > MAX_STATES:
+            raise TooBigError(f"{MAX_STATES:,} states")
+
+    jumps = _jump_scoring(rules, states)
+    return [
+        Table(
+            rows.game,
+            MDP(np.asarray(outcomes), np.asarray(first_pair), *rows.arrays(), jumps),
+            states,
+            numbers,
+            np.asarray(pair_action),
+        )
+        for rows in transitions
+    ]
+
+
+class _Transitions:
+    """One game's branches, in compact arrays that can grow."""
+
+    def __init__(
+        self, game: GridGame[Any], states: list[Any], numbers: dict[Hashable, int]
+    ) -> None:
+        self.game, self._states, self._numbers = game, states, numbers
+        self._first_branch, self._next_state = array("I", [0]), array("I")
+        self._probability, self._reward = array("d"), array("d")
+
+    def add(self, state: Any, action: Direction) -> None:
+        turn = partial(self.game.step, state, action)
+        for (next_state, reward), probability in every_branch(turn):
+            number = self._numbers.setdefault(next_state, len(self._states))
+            if number == len(self._states):
+                self._states.append(next_state)
+            self._next_state.append(number)
+            self._probability.append(probability)
+            self._reward.append(reward)
+            if len(self._reward) > MAX_BRANCHES:
+                raise TooBigError(f"{MAX_BRANCHES:,} transitions")
+        self._first_branch.append(len(self._reward))
+
+    def arrays(self) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any], NDArray[Any]]:
+        return (
+            np.asarray(self._first_branch),
+            np.asarray(self._next_state),
+            np.asarray(self._probability),
+            np.asarray(self._reward),
+        )
+
+
+def _jump_scoring(game: GridGame[Any], states: list[Any]) -> JumpScoring:
+    spots: dict[Cell, int] = {}
+    sets: dict[frozenset[Cell], int] = {}
+    spot, prizes, perils = array("I"), array("I"), array("I")
+    for state in states:
+        landing = game.landing(state)
+        spot.append(spots.setdefault(landing.spot, len(spots)))
+        prizes.append(sets.setdefault(landing.prizes, len(sets)))
+        perils.append(sets.setdefault(landing.perils, len(sets)))
+    cell_sets = np.zeros((len(sets), len(spots)), np.bool_)
+    for cells, row in sets.items():
+        cell_sets[row, [spots[cell] for cell in cells if cell in spots]] = True
+    return JumpScoring(
+        game.scoring, np.asarray(spot), np.asarray(prizes), np.asarray(perils), cell_sets
+    )

@@ -1,0 +1,67 @@
+"""A game's whole transition function as flat arrays: all that the learners and the solver see."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lookaround_play.core.errors import require_between
+from lookaround_play.core.jit import jitable
+from lookaround_play.games.grid import Scoring
+
+Indices = NDArray[np.uint32]  # unsigned, so compiled code need not allow for negative indices
+Floats = NDArray[np.float64]
+
+START = 0
+MAX_NOISE = 10
+
+
+class JumpScoring(NamedTuple):
+    """Each state's `Landing`, with its cells and its sets of cells numbered."""
+
+    points: Scoring
+    spot: Indices
+    prizes: Indices  # a row of `cell_sets`
+    perils: Indices
+    cell_sets: NDArray[np.bool_]  # [set, spot]: whether the set holds that spot
+
+
+class MDP(NamedTuple):
+    """States, legal state-action pairs and their branches are each numbered from 0.
+
+    State s owns the pairs `first_pair[s]` up to `first_pair[s + 1]`; a terminal state owns none.
+    Pair p owns the branches `first_branch[p]` up to `first_branch[p + 1]` in the same way.
+    An illegal action has no pair, so nothing can ever choose it or take its value.
+    """
+
+    outcome: Indices  # by state
+    first_pair: Indices
+    first_branch: Indices
+    next_state: Indices  # by branch
+    probability: Floats
+    reward: Floats
+    jumps: JumpScoring
+    noise: float = 0.0  # σ
+    noise_seed: int = 0  # which of the worlds with that σ this is
+
+    @property
+    def state_count(self) -> int:
+        return len(self.outcome)
+
+    @property
+    def pair_count(self) -> int:
+        return len(self.first_branch) - 1
+
+    def pair_states(self) -> NDArray[np.intp]:
+        """The state of every pair."""
+        return np.repeat(np.arange(self.state_count), np.diff(self.first_pair))
+
+
+@jitable
+def pairs_of(mdp: MDP, state: int) -> slice:
+    """A state's pairs: `q[pairs_of(mdp, state)]` holds the values of its legal actions."""
+    return slice(mdp.first_pair[state], mdp.first_pair[state + 1])
+
+
+def require_noise(noise: float) -> None:
+    require_between("noise", noise, 0, MAX_NOISE)

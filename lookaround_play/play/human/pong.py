@@ -1,0 +1,133 @@
+"""A match of arcade Pong, to a number of points."""
+
+from typing import NamedTuple
+
+from lookaround_play.games.arcade import pong
+from lookaround_play.games.arcade.physics import PLAYING, VX, VY, WON, Player, move_paddle
+from lookaround_play.play.human.paddle import Paddle
+from lookaround_play.play.human.rally import ArcadeMatch, Seat
+from lookaround_play.play.human.scoreboard import scoreboard
+from lookaround_play.play.human.scores import ScoreTable
+from lookaround_play.render.controls import Control
+from lookaround_play.render.scene import Span, Sprite
+
+POINTS, MOST_POINTS = 5, 99
+RETURN_SCORE, POINT_SCORE, MATCH_SCORE = 10, 100, 500
+_STEPS_A_SECOND = 6  # for each notch of speed
+# The rules keep the ball's speed across the court, so a long rally quickens the clock instead.
+_HURRY, _MOST_HURRY = 0.05, 1.8
+_SERVE_PAUSE = 0.9
+_ARROWS = {"up": 1, "down": -1, "left": 0, "right": 0}
+_LETTERS = {"w": 1, "s": -1, "a": 0, "d": 0}
+
+
+class Side(NamedTuple):
+    name: str
+    player: Player | None = None  # None for a person
+
+
+class PongMatch(ArcadeMatch):
+    board = pong.BOARD
+
+    def __init__(self, right: Side, left: Side, seed: int, points: int = POINTS) -> None:
+        self._names, self._points = (left.name, right.name), points
+        self.title = f"Pong: {left.name} against {right.name}"
+        self.about = (
+            f"The first to {points} points wins. A moving paddle puts its own speed on the ball, "
+            "and a long rally gets faster. Against the computer you score "
+            f"{RETURN_SCORE} for a return, {POINT_SCORE} for a point and {MATCH_SCORE} for a win."
+        )
+        # A keyboard repeats only the last key pressed, so two people need keys that stay on.
+        shared = right.player is None and left.player is None
+        both = _ARROWS | _LETTERS
+        self._right: Seat = right.player or Paddle(_ARROWS if shared else both, latched=shared)
+        self._left: Seat = left.player or Paddle(_LETTERS if shared else both, latched=shared)
+        alone = (right.player is None) != (left.player is None)
+        scores = ScoreTable(self.title, f"to {points}") if alone else None
+        self._yours = int(right.player is None)  # which side a lone person has
+        super().__init__([self._right, self._left], scores, seed)
+
+    def new_game(self) -> None:
+        self.tally = [0, 0]  # left, right
+        self.state = pong.serve(self.rng)[0]
+        self.state[[pong.LEFT, pong.RIGHT]] = 0.0
+        self._serve()
+
+    def playing_controls(self) -> list[Control]:
+        if len(self.paddles) < 2:
+            more = "Or W and S, or the mouse. Tap to nudge, and hold to run. ← or → stops."
+            return [self.paddle_control(paddle, "↑↓", "move", more) for paddle in self.paddles]
+        more = "In a terminal the paddle keeps going until any other of its four keys."
+        return [
+            self.paddle_control(self.paddles[1], "w s", "left", more),
+            self.paddle_control(self.paddles[0], "↑↓", "right", more),
+        ]
+
+    def point(self, x: float, y: float) -> None:
+        if self.paddles:
+            self.paddles[0].follow(pong.court_y(y))
+
+    def step(self) -> None:
+        state = self.state
+        right = self.push(self._right, state, pong.RIGHT)
+        left = self.push(self._left, pong.mirrored(state), pong.RIGHT)
+        if self._until_serve > 0:
+            self._until_serve -= 1 / self._pace()
+            move_paddle(state, pong.RIGHT, right)
+            move_paddle(state, pong.LEFT, left)
+            self.show_step(self._pace())
+            return
+
+        self.news = ""
+        across, upward = state[VX], state[VY]
+        outcome = pong.step(state, right, left)
+        self._steps += 1
+        if state[VX] != across:
+            self._returns += 1
+            self.score += RETURN_SCORE * (int(across > 0) == self._yours)
+            self.sound("paddle")
+        elif state[VY] != upward:
+            self.sound("wall")
+        if outcome != PLAYING:
+            self._award(int(outcome == WON))
+        elif self._steps == pong.STEP_LIMIT and not self.paddles:
+            self.interlude("A draw", 1.0)
+            self.later(self._serve)
+        self.show_step(self._pace())
+
+    def sprites(self) -> list[Sprite]:
+        return [*scoreboard(self.board, *self.tally), *pong.sprites(self.state)]
+
+    def status(self) -> list[Span]:
+        tally: list[Span] = [
+            (f"{self.tally[0]} : {self.tally[1]}", "strong"),
+            (f" to {self._points}", "dim"),
+        ]
+        return [*tally, ("  ", "dim"), *super().status()] if self.scores else tally
+
+    def summary(self) -> str:
+        (left, right), (left_points, right_points) = self._names, self.tally
+        return f"{left} {left_points}, {right} {right_points}. {super().summary()}".rstrip()
+
+    def _pace(self) -> float:
+        return self.speed * _STEPS_A_SECOND * min(1 + _HURRY * self._returns, _MOST_HURRY)
+
+    def _serve(self) -> None:
+        self.state[: pong.LEFT] = pong.serve(self.rng)[0, : pong.LEFT]
+        self._steps = self._returns = 0
+        self._until_serve = _SERVE_PAUSE
+        self.news = "Match point" if max(self.tally) == self._points - 1 > 0 else ""
+        self.animation.rest(self.sprites())
+
+    def _award(self, side: int) -> None:
+        self.tally[side] += 1
+        cheered = side == self._yours or not self.scores
+        self.score += POINT_SCORE * cheered
+        if self.tally[side] < self._points:
+            self.sound("point" if cheered else "miss")
+            self.interlude("", 0.4)
+            self.later(self._serve)
+            return
+        self.score += MATCH_SCORE * cheered
+        winner = "You win" if self.scores and cheered else f"{self._names[side]} wins"
+        self.finish(f"{winner}, {self.tally[side]} to {self.tally[1 - side]}.", won=cheered)

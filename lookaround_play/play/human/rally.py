@@ -1,0 +1,54 @@
+"""What arcade Pong and Breakout share as matches: paddles in people's hands, or in agents'."""
+
+from abc import abstractmethod
+from functools import partial
+
+from lookaround_play.core.chance import Stream, generator
+from lookaround_play.games.arcade.physics import Player, State
+from lookaround_play.play.animation import Animation
+from lookaround_play.play.human.paddle import Paddle
+from lookaround_play.play.human.scored_match import ScoredMatch
+from lookaround_play.play.human.scores import ScoreTable
+from lookaround_play.render.controls import Control
+from lookaround_play.render.scene import Sprite
+
+Seat = Paddle | Player
+
+
+class ArcadeMatch(ScoredMatch):
+    def __init__(self, seats: list[Seat], scores: ScoreTable | None, seed: int) -> None:
+        self.paddles = [seat for seat in seats if isinstance(seat, Paddle)]
+        self.rng = generator(seed, Stream.PLAY)
+        self.animation = Animation()
+        super().__init__(scores)
+
+    @abstractmethod
+    def sprites(self) -> list[Sprite]: ...
+
+    def advance(self, seconds: float) -> None:
+        if not self.paddles and not self.started:
+            self.wake()
+        super().advance(seconds)
+        for paddle in self.paddles:
+            paddle.advance(seconds)
+
+    def release(self, key: str) -> None:
+        for paddle in self.paddles:
+            paddle.release(key.lower())
+
+    def paddle_control(self, paddle: Paddle, shown: str, label: str, more: str) -> Control:
+        def press(key: str) -> None:
+            paddle.press(key)
+            self.wake()
+
+        return Control(shown, label, {key: partial(press, key) for key in paddle.keys}, more)
+
+    def push(self, seat: Seat, state: State, paddle: int) -> float:
+        """`state` is as the seat sees it, and `paddle` the index of its position there."""
+        if isinstance(seat, Paddle):
+            return seat.push(state[paddle], state[paddle + 1])
+        return seat(state, self.rng.random())
+
+    def show_step(self, steps_a_second: float) -> None:
+        self.animation.glide_to(self.sprites(), 1 / steps_a_second, elapsed=-self.until_step)
+        self.until_step += 1 / steps_a_second

@@ -1,0 +1,163 @@
+"""What every game played for a score shares: a fixed time step, pauses, and high scores."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from lookaround_play.play.animation import Animation
+from lookaround_play.play.dial import next_notch
+from lookaround_play.play.human.scores import ScoreTable
+from lookaround_play.play.match import Match, speed_control
+from lookaround_play.render.controls import Control
+from lookaround_play.render.scene import Board, Scene, Span
+from lookaround_play.render.words import number
+
+SPEEDS = (1.5, 2, 3, 4, 5, 6, 7, 8, 10, 12)
+USUAL_SPEED = 6
+
+
+class ScoredMatch(Match):
+    title: str
+    board: Board
+    animation: Animation
+    prompt = "Press an arrow key"
+    started: bool
+    paused: bool
+    over: bool
+    until_step: float  # seconds
+
+    def __init__(self, scores: ScoreTable | None, speed: float = USUAL_SPEED) -> None:
+        """`scores` is None where no single person earns the score."""
+        self.scores, self.speed = scores, speed
+        self.clock = 0.0
+        self._begin()
+
+    @abstractmethod
+    def new_game(self) -> None: ...
+
+    @abstractmethod
+    def step(self) -> None:
+        """Make one step, and add its length to `until_step`; or add nothing, to wait for a key."""
+
+    @abstractmethod
+    def playing_controls(self) -> list[Control]: ...
+
+    def progress(self) -> list[Span]:
+        """What the status line says before the score."""
+        return []
+
+    @property
+    def controls(self) -> Sequence[Control]:
+        again = Control("r", "play again" if self.over else "restart", {"r": self.restart})
+        if self.over:
+            return [again]
+        pause = {"space": self._toggle_pause, "p": self._toggle_pause}
+        return [
+            *self.playing_controls(),
+            Control("space", "pause", pause),
+            again,
+            speed_control(f"speed {self.speed:g}", self._change_speed),
+        ]
+
+    def advance(self, seconds: float) -> None:
+        if self.paused:
+            return
+        self.clock += seconds
+        self.animation.advance(seconds)
+        self.until_step -= seconds
+        while self.until_step <= 0:
+            before = self.until_step
+            if self._agenda:
+                self._agenda.pop(0)()
+                continue
+            if self.started and not self.over:
+                self.step()
+            if self.until_step == before:
+                self.until_step = 0.0
+                return
+
+    def wake(self) -> None:
+        """The player has made a move."""
+        if not self.started:
+            self.sound("start")
+        self.started, self.paused = True, False
+
+    def later(self, action: Callable[[], None]) -> None:
+        """Do this in place of the next step, after anything else that is waiting."""
+        self._agenda.append(action)
+
+    def interlude(self, news: str, seconds: float) -> None:
+        """Hold the game still under a few words, once the step on show has been seen."""
+        self.later(lambda: self._announce(news, seconds))
+        self.later(lambda: self._announce("", 0.0))
+
+    def finish(self, news: str, *, won: bool) -> None:
+        def end() -> None:
+            self.over, self.news = True, news
+            self.sound("won" if won else "lost")
+            if self.scores and self.scores.is_record:
+                self.news += " A new high score!"
+
+        self._enter_score()
+        self.later(end)
+
+    def restart(self) -> None:
+        self.close()
+        self._begin()
+
+    def close(self) -> None:
+        if self.score > 0:  # leaving early does not throw away what was earned
+            self._enter_score()
+
+    def status(self) -> list[Span]:
+        status: list[Span] = [*self.progress(), ("score ", "dim"), (number(self.score), "strong")]
+        if self.scores and self.scores.best is not None:
+            status += [("  best ", "dim"), (number(self.scores.best), "plain")]
+        return status
+
+    def still(self) -> Scene:
+        return Scene(self.title, self.status(), self.board, self.animation.goal, banner=self.news)
+
+    def scene(self) -> Scene:
+        return replace(
+            self.still(),
+            sprites=self.animation.sprites(),
+            panels=[self.scores.panel()._replace(floats=True)] if self.over and self.scores else [],
+            banner="Paused" if self.paused else self.news if self.started else self.prompt,
+            clock=self.clock,
+        )
+
+    def summary(self) -> str:
+        if not self.scores:
+            return ""
+        best = "" if self.scores.best is None else f" Your best is {number(self.scores.best)}."
+        return f"Score {number(self.score)}.{best} {self.scores.trouble}".rstrip()
+
+    def _begin(self) -> None:
+        self.score, self.news = 0.0, ""
+        self.started = self.paused = self.over = self._entered = False
+        self.until_step = 0.0
+        self._agenda: list[Callable[[], None]] = []
+        self.new_game()
+
+    def _announce(self, news: str, seconds: float) -> None:
+        self.news = news
+        self.until_step += seconds
+
+    def _enter_score(self) -> None:
+        if self.scores and self.score and not self._entered:
+            self._entered = True
+            self.scores.add(self.score)
+
+    def _toggle_pause(self) -> None:
+        if self.started:
+            self.paused = not self.paused
+        else:
+            self.wake()
+
+    def _change_speed(self, way: int) -> None:
+        self.speed = next_notch(self.speed, SPEEDS, way)
+
+
+def lives_and_level(lives: int, level: int) -> list[Span]:
+    return [("♥" * lives, "alert"), ("  level ", "dim"), (f"{level}  ", "plain")]

@@ -1,0 +1,84 @@
+"""High scores. Each is a small file of its own that is never rewritten or removed.
+
+So two games that end at once cannot lose each other's score, and a damaged file costs one entry.
+"""
+
+import datetime
+import hashlib
+import secrets
+from contextlib import suppress
+
+import msgspec
+
+from lookaround_play.core.errors import InputError
+from lookaround_play.core.storage import atomic_write, data_folder, read_text
+from lookaround_play.render.scene import Line, TextPanel
+from lookaround_play.render.words import number
+
+VERSION = 1
+_ORDINALS = ("1st", "2nd", "3rd", "4th", "5th")
+PLACES = len(_ORDINALS)
+
+
+class HighScore(msgspec.Struct, frozen=True):
+    version: int
+    game: str  # for someone who looks into the folder
+    score: float
+    time: datetime.datetime
+
+
+class ScoreTable:
+    """The best scores of one game. `details` are whatever sets it apart, beyond its title."""
+
+    def __init__(self, title: str, details: str = "") -> None:
+        self._title = title
+        digest = hashlib.sha256(f"{title}\n{details}".encode()).hexdigest()
+        self._folder = data_folder() / "scores" / digest[:16]
+        self.entries = self._with_stored([])
+        self.latest: HighScore | None = None
+        self.trouble = ""  # why a score could not be stored
+
+    @property
+    def best(self) -> float | None:
+        return self.entries[0].score if self.entries else None
+
+    @property
+    def is_record(self) -> bool:
+        """Whether the latest score beat an earlier best."""
+        return len(self.entries) > 1 and self.entries[0] == self.latest
+
+    def add(self, score: float) -> None:
+        now = datetime.datetime.now().astimezone()
+        self.latest = HighScore(VERSION, self._title, float(score), now)
+        self.entries = self._with_stored([*self.entries, self.latest])
+        if self.latest not in self.entries:
+            return
+        try:
+            path = self._folder / f"{secrets.token_hex(8)}.json"
+            with atomic_write(path, overwrite=False) as file:
+                file.write(msgspec.json.encode(self.latest))
+        except (InputError, OSError) as error:
+            self.trouble = f"The high score was not kept. {error}"
+
+    def panel(self) -> TextPanel:
+        width = max((len(number(entry.score)) for entry in self.entries), default=0)
+        lines: list[Line] = [
+            [
+                (f"{place} ", "dim"),
+                (f"{number(entry.score):>{width}}", "reward" if entry == self.latest else "plain"),
+                ("  ◀ you", "reward")
+                if entry == self.latest
+                else (f"  {entry.time.date()}", "dim"),
+            ]
+            for place, entry in zip(_ORDINALS, self.entries, strict=False)
+        ]
+        return TextPanel("High scores", lines or [[("None yet.", "dim")]])
+
+    def _with_stored(self, known: list[HighScore]) -> list[HighScore]:
+        entries = set(known)
+        with suppress(OSError):
+            for path in self._folder.glob("*.json"):
+                with suppress(InputError, msgspec.DecodeError):
+                    entries.add(msgspec.json.decode(read_text(path), type=HighScore))
+        readable = (entry for entry in entries if entry.version <= VERSION and entry.time.tzinfo)
+        return sorted(readable, key=lambda entry: (-entry.score, entry.time))[:PLACES]

@@ -1,0 +1,1 @@
+"""Recording a match, and playing it back."""

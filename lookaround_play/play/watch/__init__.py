@@ -1,0 +1,1 @@
+"""Screens on which an agent learns or plays."""

@@ -1,0 +1,17 @@
+"""The keys that a screen lists, with what each does."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+
+class Control(NamedTuple):
+    """One entry in the list of keys on screen."""
+
+    shown: str  # the keys as they are listed: "+ -"
+    label: str
+    actions: Mapping[str, Callable[[], None]]  # by the character typed, or "up", "enter"...
+    help: str = ""  # a sentence for the help screen
+
+    @property
+    def meaning(self) -> str:
+        return self.help or f"{self.label.capitalize()}."

@@ -1,0 +1,61 @@
+"""Surfaces and smooth shapes. pygame's own drawing is jagged, so curves go through its SVG."""
+
+import io
+from functools import lru_cache
+
+import pygame
+from pygame import Surface
+
+from lookaround_play.render import palette
+from lookaround_play.render.palette import Colours, css
+
+Size = tuple[int, int]
+
+
+def blank(size: Size, colour: int = palette.BACKGROUND) -> Surface:
+    surface = Surface(size, 0, 32)
+    surface.fill(css(colour))
+    return surface
+
+
+def from_colours(rows: Colours) -> Surface:
+    surface = blank((rows.shape[1], rows.shape[0]))
+    pygame.surfarray.blit_array(surface, rows.T)
+    return surface
+
+
+def from_svg(document: str, size: Size) -> Surface:
+    drawn = pygame.image.load_sized_svg(io.BytesIO(document.encode()), size)
+    # SDL blends many times faster between surfaces whose channels are in the same order.
+    return drawn.convert(Surface((1, 1), pygame.SRCALPHA, 32))
+
+
+def shapes(size: Size, elements: str) -> Surface:
+    """SVG elements, measured in pixels, on a clear ground."""
+    return from_svg(f'<svg width="{size[0]}" height="{size[1]}">{elements}</svg>', size)
+
+
+def rounded(size: Size, radius: float, paint: str, inset: float = 0) -> str:
+    width, height = (side - 2 * inset for side in size)
+    return (
+        f'<rect x="{inset}" y="{inset}" width="{width}" height="{height}" rx="{radius}" {paint}/>'
+    )
+
+
+@lru_cache(maxsize=128)
+def plate(size: Size, colour: int, radius: float) -> Surface:
+    """A rectangle with round corners."""
+    return shapes(size, rounded(size, radius, f'fill="{css(colour)}"'))
+
+
+@lru_cache(maxsize=16)
+def card(size: Size, radius: float) -> Surface:
+    """What a panel is painted on. Copy it first."""
+    surface = blank(size)
+    surface.blit(shapes(size, rounded(size, radius, f'fill="{css(palette.CARD)}"')))
+    return surface
+
+
+def stamp(surface: Surface, picture: Surface, x: float, y: float) -> None:
+    """Put a picture's middle here."""
+    surface.blit(picture, ((2 * x - picture.width + 1) // 2, (2 * y - picture.height + 1) // 2))

@@ -1,0 +1,100 @@
+"""Sprites at any size: the drawings in `assets/sprites`, and plain blocks."""
+
+import math
+from functools import cache, lru_cache
+
+import pygame
+from pygame import Surface
+
+from lookaround_play.core.resources import shipped
+from lookaround_play.render import palette
+from lookaround_play.render.palette import css
+from lookaround_play.render.pixels.brush import Size, from_svg, rounded, shapes
+from lookaround_play.render.scene import Direction, Sprite
+
+_MOUTHS, _HEMS, _TRAITS = 6, 4, 4  # how many drawings there are of each
+_CHEWS_A_SECOND = 4
+_GAZE = 0.06  # how far pupils move, as a share of the ghost
+_DEGREES = {Direction.UP: 90, Direction.DOWN: -90}
+
+
+def figure(sprite: Sprite, size: int, clock: float) -> Surface:
+    colour = palette.sprite_colour(sprite, clock)
+    hem = int(clock * 10) % _HEMS
+    match sprite.role:
+        case "pacman":
+            gape = abs(math.cos(math.pi * clock * _CHEWS_A_SECOND))
+            return drawing(f"pacman-{round(gape * (_MOUTHS - 1))}", size, colour, sprite.facing)
+        case "ghost":
+            return _ghost(size, colour, hem, sprite.variant % _TRAITS, sprite.facing)
+        case "scared" | "flashing":
+            return _scared(size, colour, hem)
+        case "capsule":
+            return drawing("capsule", round(size * (1 + 0.1 * math.sin(6 * clock))), colour)
+        case "dot" | "ball":
+            return drawing("disc", size, colour)
+        case _:
+            return drawing(sprite.role, size, colour)
+
+
+@lru_cache(maxsize=256)
+def drawing(name: str, size: int, colour: int, facing: Direction = Direction.RIGHT) -> Surface:
+    picture = from_svg(_source(name).replace("currentColor", css(colour)), (max(size, 1),) * 2)
+    if facing == Direction.LEFT:
+        return pygame.transform.flip(picture, True, False)
+    return pygame.transform.rotate(picture, _DEGREES.get(facing, 0))
+
+
+@lru_cache(maxsize=64)
+def block(size: Size, colour: int, roundness: float) -> Surface:
+    """A slab that is lit from above. At a `roundness` of 0.5 its ends are half circles."""
+    light = (
+        '<linearGradient id="light" x1="0" y1="0" x2="0" y2="100%">'
+        '<stop offset="0" stop-color="#ffffff" stop-opacity="0.3"/>'
+        '<stop offset="0.5" stop-color="#ffffff" stop-opacity="0"/></linearGradient>'
+    )
+    fills = (css(colour), "url(#light)")
+    layers = (rounded(size, roundness * min(size), f'fill="{fill}"') for fill in fills)
+    return shapes(size, light + "".join(layers))
+
+
+@lru_cache(maxsize=8)
+def outline(size: Size, colour: int) -> Surface:
+    line = max(min(size) / 20, 1)
+    paint = f'fill="none" stroke="{css(colour)}" stroke-width="{line}"'
+    return shapes(size, rounded(size, line, paint, inset=line / 2))
+
+
+@lru_cache(maxsize=64)
+def rimmed(picture: Surface) -> Surface:
+    """With a dark edge, to stand out on an overlay's bright colours."""
+    rim = picture.width // 28 + 1
+    shadow = picture.copy()
+    shadow.fill("black", special_flags=pygame.BLEND_RGB_MULT)
+    result = Surface((picture.width + 2 * rim, picture.height + 2 * rim), pygame.SRCALPHA, 32)
+    for degrees in range(0, 360, 45):
+        result.blit(shadow, round(pygame.Vector2(rim, 0).rotate(degrees) + pygame.Vector2(rim)))
+    result.blit(picture, (rim, rim))
+    return result
+
+
+@cache
+def _source(name: str) -> str:
+    return (shipped("assets") / "sprites" / f"{name}.svg").read_text(encoding="utf-8")
+
+
+@lru_cache(maxsize=128)
+def _ghost(size: int, colour: int, hem: int, trait: int, facing: Direction) -> Surface:
+    picture = drawing(f"ghost-{hem}", size, colour).copy()
+    gaze = [round(step * _GAZE * size) for step in facing.offset]
+    picture.blit(drawing("eyes", size, palette.WHITE))
+    picture.blit(drawing("pupils", size, palette.PUPIL), gaze)
+    picture.blit(drawing(f"trait-{trait}", size, palette.PUPIL))
+    return picture
+
+
+@lru_cache(maxsize=16)
+def _scared(size: int, colour: int, hem: int) -> Surface:
+    picture = drawing(f"ghost-{hem}", size, colour).copy()
+    picture.blit(drawing("fright", size, palette.scared_face(colour)))
+    return picture

@@ -1,0 +1,139 @@
+"""Paint one whole frame: the title bar, the board, the panels and the list of keys."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+from pygame import Rect, Surface
+
+from lookaround_play.render import layout as drafting
+from lookaround_play.render import palette
+from lookaround_play.render.controls import Control
+from lookaround_play.render.palette import css
+from lookaround_play.render.pixels.board import BoardPainter
+from lookaround_play.render.pixels.brush import Size, blank, plate, stamp
+from lookaround_play.render.pixels.layout import Layout, lay_out, text_size
+from lookaround_play.render.pixels.lettering import Type
+from lookaround_play.render.pixels.panels import Column
+from lookaround_play.render.scene import Line, Scene, Span, TextPanel
+
+
+class Painter:
+    """Paints scenes on a surface of its own, and keeps what has not changed for the next one."""
+
+    def __init__(self, size: Size, *, bars: bool = True, em: int | None = None) -> None:
+        """Without `bars` there is no title and no list of keys. `em` is the text's size."""
+        self.surface = blank(size)
+        self._bars, self.em = bars, em or text_size(size)
+        self._layout: Layout | None = None
+
+    def paint(self, scene: Scene, controls: Sequence[Control] = ()) -> Surface:
+        surface, em = self.surface, self.em
+        surface.fill(css(palette.BACKGROUND))
+        space = surface.get_rect()
+        if self._bars:
+            space.y = surface.blit(_title_bar(space.w, em, scene.title, tuple(scene.status))).bottom
+            space.height -= space.y + paint_keys(surface, em, controls)
+        card = drafting.floating(scene)
+        items: list[drafting.Item] = [scene.overlay] if scene.overlay else []
+        items += [] if card else scene.panels
+        layout = lay_out(scene.board, space, em, marked=bool(scene.overlay), panels=len(items))
+        if layout != self._layout:
+            self._layout, self._board = layout, BoardPainter(layout.geometry)
+            self._columns = [Column(em) for _ in layout.columns]
+        self._board.paint(surface.subsurface(layout.board), scene)
+        if scene.ribbon:
+            ribbon = _ribbon(scene.ribbon, em, layout.board.width)
+            surface.blit(ribbon, ribbon.get_rect(midtop=layout.board.midtop).move(0, -em // 2))
+        if card:
+            self._card(scene.banner, card, space)
+        elif scene.banner:
+            self._banner(scene, layout)
+        shares = np.array_split(np.arange(len(items)), len(layout.columns) or 1)
+        for column, area, share in zip(self._columns, layout.columns, shares, strict=False):
+            column.paint(surface.subsurface(area), [items[index] for index in share])
+        return surface
+
+    def pixels(self, scene: Scene) -> NDArray[np.uint8]:
+        """A new array of rows of red, green and blue."""
+        surface = self.paint(scene)
+        rgb = np.frombuffer(pygame.image.tobytes(surface, "RGB"), np.uint8)
+        return rgb.reshape(surface.height, surface.width, 3).copy()
+
+    def position(self, x: float, y: float) -> tuple[float, float] | None:
+        """Where a pixel of the last frame is on its board."""
+        if not self._layout:
+            return None
+        geometry, board = self._layout.geometry, self._layout.board
+        return geometry.position(x - board.x), geometry.position(y - board.y)
+
+    def _banner(self, scene: Scene, layout: Layout) -> None:
+        geometry, board = layout.geometry, layout.board
+        banner = _banner(scene.banner, self.em, max(board.width, 12 * self.em))
+        players = [geometry.pixel(sprite.y) for sprite in drafting.players(scene)]
+        y = drafting.clear_of(players, board.height, (banner.height + geometry.pitch) / 2)
+        stamp(self.surface, banner, board.centerx, board.y + y)
+
+    def _card(self, headline: str, panel: TextPanel, space: Rect) -> None:
+        em, face = self.em, Type(self.em, mono=True).scaled(1.15)
+        lines: list[Line] = [[(panel.title, "strong")], *panel.lines]
+        size = max(map(face.width, lines)) + 4 * em, len(lines) * face.leading + 4 * em
+        place = Rect((0, 0), size).move_to(center=space.center)
+        for colour, area in ((palette.YELLOW, place.inflate(4, 4)), (palette.BAR, place)):
+            self.surface.blit(plate(area.size, colour, em), area)
+        face.write_lines(self.surface, place.x + 2 * em, place.y + 5 * em // 2, lines)
+        if headline:
+            stamp(self.surface, _banner(headline, em, space.width), *place.midtop)
+
+
+@lru_cache(maxsize=4)
+def _banner(text: str, em: int, room: int) -> Surface:
+    line: Line = [(f"  {text}  ", "strong")]
+    face = Type(round(1.5 * em), bold=True).within(line, 0.95 * room)
+    width, height, rim = face.width(line), round(1.5 * face.leading), max(em // 5, 1)
+    banner = plate((width + 2 * rim, height + 2 * rim), palette.BACKGROUND, height / 4 + rim).copy()
+    banner.blit(plate((width, height), palette.YELLOW, height / 4), (rim, rim))
+    stamp(banner, face.text(text, palette.BACKGROUND), *banner.get_rect().center)
+    return banner
+
+
+@lru_cache(maxsize=2)
+def _ribbon(text: str, em: int, room: int) -> Surface:
+    line: Line = [(f"  {text}  ", "strong")]
+    face = Type(em, bold=True).within(line, room)
+    ribbon = plate((face.width(line), face.leading), palette.TONES["alert"], em / 3).copy()
+    stamp(ribbon, face.text(text, palette.BACKGROUND), *ribbon.get_rect().center)
+    return ribbon
+
+
+def paint_keys(surface: Surface, em: int, controls: Sequence[Control]) -> int:
+    """Along the bottom. Returns the height that they take."""
+    bar = _key_bar(surface.width, em, tuple((key.shown, key.label) for key in controls))
+    surface.blit(bar, (0, surface.height - bar.height))
+    return bar.height
+
+
+@lru_cache(maxsize=2)
+def _title_bar(width: int, em: int, title: str, status: tuple[Span, ...]) -> Surface:
+    bar = blank((width, round(2.1 * em)), palette.BAR)
+    face = Type(em).scaled(1.1).within(status, 0.62 * width)
+    x = width - em - face.width(status)
+    face.write(bar, x, (bar.height - face.leading) // 2, status)
+    name: Line = [(title, "reward")]
+    face = Type(em, bold=True).scaled(1.15).within(name, x - 2 * em)
+    face.write(bar, em, (bar.height - face.leading) // 2, name)
+    return bar
+
+
+@lru_cache(maxsize=2)
+def _key_bar(width: int, em: int, keys: tuple[tuple[str, str], ...]) -> Surface:
+    if not keys:
+        return blank((width, 0))
+    face = Type(em).scaled(0.82)
+    entries: list[Line] = [[(shown, "reward"), (f" {label}    ", "plain")] for shown, label in keys]
+    rows = drafting.flow(entries, width - em, face.width)
+    bar = blank((width, len(rows) * face.leading + 2 * (em // 3)), palette.BAR)
+    face.write_lines(bar, em, em // 3, rows)
+    return bar

@@ -1,0 +1,83 @@
+"""Scenes as an animated GIF, written a frame at a time so that memory does not grow."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain
+from typing import BinaryIO
+
+import numpy as np
+import pygame
+from PIL import GifImagePlugin, Image, ImageChops
+
+from lookaround_play.render import palette
+from lookaround_play.render.pixels.brush import Size
+from lookaround_play.render.pixels.frame import Painter
+from lookaround_play.render.scene import Board, Scene
+
+FRAMES_A_SECOND = 25  # a GIF counts in hundredths of a second
+_SIDE, _TEXT = 720, 17  # pixels
+_UNCHANGED = 255  # the colour that lets the frame before show through
+_KEEP_FRAME = 1  # the format's code for not clearing a frame before the next
+
+
+def write_gif(file: BinaryIO, scenes: Iterable[Scene], painter: Painter | None = None) -> None:
+    """There must be a scene. By default the picture takes the shape of the first one's board."""
+    scenes = iter(scenes)
+    first = next(scenes)
+    painter = painter or Painter(_size_for(first.board), em=_TEXT)
+    frames = (_indexed(painter.paint(scene)) for scene in chain([first], scenes))
+    for index, (patch, corner) in enumerate(_changes(frames)):
+        if not index:
+            header, _ = GifImagePlugin.getheader(patch, info={"loop": 0, "optimize": False})
+            file.writelines(header)
+        chunks = GifImagePlugin.getdata(
+            patch,
+            corner,
+            duration=1000 // FRAMES_A_SECOND,
+            transparency=_UNCHANGED,
+            disposal=_KEEP_FRAME,
+        )
+        file.writelines(chunks)
+    file.write(b";")
+
+
+def _size_for(board: Board) -> Size:
+    shape = min(max((board.height + 1) / (board.width + 1), 0.3), 0.85)
+    return _SIDE, round(shape * _SIDE) + 2 * _TEXT
+
+
+def _changes(frames: Iterator[Image.Image]) -> Iterator[tuple[Image.Image, tuple[int, int]]]:
+    """The first frame whole, then of each the part that differs from the one before."""
+    before = next(frames)
+    yield before.copy(), (0, 0)
+    for frame in frames:
+        box = ImageChops.difference(frame, before).getbbox() or (0, 0, 1, 1)
+        new, old = np.asarray(frame.crop(box)), np.asarray(before.crop(box))
+        yield Image.fromarray(np.where(new == old, np.uint8(_UNCHANGED), new)), box[:2]
+        before = frame
+
+
+def to_image(surface: pygame.Surface) -> Image.Image:
+    return Image.frombytes("RGB", surface.size, surface.get_buffer().raw, "raw", "BGRX")
+
+
+def _indexed(surface: pygame.Surface) -> Image.Image:
+    frame = to_image(surface).quantize(palette=_colour_table(), dither=Image.Dither.NONE)
+    frame.putpalette([*(_colour_table().getpalette() or ()), 0, 0, 0])
+    return frame
+
+
+@cache
+def _colour_table() -> Image.Image:
+    """One table for every frame, so that nothing shimmers: our colours, and their soft edges."""
+    grounds = [palette.BACKGROUND, palette.BAR, palette.CARD, palette.UNVISITED, palette.RULE]
+    grounds += [palette.WALL_FILL, palette.PUPIL]
+    inks = palette.channels(sorted({*palette.INKS, palette.WALL_EDGE}))
+    dark, light = palette.channels([palette.BACKGROUND, palette.WHITE])
+    edges = [dark + share * (inks - dark) for share in (1, 0.8, 0.6, 0.4, 0.2)]
+    shines = [inks + share * (light - inks) for share in (0.1, 0.2, 0.3)]
+    heats = palette.channels(palette.heat_colours(np.linspace(-1, 1, 65)))
+    colours = np.concatenate([palette.channels(grounds), heats, *edges, *shines])
+    table = Image.new("P", (1, 1))
+    table.putpalette(np.resize(colours, (_UNCHANGED, 3)).astype(np.uint8).tobytes())
+    return table

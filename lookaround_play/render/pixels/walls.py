@@ -1,0 +1,87 @@
+"""The part of a board that never moves: walls with a bright, rounded outline."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from pygame import Surface
+
+from lookaround_play.render import palette
+from lookaround_play.render.palette import css
+from lookaround_play.render.pixels.brush import blank, rounded, shapes
+from lookaround_play.render.pixels.geometry import Geometry
+from lookaround_play.render.scene import Board
+
+# Points and headings are complex numbers, x + yi, so that multiplying by i is a right turn.
+_HEADINGS = (1, 1j, -1, -1j)
+Corner = tuple[complex, complex, complex]
+"""Where it is, and the headings into and out of it."""
+
+
+@lru_cache(maxsize=2)
+def walls(geometry: Geometry) -> Surface:
+    size, pitch = geometry.size, geometry.pitch
+    line = min(max(pitch / 14, 1), max(size) / 220 + 0.5)
+    edge = f'stroke="{css(palette.WALL_EDGE)}" stroke-width="{line}"'
+    radius = _corner(geometry) + geometry.margin - geometry.inset
+    rim = rounded(size, radius, f'fill="{css(palette.WALL_FILL)}" {edge}', inset=line / 2)
+    path = "".join(_path(outline, geometry) for outline in outlines(geometry.board))
+    floor = f'<path d="{path}" fill-rule="evenodd" fill="{css(palette.BACKGROUND)}" {edge}/>'
+    surface = blank(size)
+    if geometry.marked and geometry.board.style == "court":  # its marks are few and far between
+        floor += _ruling(geometry)
+    surface.blit(shapes(size, rim + floor))
+    return surface
+
+
+def _corner(geometry: Geometry) -> float:
+    return min(1.2 * geometry.inset + 0.04 * geometry.pitch, geometry.pitch / 2 - geometry.inset)
+
+
+def _ruling(geometry: Geometry) -> str:
+    board, pixel = geometry.board, geometry.pixel
+    return "".join(
+        f'<circle cx="{pixel(x)}" cy="{pixel(y)}" r="{geometry.pitch / 40}" '
+        f'fill="{css(palette.RULE)}"/>'
+        for x in range(board.width)
+        for y in range(board.height)
+        if board.is_open(x, y)
+    )
+
+
+def outlines(board: Board) -> Iterator[list[Corner]]:
+    """Each loop that a walker makes who keeps the floor on the right and a wall on the left."""
+    cells = [complex(x, y) for y in range(board.height) for x in range(board.width)]
+    floor = {cell for cell in cells if (int(cell.real), int(cell.imag)) not in board.walls}
+    edges = {
+        (cell - heading * (1 + 1j) / 2, heading)
+        for cell in floor
+        for heading in _HEADINGS
+        if cell - heading * 1j not in floor
+    }
+    unwalked = set(edges)
+    while unwalked:
+        point, heading = next(iter(unwalked))
+        corners = []
+        while (point, heading) in unwalked:
+            unwalked.remove((point, heading))
+            point += heading
+            # Left first, so that walls which touch only at a corner stay apart.
+            onward = next(way for turn in (-1j, 1, 1j) if (point, way := heading * turn) in edges)
+            if onward != heading:
+                corners.append((point, heading, onward))
+            heading = onward
+        yield corners
+
+
+def _path(corners: list[Corner], geometry: Geometry) -> str:
+    def written(point: complex) -> str:
+        return f"{point.real:.2f} {point.imag:.2f}"
+
+    radius = _corner(geometry)
+    steps = []
+    for point, before, after in corners:
+        tip = complex(geometry.pixel(point.real), geometry.pixel(point.imag))
+        tip -= (before + after) * 1j * geometry.inset
+        start, end = tip - before * radius, tip + after * radius
+        steps.append(f"{written(start)}Q{written(tip)} {written(end)}")
+    return f"M{'L'.join(steps)}Z"

@@ -1,0 +1,31 @@
+import csv
+
+import pytest
+
+
+@pytest.fixture
+def sweep_file(tmp_path):
+    def write(text, name="my.toml"):
+        path = tmp_path / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(text, encoding="utf-8", newline="")
+        return path
+
+    return write
+
+
+@pytest.fixture
+def no_report(monkeypatch):
+    """Write a sweep's tables but draw nothing, which is most of a small sweep's time."""
+    from lookaround_play.experiments.sweep import report
+
+    monkeypatch.setattr(report, "write_report", lambda findings, _: report.write_tables(findings))
+
+
+@pytest.fixture
+def read_csv():
+    def read(path):
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            return list(csv.DictReader(file))
+
+    return read
