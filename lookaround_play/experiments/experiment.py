@@ -8,9 +8,6 @@ from lookaround_play.games.catalog import GameSpec
 from lookaround_play.learning.settings import LearnerSpec
 from lookaround_play.mdp.model import MAX_NOISE, require_noise
 
-REVISION = 1
-"""Raise this with any change to the numbers that a seed gives, so that sweeps never mix them."""
-
 MAX_AGENTS = 100_000
 MAX_EPISODES = 1_000_000
 
@@ -51,7 +48,16 @@ class Experiment(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def train_game(self) -> GameSpec:
-        return self.game if self.train_opponent is None else self.game.against(self.train_opponent)
+        return (
+            self.game
+            if self.train_opponent is None
+            else self.game.changed(opponent=self.train_opponent)
+        )
+
+    @property
+    def revision(self) -> int:
+        """Of the rules that it depends on. Results of different revisions are never mixed."""
+        return self.game.build().revision(noisy=bool(self.noise or self.train_noise))
 
     @property
     def worlds_differ(self) -> bool:

@@ -7,13 +7,14 @@ import msgspec
 
 from lookaround_play.core.errors import InputError
 from lookaround_play.core.storage import atomic_write
-from lookaround_play.experiments.experiment import REVISION
 from lookaround_play.version import __version__
 
 Content = TypeVar("Content")
 
 FILE_NAME = "specification.json"
 _FORMAT_VERSION = 1
+REVISION = 2
+"""Raise this when any game's `revision` rises, or a default changes what a sweep file means."""
 
 
 class _Specification(msgspec.Struct):

@@ -22,7 +22,8 @@ from lookaround_play.games.court import (
     rolled,
 )
 from lookaround_play.games.drawing import WALL, Drawing, parse_drawing
-from lookaround_play.games.grid import Landing, Outcome
+from lookaround_play.games.entry import GameEntry
+from lookaround_play.games.grid import JumpRules, Outcome
 from lookaround_play.render.scene import Board, Cell, Direction, Sprite
 
 PADDLE, BRICK = "=", "#"
@@ -123,9 +124,12 @@ class Breakout(BallGame[BreakoutState]):
         missed = state.ball.y == self._row and not covers(state.paddle, state.ball.x)
         return Outcome.LOST if missed else Outcome.PLAYING
 
-    def landing(self, state: BreakoutState) -> Landing:
+    def jump_rules(self, state: BreakoutState) -> JumpRules:
+        """The paddle moves first, so if it jumps away from the ball on it, that is a miss."""
         bricks = frozenset(cell for cell, bit in self._bits.items() if state.bricks & bit)
-        return Landing(state.ball.cell, bricks)
+        columns = range(self.board.width) if state.ball.y == self._row else ()
+        misses = frozenset(column for column in columns if not covers(column, state.ball.x))
+        return JumpRules(state.ball.cell, state.paddle, bricks, misses)
 
     def sprites(self, state: BreakoutState) -> list[Sprite]:
         return [
@@ -140,3 +144,18 @@ class Breakout(BallGame[BreakoutState]):
 
     def changes(self, state: BreakoutState, other: BreakoutState) -> int:
         return (state.bricks ^ other.bricks).bit_count()
+
+
+ENTRY = GameEntry(
+    title="Breakout",
+    blurb="Break every brick, and do not miss the ball.",
+    how_to_play=(
+        "Break every brick (+10 each, +500 for the last) and do not miss the ball (−500). Each "
+        "turn costs a point. The ball leaves at a slant from an end of the paddle."
+    ),
+    symbols=PADDLE + BRICK,
+    clean=lambda text, source: parse_wall(text, source).drawing.text,
+    build=lambda text, source: Breakout(parse_wall(text, source)),
+    small_layout="b1",
+    turns_a_second=2,
+)

@@ -60,14 +60,21 @@ class BallGame(GridGame[BallState]):
     def place(self, state: BallState, cell: Cell) -> BallState:
         return state._replace(ball=Ball(*cell, state.ball.dx, state.ball.dy))
 
-    def gist(self, state: BallState) -> Hashable:
+    def positions(self, state: BallState) -> Hashable:
+        """A still picture does not show where the ball is heading."""
+        return state._replace(ball=Ball(*state.ball.cell, 0, 0))
+
+    def revision(self, *, noisy: bool) -> int:
+        return 2 if noisy else 1
+
+    def similarity_key(self, state: BallState) -> Hashable:
         return state.ball.cell, state.paddle
 
-    def unlikeness(self, state: BallState, other: BallState) -> tuple[int, int]:
+    def difference(self, state: BallState, other: BallState) -> tuple[int, int]:
         next_notch = abs(state.ball.dx - other.ball.dx) + abs(state.ball.dy - other.ball.dy)
         return next_notch, self.changes(state, other)
 
-    def premise(self, state: BallState, when: str) -> str:
+    def overlay_caption(self, state: BallState, when: str) -> str:
         return f"For the ball there, its heading {state.ball.heading} and the paddle {when}."
 
 

@@ -33,12 +33,19 @@ class Scoring(NamedTuple):
         return (0.0, self.win, self.loss)[outcome]
 
 
-class Landing(NamedTuple):
-    """What it takes to score a noise jump: the new state's spot, on the old state's cells."""
+class JumpRules(NamedTuple):
+    """What one state contributes to the score of a noise jump, which is scored as a turn.
 
-    spot: Cell
-    prizes: frozenset[Cell] = frozenset()
-    perils: frozenset[Cell] = frozenset()
+    In a turn, PacMan or the paddles move first. So a jump can end the game before the ghost or the
+    ball has left its old place. The first two fields count for the state that a jump leads to,
+    and the others for the state that it leaves.
+    """
+
+    cell: Cell | None = None  # where the piece that collects prizes is
+    first_move: Hashable = None  # where those who move first are
+    prize_cells: frozenset[Cell] = frozenset()
+    losing_moves: frozenset[Hashable] = frozenset()
+    winning_moves: frozenset[Hashable] = frozenset()
 
 
 class GridGame(ABC, Generic[State]):
@@ -48,7 +55,7 @@ class GridGame(ABC, Generic[State]):
     start: State
     scoring = Scoring()
     piece: str  # what `place` moves, as a sentence names it: "PacMan"
-    footnote = "a move earlier or later"  # how a starred cell's state differs from the placed one
+    footnote = "a move earlier or later"  # the legend's words for a starred cell
     overlay_note = ""  # for the help screen: how to read values that are laid out by `place`
 
     @abstractmethod
@@ -63,9 +70,6 @@ class GridGame(ABC, Generic[State]):
     def outcome(self, state: State) -> Outcome: ...
 
     @abstractmethod
-    def landing(self, state: State) -> Landing: ...
-
-    @abstractmethod
     def sprites(self, state: State) -> list[Sprite]:
         """The pieces to draw, from back to front."""
 
@@ -73,20 +77,32 @@ class GridGame(ABC, Generic[State]):
     def place(self, state: State, cell: Cell) -> State:
         """The same situation with the piece on `cell`: how values are laid out on the board."""
 
-    @abstractmethod
-    def premise(self, state: State, when: str) -> str:
-        """A caption that says what the values laid out around this state take for granted."""
+    def jump_rules(self, state: State) -> JumpRules:
+        """By default a jump wins no prize, and ends the game only by landing on an ending."""
+        return JumpRules()
 
-    def gist(self, state: State) -> Hashable:
-        """What another state must share to stand in for a placed one that cannot occur."""
+    def positions(self, state: State) -> Hashable:
+        """What a still picture shows of the state. It must settle which actions are legal."""
         return state
 
-    def unlikeness(self, state: State, other: State) -> tuple[int, int]:
-        """How far apart two states with one gist are: in what earns a footnote, and in the rest."""
+    def revision(self, *, noisy: bool) -> int:
+        """Raise this when a mended rule changes results, so that a sweep runs them again."""
+        return 1
+
+    def overlay_caption(self, state: State, when: str) -> str:
+        """A sentence that says what stays fixed while values are laid out on the board."""
+        return f"For all else {when}."
+
+    def similarity_key(self, state: State) -> Hashable:
+        """`place` can give an impossible state. The screen then shows one with the same key."""
+        return state
+
+    def difference(self, state: State, other: State) -> tuple[int, int]:
+        """How far apart two states with one key are: in what the screen stars, and in the rest."""
         return 0, 0
 
     @property
-    def stakes(self) -> float:
+    def reward_scale(self) -> float:
         """The size of a big reward, which sets the scale of colours."""
         return self.scoring.win
 
@@ -99,5 +115,5 @@ class GridGame(ABC, Generic[State]):
         return round(piece.x), round(piece.y)
 
     def has_far_more_states_than(self, limit: int) -> bool:
-        """A quick guess that spares a long count. When in doubt, say no."""
+        """A quick estimate, which avoids a long count. When in doubt, say no."""
         return False

@@ -16,14 +16,14 @@ from typing import NamedTuple
 from lookaround_play.core.chance import Chance, Odds
 from lookaround_play.core.errors import InputError
 from lookaround_play.games.drawing import MAX_SIDE, drawn_lines
-from lookaround_play.games.grid import GridGame, Landing, Outcome, Scoring
+from lookaround_play.games.entry import GameEntry
+from lookaround_play.games.grid import GridGame, Outcome, Scoring
 from lookaround_play.games.maze import MOVES
 from lookaround_play.render.scene import Board, Cell, Direction, Sprite
 
 EXIT = Direction.STAY
 """The walker cannot stand still, so the action that goes nowhere is the way out."""
 
-DEFAULT_SLIP = 0.2
 MAX_PAY = 1_000_000
 OPEN, WALL, START = "_", "#", "S"
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
@@ -99,15 +99,15 @@ class Gridworld(GridGame[WalkerState]):
         wins = [pay for pay in self.exits.values() if pay > 0]
         losses = [pay for pay in self.exits.values() if pay <= 0]
         self.scoring = Scoring(0.0, 0.0, fmean(wins or [0.0]), fmean(losses or [0.0]))
-        self._stakes = max(wins or [-min(losses) or 1.0])
+        self._reward_scale = max(wins or [-min(losses) or 1.0])
         self._signs = [
             Sprite("exit", *cell, variant=int(pay > 0), label=f"{pay:+g}".replace("-", "−"))
             for cell, pay in self.exits.items()
         ]
 
     @property
-    def stakes(self) -> float:
-        return self._stakes
+    def reward_scale(self) -> float:
+        return self._reward_scale
 
     def actions(self, state: WalkerState) -> tuple[Direction, ...]:
         return (EXIT,) if state.cell in self.exits else MOVES
@@ -124,16 +124,13 @@ class Gridworld(GridGame[WalkerState]):
             return Outcome.PLAYING
         return Outcome.WON if self.exits[state.cell] > 0 else Outcome.LOST
 
-    def landing(self, state: WalkerState) -> Landing:
-        return Landing((0, 0))  # no cell holds a prize or a peril, so one spot does for all
-
     def sprites(self, state: WalkerState) -> list[Sprite]:
         return [*self._signs, Sprite("walker", *state.cell)]
 
     def place(self, state: WalkerState, cell: Cell) -> WalkerState:
         return WalkerState(cell)
 
-    def premise(self, state: WalkerState, when: str) -> str:
+    def overlay_caption(self, state: WalkerState, when: str) -> str:
         return "A framed cell is an exit."
 
     def action_name(self, action: Direction) -> str:
@@ -152,3 +149,18 @@ class Gridworld(GridGame[WalkerState]):
                 goal = (x + across, y + down)
                 odds[goal if self.board.is_open(*goal) else cell] += probability
         return list(odds.items())
+
+
+ENTRY = GameEntry(
+    title="Gridworld",
+    blurb="Find the exit that pays best: the textbook's first example.",
+    how_to_play="Walk to the exit that pays best. On a slippery board a move may go sideways.",
+    symbols=START + OPEN,
+    clean=lambda text, source: parse_field(text, source).text,
+    build=lambda text, source, slip: Gridworld(parse_field(text, source), slip),
+    small_layout="textbook",
+    options={"slip": 0.2},
+    layout_options={"cliff": {"slip": 0.0}},  # with no slip, exploring is the only way to fall
+    walled=False,
+    turns_a_second=6,
+)

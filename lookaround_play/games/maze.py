@@ -17,6 +17,7 @@ class Maze:
     board: Board
     pacman: Cell
     ghosts: tuple[Cell, ...]
+    ghost_order: tuple[int, ...]  # in which they move
     dots: tuple[Cell, ...]
     capsules: tuple[Cell, ...]
 
@@ -56,12 +57,16 @@ def parse_maze(text: str, source: str) -> Maze:
     dots = drawing.find(".")
     if not dots:
         raise drawing.error("there are no dots, so no game can be won. Add at least one '.'.")
-    ghosts = [cell for symbols in ("G1", "2", "3", "4") for cell in drawing.find(symbols)]
+    by_digit = [drawing.find(symbols) for symbols in ("G1", "2", "3", "4")]
+    ghosts = [cell for cells in by_digit for cell in cells]
     if len(ghosts) > MAX_GHOSTS:
         raise drawing.error(f"a maze holds at most {MAX_GHOSTS} ghosts.", ghosts[MAX_GHOSTS])
 
     board = Board(drawing.width, drawing.height, frozenset(drawing.find(WALL)))
-    maze = Maze(drawing, board, starts[0], tuple(ghosts), tuple(dots), tuple(drawing.find("o")))
+    # As at Berkeley: by digit, then by column, then from the bottom row up.
+    moving = [cell for cells in by_digit for cell in sorted(cells, key=lambda c: (c[0], -c[1]))]
+    order, capsules = tuple(map(ghosts.index, moving)), tuple(drawing.find("o"))
+    maze = Maze(drawing, board, starts[0], tuple(ghosts), order, tuple(dots), capsules)
     if not maze.exits[maze.pacman]:
         raise drawing.error("PacMan is walled in. Open a way out.", maze.pacman)
     return maze

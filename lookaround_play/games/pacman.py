@@ -1,24 +1,27 @@
 """PacMan.
 
 A turn: PacMan moves, then each ghost, with a check for collisions after every single move.
-Rewards: -1 a turn, +10 a dot, +200 a scared ghost, +500 for the last dot, -500 when caught.
+Rewards: -1 a turn, +10 a dot, +200 a scared ghost, +500 for the last dot, -500 when caught
+(for each ghost, if he steps on to several).
 The game ends with the last dot, or when he is caught.
 
 Under `paper` rules he must move and ghosts may reverse. Under `classic` rules he may also
 stay, and ghosts reverse only at a dead end.
 """
 
+from collections.abc import Hashable
 from functools import lru_cache
 from typing import NamedTuple
 
 from lookaround_play.core.chance import Chance
-from lookaround_play.games.ghosts import Ghost, GhostRules
-from lookaround_play.games.grid import GridGame, Landing, Outcome
-from lookaround_play.games.maze import Maze
-from lookaround_play.games.opponents import Opponent
+from lookaround_play.games.entry import Choice, GameEntry
+from lookaround_play.games.ghosts import KINDS, Ghost, GhostRules
+from lookaround_play.games.grid import GridGame, JumpRules, Outcome
+from lookaround_play.games.maze import Maze, parse_maze
+from lookaround_play.games.opponents import Opponent, parse_opponent
 from lookaround_play.render.scene import Cell, Direction, Figure, Sprite
 
-RULES = ("paper", "classic")
+PAPER_MAZES = ("v2", "v3", "v4")
 FRIGHT_MOVES = 40
 FLASHING_MOVES = 10
 GHOST_REWARD = 200.0
@@ -42,7 +45,7 @@ class PacMan(GridGame[PacManState]):
     def __init__(self, maze: Maze, rules: str, opponent: Opponent) -> None:
         self.maze = maze
         self.board = maze.board
-        self.setting = ("the dots", "the ghost and dots", "the ghosts and dots")[
+        self._others = ("the dots", "the ghost and dots", "the ghosts and dots")[
             min(len(maze.ghosts), 2)
         ]
         self._dot_bits = _bits(maze.dots)
@@ -78,11 +81,12 @@ class PacMan(GridGame[PacManState]):
             capsules -= capsule
             ghosts = [ghost._replace(fright=FRIGHT_MOVES) for ghost in ghosts]
 
-        caught = False
+        catches = 0
         for ghosts_move in (False, True):  # PacMan meets them where they stand, then they move
-            for index, ghost in enumerate(ghosts):
+            for index in self.maze.ghost_order:
+                ghost = ghosts[index]
                 if ghosts_move:
-                    if caught or not dots:
+                    if catches or not dots:
                         break
                     ghost = ghosts[index] = chance.pick(self._ghost_rules.odds(ghost, pacman))
                 if ghost.half_cells_from(pacman) > 1:
@@ -91,22 +95,29 @@ class PacMan(GridGame[PacManState]):
                     ghosts[index] = self.start.ghosts[index]
                     reward += GHOST_REWARD
                 elif dots:  # the last dot wins, even on a ghost's cell
-                    caught = True
+                    catches += 1
 
-        if not dots:
-            reward += self.scoring.win
-        elif caught:
-            reward += self.scoring.loss
-        return PacManState(pacman, tuple(ghosts), dots, capsules, caught), reward
+        reward += catches * self.scoring.loss if dots else self.scoring.win
+        return PacManState(pacman, tuple(ghosts), dots, capsules, catches > 0), reward
 
     def outcome(self, state: PacManState) -> Outcome:
         if not state.dots:
             return Outcome.WON
         return Outcome.LOST if state.caught else Outcome.PLAYING
 
-    def landing(self, state: PacManState) -> Landing:
-        perils = frozenset([ghost.cell for ghost in state.ghosts if not ghost.fright])
-        return Landing(state.pacman, self.dots_left(state.dots), perils)
+    def jump_rules(self, state: PacManState) -> JumpRules:
+        """He moves first, so he is caught where a ghost stood, unless he has the last dot."""
+        dangerous = frozenset([ghost.cell for ghost in state.ghosts if not ghost.fright])
+        first_move = state.pacman if state.dots else None
+        return JumpRules(state.pacman, first_move, self.dots_left(state.dots), dangerous)
+
+    def positions(self, state: PacManState) -> Hashable:
+        """Which way a ghost is going, and how long it stays scared, are hidden."""
+        ghosts = tuple((ghost.x2, ghost.y2, ghost.fright > 0) for ghost in state.ghosts)
+        return state.pacman, ghosts, state.dots, state.capsules
+
+    def revision(self, *, noisy: bool) -> int:
+        return 2 if len(self.maze.ghosts) > 1 else 1
 
     def sprites(self, state: PacManState) -> list[Sprite]:
         return [
@@ -122,25 +133,25 @@ class PacMan(GridGame[PacManState]):
     def place(self, state: PacManState, cell: Cell) -> PacManState:
         return state._replace(pacman=cell, dots=state.dots & ~self._dot_bits.get(cell, 0))
 
-    def premise(self, state: PacManState, when: str) -> str:
-        return f"For {self.setting} {when}."
+    def overlay_caption(self, state: PacManState, when: str) -> str:
+        return f"For {self._others} {when}."
 
     def has_far_more_states_than(self, limit: int) -> bool:
-        """Multiply the ways that PacMan alone can graze by the places that each ghost can be."""
+        """Multiply the states that PacMan alone can reach by the places that each ghost can be."""
         # Half, because ghosts that must move are only ever on cells of one colour of a chessboard.
         ghost_placings = 1
         for home in self.maze.ghosts:
             ghost_placings *= max(len(self.maze.distances_from(home)) // 2, 1)
-        grazings = {(self.start.pacman, self.start.dots)}
-        queue = list(grazings)
+        reached = {(self.start.pacman, self.start.dots)}
+        queue = list(reached)
         for pacman, dots in queue:
-            if len(grazings) * ghost_placings > 2 * limit:
+            if len(reached) * ghost_placings > 2 * limit:
                 return True
             for cell in self.maze.exits[pacman].values() if dots else ():
-                grazing = (cell, dots & ~self._dot_bits.get(cell, 0))
-                if grazing not in grazings:
-                    grazings.add(grazing)
-                    queue.append(grazing)
+                alone = (cell, dots & ~self._dot_bits.get(cell, 0))
+                if alone not in reached:
+                    reached.add(alone)
+                    queue.append(alone)
         return False
 
     def _dots_left(self, dots: int) -> frozenset[Cell]:
@@ -159,3 +170,31 @@ def _look(ghost: Ghost) -> Figure:
     if not ghost.fright:
         return "ghost"
     return "scared" if ghost.fright > FLASHING_MOVES else "flashing"
+
+
+ENTRY = GameEntry(
+    title="PacMan",
+    blurb="Eat every dot, and keep away from the ghosts.",
+    how_to_play=(
+        "Eat every dot (+10 each, +500 for the last) and keep away from the ghosts (−500). Each "
+        "turn costs a point. After a capsule the ghosts are blue and slow, and worth 200 each."
+    ),
+    symbols="P.oG",
+    clean=lambda text, source: parse_maze(text, source).drawing.text,
+    build=lambda text, source, rules, opponent: PacMan(
+        parse_maze(text, source), rules, parse_opponent(opponent, KINDS)
+    ),
+    small_layout="v3",
+    large_layout="medium",
+    options={"rules": "classic", "opponent": "random"},
+    layout_options={maze: {"rules": "paper"} for maze in PAPER_MAZES},
+    rules=("paper", "classic"),
+    opponent_kinds=KINDS,
+    menu_opponents=(
+        Choice("random", "Random", "Ghosts that wander."),
+        Choice("directional:0.6", "Chasing", "Ghosts that head for PacMan most of the time."),
+        Choice("teleporting:0.2", "Teleporting", "Ghosts that now and then turn up anywhere."),
+    ),
+    shifted_opponent="teleporting:0.2",
+    turns_a_second=3,
+)

@@ -8,6 +8,8 @@ The ball leaves a paddle's centre straight and its ends diagonally outward. Half
 agent's paddle instead leaves the ball's vertical direction as it was.
 """
 
+from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 from lookaround_play.core.chance import Chance, Odds
@@ -21,8 +23,9 @@ from lookaround_play.games.court import (
     rolled,
 )
 from lookaround_play.games.drawing import WALL, Drawing, parse_drawing
-from lookaround_play.games.grid import Landing, Outcome
-from lookaround_play.games.opponents import Opponent
+from lookaround_play.games.entry import Choice, GameEntry
+from lookaround_play.games.grid import JumpRules, Outcome
+from lookaround_play.games.opponents import Opponent, parse_opponent
 from lookaround_play.render.scene import Board, Direction, Sprite
 
 KINDS = ("random", "following")
@@ -78,6 +81,7 @@ class Pong(BallGame[PongState]):
             }
             for row in rows
         }
+        self._misses = cache(self._paddles_that_miss)
         self.start = PongState(Ball(self._column, court.paddle, -1, 0), court.paddle, court.rival)
 
     def actions(self, state: PongState) -> tuple[Direction, ...]:
@@ -99,8 +103,14 @@ class Pong(BallGame[PongState]):
             return Outcome.LOST
         return Outcome.PLAYING
 
-    def landing(self, state: PongState) -> Landing:
-        return Landing(state.ball.cell)
+    def jump_rules(self, state: PongState) -> JumpRules:
+        """The paddles move first, so one that jumps away from the ball on it has missed."""
+        ball, paddles = state.ball, (state.rival, state.paddle)
+        if ball.x == 0:
+            return JumpRules(first_move=paddles, winning_moves=self._misses(0, ball.y))
+        if ball.x == self._column:
+            return JumpRules(first_move=paddles, losing_moves=self._misses(1, ball.y))
+        return JumpRules(first_move=paddles)
 
     def sprites(self, state: PongState) -> list[Sprite]:
         return [
@@ -117,6 +127,11 @@ class Pong(BallGame[PongState]):
         width, height, walls, _ = self.board
         strays = min(len(self._moves), width)
         return not walls and self._following < 1 and width * height * strays**2 > limit
+
+    def _paddles_that_miss(self, side: int, row: int) -> frozenset[tuple[int, ...]]:
+        """Every (left, right) in which the paddle of this side does not cover the row."""
+        places = product(self._moves, repeat=2)
+        return frozenset(paddles for paddles in places if not covers(paddles[side], row))
 
     def _rival_odds(self, state: PongState) -> Odds[int]:
         rows = self._moves[state.rival].values()
@@ -137,3 +152,26 @@ class Pong(BallGame[PongState]):
             dy = outward if outward == ball.dy else chance.pick([(outward, 0.5), (ball.dy, 0.5)])
             return ball._replace(dx=-1, dy=dy)
         return ball
+
+
+ENTRY = GameEntry(
+    title="Pong",
+    blurb="Get the ball past the other paddle.",
+    how_to_play=(
+        "Yours is the right paddle. Get the ball past the other one (+500) before it gets past "
+        "you (−500). Each turn costs a point. The ball leaves at a slant from a paddle's end."
+    ),
+    symbols=PADDLE,
+    clean=lambda text, source: parse_court(text, source).drawing.text,
+    build=lambda text, source, opponent: Pong(
+        parse_court(text, source), parse_opponent(opponent, KINDS)
+    ),
+    small_layout="p1",
+    options={"opponent": "random"},
+    opponent_kinds=KINDS,
+    menu_opponents=(
+        Choice("random", "Random", "A paddle that moves without looking."),
+        Choice("following:0.6", "Following", "A paddle that goes for the ball most of the time."),
+    ),
+    shifted_opponent="following:0.6",
+)

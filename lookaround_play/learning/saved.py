@@ -73,7 +73,7 @@ class SavedAgent:
     arrays: Arrays
 
     def agent(self, env: GridEnvironment) -> TableAgent:
-        env.spec.require_board_of(self.header.game, self.path)
+        env.spec.require_board_of(self.header.game, str(self.path))
         table, knowledge = env.table, Knowledge.blank(env.mdp)
         for row, state in enumerate(self.header.states):
             if (number := table.numbers.get(as_state(state))) is not None:

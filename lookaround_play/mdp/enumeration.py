@@ -13,7 +13,7 @@ from lookaround_play.core.chance import every_branch
 from lookaround_play.core.errors import InputError
 from lookaround_play.games.grid import GridGame, Outcome
 from lookaround_play.mdp.model import MDP, JumpScoring, pairs_of
-from lookaround_play.render.scene import Cell, Direction
+from lookaround_play.render.scene import Direction
 
 MAX_STATES = 300_000
 MAX_BRANCHES = 3_000_000
@@ -117,17 +117,19 @@ class _Transitions:
 
 
 def _jump_scoring(game: GridGame[Any], states: list[Any]) -> JumpScoring:
-    spots: dict[Cell, int] = {}
-    sets: dict[frozenset[Cell], int] = {}
-    spot, prizes, perils = array("I"), array("I"), array("I")
-    for state in states:
-        landing = game.landing(state)
-        spot.append(spots.setdefault(landing.spot, len(spots)))
-        prizes.append(sets.setdefault(landing.prizes, len(sets)))
-        perils.append(sets.setdefault(landing.perils, len(sets)))
-    cell_sets = np.zeros((len(sets), len(spots)), np.bool_)
-    for cells, row in sets.items():
-        cell_sets[row, [spots[cell] for cell in cells if cell in spots]] = True
+    places: dict[Hashable, int] = {}
+    sets: dict[frozenset[Hashable], int] = {}
+    numberings: list[dict[Any, int]] = [places, places, sets, sets, sets]
+    columns = [
+        np.array([numbers.setdefault(value, len(numbers)) for value in column], np.uint32)
+        for numbers, column in zip(
+            numberings, zip(*map(game.jump_rules, states), strict=True), strict=True
+        )
+    ]
+    holds = np.zeros((len(sets), len(places)), np.bool_)
+    for members, row in sets.items():
+        holds[row, [places[member] for member in members if member in places]] = True
+    cell, first_move, prize_cells, losing_moves, winning_moves = columns
     return JumpScoring(
-        game.scoring, np.asarray(spot), np.asarray(prizes), np.asarray(perils), cell_sets
+        game.scoring, cell, first_move, prize_cells, losing_moves, winning_moves, holds
     )

@@ -17,17 +17,19 @@ MAX_NOISE = 10
 
 
 class JumpScoring(NamedTuple):
-    """Each state's `Landing`, with its cells and its sets of cells numbered."""
+    """Every state's `JumpRules`, with its places and its sets of places numbered."""
 
     points: Scoring
-    spot: Indices
-    prizes: Indices  # a row of `cell_sets`
-    perils: Indices
-    cell_sets: NDArray[np.bool_]  # [set, spot]: whether the set holds that spot
+    cell: Indices  # by state, as are the next four
+    first_move: Indices
+    prize_cells: Indices  # a row of `sets`
+    losing_moves: Indices
+    winning_moves: Indices
+    sets: NDArray[np.bool_]  # [set, place]: whether the set holds that place
 
 
 class MDP(NamedTuple):
-    """States, legal state-action pairs and their branches are each numbered from 0.
+    """A tabular MDP. States, legal state-action pairs and their branches are each numbered from 0.
 
     State s owns the pairs `first_pair[s]` up to `first_pair[s + 1]`; a terminal state owns none.
     Pair p owns the branches `first_branch[p]` up to `first_branch[p + 1]` in the same way.

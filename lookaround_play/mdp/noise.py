@@ -55,18 +55,18 @@ def epsilon(mdp: MDP, pair: int, target: int) -> float:
 
 @jitable
 def score_jump(mdp: MDP, state: int, target: int) -> tuple[float, int]:
-    """A jump is scored as a turn. Returns its reward and outcome."""
+    """A jump is scored as a turn: see `JumpRules`. Returns its reward and outcome."""
     jumps = mdp.jumps
-    spot = jumps.spot[target]
-    reward = jumps.points.turn
-    if jumps.cell_sets[jumps.prizes[state], spot]:
+    reward, outcome = jumps.points.turn, int64(mdp.outcome[target])
+    if jumps.sets[jumps.prize_cells[state], jumps.cell[target]]:
         reward += jumps.points.prize
-    if mdp.outcome[target] == _WON:
-        return reward + jumps.points.win, _WON
-    # PacMan moves first, so he is also caught by landing where a ghost stood.
-    if mdp.outcome[target] == _LOST or jumps.cell_sets[jumps.perils[state], spot]:
-        return reward + jumps.points.loss, _LOST
-    return reward, _PLAYING
+    if jumps.sets[jumps.losing_moves[state], jumps.first_move[target]]:
+        outcome = _LOST
+    elif jumps.sets[jumps.winning_moves[state], jumps.first_move[target]]:
+        outcome = _WON
+    if outcome == _PLAYING:
+        return reward, outcome
+    return reward + (jumps.points.win if outcome == _WON else jumps.points.loss), outcome
 
 
 def transition_row(mdp: MDP, pair: int) -> Floats:

@@ -10,16 +10,18 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from lookaround_play.core.errors import require_between
 from lookaround_play.core.jit import compiled
 from lookaround_play.games.grid import STEP_LIMIT, Outcome, Scoring
-from lookaround_play.mdp.model import MDP, START, Floats
+from lookaround_play.mdp.model import MDP, START, Floats, Indices
 from lookaround_play.mdp.noise import MEAN_HALF_NORMAL, epsilon, score_jump
 
 MAX_DRAWN_SIZE = 100_000_000  # pairs times states
 TOLERANCE = 1e-9
+_TIE = 1e-11  # values that differ by less than this share are equal but for rounding
 _MAX_CORRECTIONS = 20
 
 Operator = Callable[[Floats], Floats]
@@ -43,9 +45,42 @@ def solves_exactly(mdp: MDP) -> bool:
 
 
 def solve(mdp: MDP, gamma: float, *, mean: bool = False) -> Solution:
-    """Q* and V*. `mean` asks for the mean world, whose optimum stands for many drawn ones."""
+    """Q* and V*. `mean` asks for the mean world, whose optimum stands for many drawn ones.
+
+    Acting greedily on this Q is optimal, even where two values are too close for a float.
+    """
     require_between("gamma", gamma, 0, 1)
-    return _fixed_point(mdp, gamma, best_by_state(mdp), mean)
+    if mdp.noise:  # a jump can reach any state, so no reward is far away
+        return _fixed_point(mdp, gamma, best_by_state(mdp), mean)
+
+    # A far reward would be lost in the rounding of the turns' costs. So measure values from
+    # `forever`, the value of never ending, which leaves a turn that changes nothing worth 0.
+    turn = mdp.jumps.points.turn if gamma**STEP_LIMIT < 1e-6 else 0.0
+    forever = turn / (1 - gamma) if turn else 0.0
+    ends = mdp.outcome[mdp.next_state] != Outcome.PLAYING
+    shifted = mdp._replace(reward=mdp.reward - turn - ends * gamma * forever)
+    q, values = _fixed_point(shifted, gamma, best_by_state(mdp), mean)
+
+    pair_states = mdp.pair_states()
+    best = q == values[pair_states]
+    if gamma == 1 or not values[pair_states].all():  # then going round in circles can tie
+        best = _soonest(mdp, np.isclose(q, values[pair_states], rtol=_TIE, atol=0))
+    playing = mdp.outcome == Outcome.PLAYING
+    values = values + playing * forever
+    just_below = np.nextafter(values, -np.inf)[pair_states]
+    return Solution(
+        np.where(best, values[pair_states], np.minimum(q + forever, just_below)), values
+    )
+
+
+def _soonest(mdp: MDP, allowed: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Of the allowed pairs, those that end the game soonest. The others may go round for ever."""
+    backup = _clean_backup(mdp._replace(reward=np.full_like(mdp.reward, -1)), gamma=1.0)
+    sweeps = _sweeps(
+        mdp, lambda values: np.where(allowed, backup(values), -np.inf), best_by_state(mdp)
+    )
+    q, values = deque(sweeps, maxlen=1)[0]
+    return np.isclose(q, values[mdp.pair_states()], rtol=_TIE, atol=0)
 
 
 def value_iteration(mdp: MDP, gamma: float) -> Iterator[Solution]:
@@ -62,15 +97,23 @@ def forecast(mdp: MDP, q: Floats) -> Forecast:
     def follow_policy(returns: Floats) -> Floats:
         return np.bincount(pair_states, policy * returns, mdp.state_count).astype(float)
 
-    pays_for_wins = mdp._replace(
+    score, win_rate = (
+        float(_fixed_point(scored, 1.0, follow_policy, mean=False).values[START])
+        for scored in (mdp, _paying_for_wins(mdp))
+    )
+    return Forecast(score, min(win_rate, 1.0))
+
+
+def highest_win_rate(mdp: MDP) -> float:
+    """What no policy can beat. The optimum for a γ below 1 may risk a loss in order to win soon."""
+    return float(_fixed_point(_paying_for_wins(mdp), 1.0, best_by_state(mdp), False).values[START])
+
+
+def _paying_for_wins(mdp: MDP) -> MDP:
+    return mdp._replace(
         reward=(mdp.outcome[mdp.next_state] == Outcome.WON).astype(float),
         jumps=mdp.jumps._replace(points=Scoring(turn=0.0, prize=0.0, win=1.0, loss=0.0)),
     )
-    score, win_rate = (
-        float(_fixed_point(scored, 1.0, follow_policy, mean=False).values[START])
-        for scored in (mdp, pays_for_wins)
-    )
-    return Forecast(score, min(win_rate, 1.0))
 
 
 def best_by_state(mdp: MDP) -> Operator:
@@ -128,22 +171,28 @@ def _mean_backup(mdp: MDP, gamma: float) -> Operator:
     if mdp.noise == 0:
         return clean_backup
 
-    # `score_jump`, summed over all targets. Grouping them by their spot keeps the cost linear.
-    points, spot, prizes, perils, dense_sets = mdp.jumps
-    cell_sets = csr_array(dense_sets, dtype=float)
-    playing = mdp.outcome == Outcome.PLAYING
-    count = np.bincount(mdp.outcome, minlength=len(Outcome))
-    rewards = (
-        points.turn * mdp.state_count
-        + points.win * count[Outcome.WON]
-        + points.loss * count[Outcome.LOST]
-        + points.prize * (cell_sets @ np.bincount(spot))[prizes]
-    )
+    # `score_jump`, summed over all targets. Grouping them by their places keeps the cost linear.
+    jumps, points = mdp.jumps, mdp.jumps.points
+    sets = csr_array(jumps.sets, dtype=float)
+
+    def sum_over(rows: Indices, places: Indices, amounts: Floats) -> Floats:
+        """For each state, the sum of the amounts of those targets whose place is in its set."""
+        return np.asarray(sets @ np.bincount(places, amounts, sets.shape[1]))[rows]
+
+    prizes = sum_over(jumps.prize_cells, jumps.cell, np.full(mdp.state_count, points.prize))
+    endings = np.array([points.ending(outcome) for outcome in Outcome])[mdp.outcome]
     weight, pair_states = mdp.noise * MEAN_HALF_NORMAL, mdp.pair_states()
+    sudden_endings = [
+        (moves, reward)
+        for moves, reward in ((jumps.losing_moves, points.loss), (jumps.winning_moves, points.win))
+        if sets.sum(axis=1)[moves].any()
+    ]
 
     def backup(values: Floats) -> Floats:
-        lost_if_peril = np.bincount(spot, playing * (points.loss - gamma * values))
-        total = rewards + gamma * values.sum() + (cell_sets @ lost_if_peril)[perils]
+        usual = endings + gamma * values
+        total = points.turn * mdp.state_count + prizes + usual.sum()
+        for moves, reward in sudden_endings:
+            total += sum_over(moves, jumps.first_move, reward - usual)
         q = clean_backup(values)
         q += (weight * (total / mdp.state_count)).take(pair_states)
         q /= 1 + weight

@@ -191,7 +191,7 @@ def _venue_like(request: Request, trained_in: Venue, path: Path) -> Venue:
     """Where a saved agent was trained, except where the request differs."""
     if isinstance(trained_in, GridVenue) and not is_arcade(request.layout or ""):
         env = request.arena_like(trained_in.game, trained_in.noise, trained_in.noise_seed)
-        env.spec.require_board_of(trained_in.game, path)
+        env.spec.require_board_of(trained_in.game, str(path))
         return GridVenue(env.spec, env.noise, env.seed, trained_in.features)
     asked = chosen_venue(
         dataclasses.replace(request, game=request.game or _arcade_game(trained_in))

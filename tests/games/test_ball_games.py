@@ -89,7 +89,7 @@ def test_a_jump_onto_a_standing_brick_scores_it():
     table = env("b1").table
     playing = [state for state in table.states if not table.game.outcome(state)]
     for row, reward in ((1, 9), (3, -1)):
-        target = next(state for state in playing if state.ball.y == row)
+        target = next(state for state in playing if state.ball.y == row and state.paddle > 5)
         assert score_jump(table.mdp, 0, table.numbers[target]) == (reward, Outcome.PLAYING)
 
 

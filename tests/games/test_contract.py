@@ -33,7 +33,7 @@ def test_the_contract(name, layout):
     assert spec.game == name
     assert GAMES[name].clean(spec.drawing, layout) == spec.drawing
     assert game.outcome(game.start) == Outcome.PLAYING
-    assert game.stakes > 0
+    assert game.reward_scale > 0
 
     states = list(wander(game, seed=0))
     assert states == list(wander(spec.build(), seed=0))
@@ -47,7 +47,7 @@ def test_the_contract(name, layout):
         actions = game.actions(state)
         assert actions
         assert list(actions) == sorted(set(actions))
-        assert game.premise(state, "as now").endswith(".")
+        assert game.overlay_caption(state, "as now").endswith(".")
         for action in actions:
             _, rewards, chances = zip(*branches(game, state, action), strict=True)
             assert min(chances) > 0
@@ -73,11 +73,11 @@ def test_a_copy_of_a_board_tells_its_game_however_it_was_saved(name, layout, tmp
         ("inspect --game pong --layout b1", "b1 is a Breakout board"),
         ("train --agent sarsa --layout arcade", "arcade"),
         ("inspect --game breakout --layout gates", "--layout b1"),
-        ("inspect --layout p1 --slip 0.1", "Only Gridworld has slip"),
+        ("inspect --layout p1 --slip 0.1", "only for Gridworld"),
         ("inspect --layout cliff --slip nan", "slip must be from 0 to 1"),
         ("inspect --layout b1 --opponent random", "Breakout has no opponent"),
         ("inspect --layout p1 --opponent teleporting:0.2", "random, following"),
-        ("inspect --layout p1 --rules paper", "Only PacMan"),
+        ("inspect --layout p1 --rules paper", "only for PacMan"),
     ],
 )
 def test_what_does_not_fit_the_game_is_refused(refusal, command, cause):

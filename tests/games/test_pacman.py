@@ -167,7 +167,25 @@ def test_any_game_keeps_the_rules(rules, opponent, seed):
             assert ghost.cell not in game.board.walls
             assert ghost.fright or not ghost.between_cells
         ending = {Outcome.PLAYING: 0, Outcome.WON: 500, Outcome.LOST: -500}[game.outcome(after)]
+        if ending < 0 and any(ghost.cell == after.pacman for ghost in state.ghosts):
+            met = zip(state.ghosts, after.ghosts, strict=True)
+            ending *= max(
+                sum(a == b and a.cell == after.pacman and not a.fright for a, b in met), 1
+            )
         assert reward + 1 - 10 * (after.dots != state.dots) - ending in (0, 200, 400, 600, 800)
         if game.outcome(after):
             break
         state = after
+
+
+def test_stepping_on_to_two_ghosts_costs_twice():
+    game = maze("%%G%%", ".P %%", "%%G%%", rules="classic")
+    ((waited, first, _),) = branches(game, game.start, Direction.STAY)
+    ((_, second, _),) = branches(game, waited, Direction.RIGHT)
+    assert first + second == -1002
+
+
+def test_ghosts_move_by_digit_then_column_then_from_the_bottom():
+    board = maze("2 G G", "G P .", "G 1  ").maze
+    order = [board.ghosts[index] for index in board.ghost_order]
+    assert order == [(0, 2), (0, 1), (2, 2), (2, 0), (4, 0), (0, 0)]

@@ -74,3 +74,30 @@ def test_a_jump_from_the_start_of_v3_is_scored_as_a_turn(pacman, ghost, dots, ex
     caught = pacman == ghost
     target = table.numbers[pacman, (Ghost.at(ghost),), dots, 0, caught]
     assert score_jump(table.mdp, 0, target) == expected
+
+
+@pytest.mark.parametrize(
+    ("layout", "ball_before", "after", "expected"),
+    [
+        ("p1", (8, 1), lambda s: s.paddle == 3 and s.ball.x == 4, (-501, Outcome.LOST)),
+        ("p1", (8, 1), lambda s: s.paddle == 2 and s.ball.x == 4, (-1, Outcome.PLAYING)),
+        ("p1", (0, 1), lambda s: s.rival == 3 and s.ball.x == 4, (499, Outcome.WON)),
+        ("p1", (0, 1), lambda s: s.rival == 2 and s.ball.x == 4, (-1, Outcome.PLAYING)),
+        # The miss comes first, even if the ball of the new state is past the other paddle.
+        ("p1", (8, 1), lambda s: (*s.ball.cell, *s[1:]) == (0, 1, 3, 3), (-501, Outcome.LOST)),
+        ("p1", (4, 1), lambda s: (*s.ball.cell, *s[1:]) == (0, 1, 3, 3), (499, Outcome.WON)),
+        ("b1", (7, 4), lambda s: s.paddle == 5 and s.ball.y == 3, (-501, Outcome.LOST)),
+        ("b1", (7, 4), lambda s: s.paddle == 6 and s.ball.y == 3, (-1, Outcome.PLAYING)),
+        ("b1", (7, 4), lambda s: s.paddle == 5 and not s.bricks, (-491, Outcome.LOST)),
+        ("b1", (7, 4), lambda s: s.paddle == 6 and not s.bricks, (509, Outcome.WON)),
+    ],
+)  # fmt: skip
+def test_in_a_jump_the_paddles_move_before_the_ball(layout, ball_before, after, expected):
+    table = env(layout).table
+    state = next(
+        state
+        for state in table.states
+        if state.ball.cell == ball_before and not table.game.outcome(state)
+    )
+    targets = [number for number, target in enumerate(table.states) if after(target)]
+    assert {score_jump(table.mdp, table.numbers[state], t) for t in targets} == {expected}

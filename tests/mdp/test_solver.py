@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
-from boards import env, maze
+from boards import env, maze, walled
 
+from lookaround_play.games.catalog import GameSpec
 from lookaround_play.games.grid import Outcome
 from lookaround_play.learning.agents import optimal_agent
 from lookaround_play.mdp import solver
@@ -42,8 +43,17 @@ def plain_backup(mdp, gamma, values, size_of):
 
 
 @pytest.mark.parametrize("mean", [False, True])
-def test_noisy_solutions_satisfy_the_bellman_equation(mean):
-    mdp = with_noise(enumerate_states(maze("P .", ". G")).mdp, 0.5, seed=2)
+@pytest.mark.parametrize(
+    "game",
+    [
+        maze("P .", ". G"),
+        GameSpec("pong", "test", walled("| |", "| |", "| |", "   "), opponent="random").build(),
+        GameSpec("breakout", "test", walled("### ", "    ", " ===")).build(),
+    ],
+    ids=["pacman", "pong", "breakout"],
+)
+def test_noisy_solutions_satisfy_the_bellman_equation(game, mean):
+    mdp = with_noise(enumerate_states(game).mdp, 0.5, seed=2)
 
     def size_of(pair, target):
         return 0.5 * MEAN_HALF_NORMAL if mean else epsilon(mdp, pair, target)
@@ -73,3 +83,24 @@ def test_a_big_noisy_board_gets_the_mean_world_and_says_so(cli, cli_json, monkey
 def test_a_reward_far_away_is_still_found():
     mdp = enumerate_states(maze("P" + " " * 119, "%" * 119 + " ", "." + " " * 119)).mdp
     assert forecast(mdp, solve(mdp, gamma=0.9).q) == pytest.approx((510 - 240, 1))
+
+
+@pytest.mark.parametrize("gamma", [0.1, 0.9, 0.999, 1])
+def test_a_reward_too_far_for_a_float_is_still_found(gamma):
+    mdp = enumerate_states(
+        maze("P" + " " * 180, "%" * 180 + " ", "." + " " * 180, rules="classic")
+    ).mdp
+    assert forecast(mdp, solve(mdp, gamma).q) == pytest.approx((148, 1))
+
+
+@pytest.mark.parametrize("layout", ["shortcut", "cliff", "patience", "textbook"])
+def test_with_no_discount_the_optimum_does_not_go_round_in_circles(cli_json, layout):
+    facts = cli_json("inspect --gamma 1 --layout", layout)
+    assert facts["optimal_win_rate"] == pytest.approx(1, abs=1e-9)
+    assert facts["optimal_reward"] == pytest.approx(facts["optimal_value"])
+
+
+def test_the_highest_win_rate_is_not_that_of_the_discounted_optimum():
+    mdp = env("textbook").mdp
+    assert forecast(mdp, solve(mdp, 0.9).q).win_rate < 0.99
+    assert solver.highest_win_rate(mdp) == pytest.approx(1)

@@ -14,9 +14,10 @@ from lookaround_play.core.errors import InputError
 from lookaround_play.core.storage import require_writable
 from lookaround_play.experiments.baselines import Baselines
 from lookaround_play.experiments.comparison import Comparison, Overlap, Side
-from lookaround_play.experiments.experiment import REVISION, Experiment
+from lookaround_play.experiments.experiment import Experiment
 from lookaround_play.experiments.specification import (
     FILE_NAME,
+    REVISION,
     read_specification,
     write_specification,
 )
@@ -82,7 +83,7 @@ class SweepFolder:
         """How this sweep fails to hold the one that is there."""
         revision, earlier = read_specification(self.path, "sweep", Sweep)
         if revision != REVISION:
-            return "from a release whose results differ"
+            return None if earlier.title == self.sweep.title else f"it is called {earlier.title}"
         cells = self.sweep.cells
         kept = set(cells)
         dropped = next((cell for cell in earlier.cells if cell not in kept), None)
@@ -94,7 +95,7 @@ class SweepFolder:
 
 
 def cell_name(cell: Experiment) -> str:
-    return hashlib.sha256(msgspec.json.encode([REVISION, cell])).hexdigest()[:16]
+    return hashlib.sha256(msgspec.json.encode([cell.revision, cell])).hexdigest()[:16]
 
 
 def read_cell(path: Path) -> Comparison:

@@ -9,7 +9,8 @@ from lookaround_play.core.errors import InputError
 from lookaround_play.experiments.baselines import experiment_tables
 from lookaround_play.experiments.compare import compare, require_jobs
 from lookaround_play.experiments.comparison import Comparison
-from lookaround_play.experiments.experiment import REVISION, Experiment
+from lookaround_play.experiments.experiment import Experiment
+from lookaround_play.experiments.specification import REVISION
 from lookaround_play.experiments.sweep.folder import SweepFolder
 from lookaround_play.mdp.enumeration import TooBigError
 from lookaround_play.run.runs import Progress, no_progress

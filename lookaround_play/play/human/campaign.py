@@ -27,7 +27,7 @@ class Campaign(GridMatch):
     def __init__(self, env: GridEnvironment, *, keep_opponent: bool) -> None:
         """Unless the arena's opponent is to be kept, the ghosts hunt better at each level."""
         self._keep_opponent = keep_opponent
-        spec = env.spec if keep_opponent else env.spec.against(HUNTERS[0])
+        spec = env.spec if keep_opponent else env.spec.changed(opponent=HUNTERS[0])
         details = f"{spec.drawing}\nlevels, {'the same' if keep_opponent else 'keener'} ghosts"
         super().__init__(env, ScoreTable(spec.full_title, details), USUAL_SPEED)
 
@@ -77,5 +77,5 @@ class Campaign(GridMatch):
     def _next_level(self) -> None:
         if not self._keep_opponent:
             ghosts = HUNTERS[min(self.cleared, len(HUNTERS) - 1)]
-            self.env = GridEnvironment(self.env.spec.against(ghosts), seed=self.env.seed)
+            self.env = GridEnvironment(self.env.spec.changed(opponent=ghosts), seed=self.env.seed)
         self.place(self.env.game.start)

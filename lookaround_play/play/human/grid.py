@@ -17,22 +17,6 @@ from lookaround_play.render.scene import Direction, Scene, Sound, Sprite
 
 _SMALL_TABLE = 30_000  # states that can be listed and solved while a person waits
 _JUMP_PAUSE = 0.8  # seconds to find yourself again
-_SPEEDS = {"pacman": 3, "pong": 4, "breakout": 2, "gridworld": 6}  # turns a second
-_ABOUT = {
-    "pacman": (
-        "Eat every dot (+10 each, +500 for the last) and keep away from the ghosts (−500). Each "
-        "turn costs a point. After a capsule the ghosts are blue and slow, and worth 200 each."
-    ),
-    "pong": (
-        "Yours is the right paddle. Get the ball past the other one (+500) before it gets past "
-        "you (−500). Each turn costs a point. The ball leaves at a slant from a paddle's end."
-    ),
-    "breakout": (
-        "Break every brick (+10 each, +500 for the last) and do not miss the ball (−500). Each "
-        "turn costs a point. The ball leaves at a slant from an end of the paddle."
-    ),
-    "gridworld": "Walk to the exit that pays best. On a slippery board a move may go sideways.",
-}
 
 
 def is_small(game: GridGame[object]) -> bool:
@@ -86,10 +70,10 @@ class HumanMatch(GridMatch):
     def __init__(self, env: GridEnvironment) -> None:
         if env.noise:
             _ = env.mdp  # a board that is too big is refused now, not in mid-game
-        self.about = _ABOUT[env.spec.game]
+        self.about = env.spec.entry.how_to_play
         self._can_review = bool(env.noise) or is_small(env.game)
         scores = ScoreTable(env.full_title, env.spec.drawing)
-        super().__init__(env, scores, _SPEEDS[env.spec.game])
+        super().__init__(env, scores, env.spec.entry.turns_a_second)
 
     def new_game(self) -> None:
         self.place(self.env.game.start)

@@ -57,7 +57,7 @@ def mistakes(env: GridEnvironment, turns: Sequence[Transition]) -> list[Mistake]
     for move, turn in enumerate(turns, 1):
         values = zip(game.actions(turn.state), optimum.values(turn.state).tolist(), strict=True)
         moves.append(Mistake(move, turn, dict(values)))
-    costly = [move for move in moves if move.cost > _NEGLIGIBLE * game.stakes]
+    costly = [move for move in moves if move.cost > _NEGLIGIBLE * game.reward_scale]
     return sorted(costly, key=lambda move: -move.cost)
 
 

@@ -5,7 +5,8 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from lookaround_play.games.arcade import levels
-from lookaround_play.games.catalog import GAMES, PAPER_MAZES, choose_game, shipped_layouts
+from lookaround_play.games.catalog import GAMES, choose_game, shipped_layouts
+from lookaround_play.games.pacman import PAPER_MAZES
 from lookaround_play.learning.policy.saved import SCRIPTS, shipped_agents
 from lookaround_play.play.human.grid import is_small
 from lookaround_play.play.launch import FULL_MAZE

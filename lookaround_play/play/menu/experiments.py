@@ -4,7 +4,8 @@ from typing import Any, NamedTuple
 
 from lookaround_play.experiments.choices import choose_experiment
 from lookaround_play.experiments.experiment import Experiment
-from lookaround_play.games.catalog import GAMES, PAPER_MAZES, shipped_layouts
+from lookaround_play.games.catalog import GAMES, shipped_layouts
+from lookaround_play.games.pacman import PAPER_MAZES
 from lookaround_play.learning.settings import ALGORITHMS, EXPLORATIONS, LearnerSpec
 
 Choices = dict[str, dict[str, Any]]

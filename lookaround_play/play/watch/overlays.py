@@ -21,7 +21,7 @@ Visits = NDArray[np.int64] | None
 
 _MOST_CELLS = 1_000  # beyond this, values are worked out only near the piece
 _NEAR = 12
-_by_gist: WeakKeyDictionary[GridGame[Any], dict[Hashable, list[Any]]] = WeakKeyDictionary()
+_similar_states: WeakKeyDictionary[GridGame[Any], dict[Hashable, list[Any]]] = WeakKeyDictionary()
 
 
 class Viewpoint:
@@ -34,7 +34,7 @@ class Viewpoint:
     def __init__(self, env: GridEnvironment, situations: Sequence[Any], when: str) -> None:
         self.env, self._game = env, env.game
         self._situations = situations
-        self._setting = self._game.premise(situations[0], when)
+        self._setting = self._game.overlay_caption(situations[0], when)
         moves = self._game.actions(self._game.start)
         self._waiting = " (●\N{NBSP}is to wait)" if Direction.STAY in moves else ""
         self._reading = cache(self._read)  # with features, many cells have the same values
@@ -104,7 +104,7 @@ class Viewpoint:
             marks[cell] = mark(state)._replace(footnote=borrowed)
             if self._game.actions(state) == (Direction.STAY,):  # no choice, so only the number
                 marks[cell] = Mark(marks[cell].whole)
-        size = self._game.stakes
+        size = self._game.reward_scale
         starred = any(mark.footnote for mark in marks.values())
         return Overlay(
             title,
@@ -118,7 +118,7 @@ class Viewpoint:
         """Each cell that has a state to show, that state, and whether it is starred."""
         game, now = self._game, self._situations[0]
         # A game that has stand-ins for its states has no need of other moments.
-        situations = self._situations if game.gist(now) is now else [now]
+        situations = self._situations if game.similarity_key(now) is now else [now]
         for cell in self._in_view(in_table):
             for borrowed, situation in enumerate(situations):
                 placed = game.place(situation, cell)
@@ -127,7 +127,7 @@ class Viewpoint:
                     continue
                 ended = game.outcome(state)
                 if not ended:
-                    yield cell, state, bool(borrowed or game.unlikeness(placed, state)[0])
+                    yield cell, state, bool(borrowed or game.difference(placed, state)[0])
                 if not ended or not borrowed:
                     break
 
@@ -135,7 +135,7 @@ class Viewpoint:
         board = self._game.board
         columns, rows = range(board.width), range(board.height)
         if not in_table and board.width * board.height > _MOST_CELLS:
-            x, y = self._game.landing(self._situations[0]).spot
+            x, y = self._game.piece_cell(self._situations[0])
             columns, rows = range(x - _NEAR, x + _NEAR + 1), range(y - _NEAR, y + _NEAR + 1)
         bricked = {
             (sprite.x + part - sprite.width // 2, sprite.y)
@@ -151,15 +151,15 @@ class Viewpoint:
         game, table = self._game, self.env.table
         if state in table.numbers:
             return state
-        if game.gist(state) is state:
+        if game.similarity_key(state) is state:
             return None
-        if game not in _by_gist:
-            _by_gist[game] = {}
+        if game not in _similar_states:
+            _similar_states[game] = {}
             for known in table.states:
                 if not game.outcome(known):
-                    _by_gist[game].setdefault(game.gist(known), []).append(known)
-        alike = _by_gist[game].get(game.gist(state), [])
-        return min(alike, key=lambda other: game.unlikeness(state, other), default=None)
+                    _similar_states[game].setdefault(game.similarity_key(known), []).append(known)
+        alike = _similar_states[game].get(game.similarity_key(state), [])
+        return min(alike, key=lambda other: game.difference(state, other), default=None)
 
     def _counts(self, visits: Visits, state: Any) -> NDArray[np.int64]:
         if visits is None:  # the agent has a value for everything
@@ -176,7 +176,7 @@ class Viewpoint:
 
     def _read(self, value: float) -> Reading:
         # A root spreads the colours, so that the first faint values show beside a win's 500.
-        strength = min(abs(value) / self._game.stakes, 1.0) ** 0.4
+        strength = min(abs(value) / self._game.reward_scale, 1.0) ** 0.4
         return Reading(brief(value), math.copysign(strength, value))
 
 

@@ -1,0 +1,36 @@
+"""What a grid game tells the rest of the program about itself."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from lookaround_play.games.grid import GridGame
+
+
+class Choice(NamedTuple):
+    """One entry of a menu."""
+
+    value: str | None  # as it would be typed after its option; None leaves the option out
+    label: str
+    blurb: str
+
+
+class GameEntry(NamedTuple):
+    title: str  # also its name in Gymnasium: Lookaround/TITLE-v0
+    blurb: str  # for the menu
+    how_to_play: str  # for the help screen
+    symbols: str  # by which a board's file tells its game; the first is the player's piece
+    clean: Callable[[str, str], str]  # (text, file name): checks a board, and returns it tidied
+    build: Callable[..., GridGame[Any]]  # (text, file name, **options)
+    small_layout: str  # the default board
+    large_layout: str = ""  # the default for a learner that needs no table
+    options: Mapping[str, Any] = {}  # those of rules, opponent and slip that it has, with defaults
+    layout_options: Mapping[str, Mapping[str, Any]] = {}  # other defaults, by shipped board
+    rules: tuple[str, ...] = ()
+    opponent_kinds: tuple[str, ...] = ()
+    menu_opponents: tuple[Choice, ...] = ()
+    shifted_opponent: str = ""  # the experiment screen's example of a new opponent in the test
+    walled: bool = True  # whether its files draw an outer wall
+    turns_a_second: float = 4  # when a person plays
+
+    def defaults(self, layout: str) -> dict[str, Any]:
+        return {**self.options, **self.layout_options.get(layout, {})}
