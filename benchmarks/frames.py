@@ -26,7 +26,7 @@ from responsiveness import on_terminal
 
 from lookaround_play.play.launch import open_match
 from lookaround_play.play.match import MatchWrapper
-from lookaround_play.run.request import Request
+from lookaround_play.run.options import Request
 
 SECONDS = 4
 FASTEST_SEEN, FLAT_OUT = "+++", "+" * 12

@@ -11,7 +11,7 @@ from lookaround_play.games.catalog import choose_game
 from lookaround_play.games.grid import STEP_LIMIT
 from lookaround_play.learning.linear import LinearLearner
 from lookaround_play.learning.settings import LinearSpec
-from lookaround_play.run.runs import evaluate
+from lookaround_play.run.training import evaluate
 
 EPISODES, TESTS = 50, 50
 SEEDS = {"medium": 40, "small": 20, "full": 10}

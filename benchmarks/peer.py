@@ -15,18 +15,18 @@ from statistics import median
 import gymnasium
 import numpy as np
 import torch
+from lookaround_play.run.policy_request import open_session
 from measure import report
 from stable_baselines3 import PPO
 from stable_baselines3.common.env_util import make_vec_env
 from stable_baselines3.common.vec_env import VecNormalize
 from threadpoolctl import threadpool_limits
 
+from lookaround_play.environments.vector_arcade import VectorPong, pong_senses
 from lookaround_play.games.arcade import pong
-from lookaround_play.learning.policy.courts import VectorPong, pong_senses
-from lookaround_play.learning.policy.rollouts import evaluate, greedy
-from lookaround_play.learning.policy.training import train
-from lookaround_play.run.policy_request import open_session
-from lookaround_play.run.request import Request
+from lookaround_play.learning.generations import train
+from lookaround_play.learning.rollouts import evaluate, greedy
+from lookaround_play.run.options import Request
 
 TARGET, JUDGED_EPISODES = 0.9, 2000
 

@@ -10,11 +10,11 @@ import sys
 import time
 from statistics import median
 
+from lookaround_play.run.policy_request import open_session
 from measure import report, run_command
 
-from lookaround_play.learning.policy.training import final_test, train
-from lookaround_play.run.policy_request import open_session
-from lookaround_play.run.request import Request
+from lookaround_play.learning.generations import final_test, train
+from lookaround_play.run.options import Request
 
 SEEDS = range(5)
 PLAIN_NUMPY_SECONDS = 1.2  # a generation of a plain NumPy version, on the machine in the docs

@@ -1,13 +1,14 @@
 """Shorthands for the tests of matches."""
 
+from boards import options_of
+
 from lookaround_play.play.launch import open_match
-from lookaround_play.run.request import Request
 
 FRAME = 0.025
 
 
 def match_of(points=None, **options):
-    return open_match(Request(**{"seed": 0} | options), points=points)
+    return open_match(options_of(**{"seed": 0} | options), points=points)
 
 
 def run(match, seconds):

@@ -22,7 +22,7 @@ from lookaround_play.play.launch import open_match
 from lookaround_play.play.menu.preview import preview
 from lookaround_play.render.pixels.frame import Painter
 from lookaround_play.render.pixels.gif import FRAMES_A_SECOND, to_image, write_gif
-from lookaround_play.run.request import Request
+from lookaround_play.run.options import Options
 from lookaround_play.terminal.canvas import Canvas
 from lookaround_play.terminal.frame import paint_frame
 from lookaround_play.terminal.lesson_frame import paint_lesson
@@ -57,7 +57,7 @@ def save(picture, name):
 
 def watch_picture():
     """Of the hundred moves after the tour, the one with the most colour on the board."""
-    match = open_match(Request(agent="sarsa"), watch=True, train=None)
+    match = open_match(Options(agent="sarsa"), watch=True, train=None)
     run_for(match, 30)
     most = 0
     for _ in range(100):
@@ -73,8 +73,8 @@ def watch_picture():
 
 def tour_picture(name, size, **options):
     """A few steps into the greedy game with which the tour ends."""
-    match = open_match(Request(**options), watch=True, train=None)
-    while not match.demo or match.demo.steps < 3:
+    match = open_match(Options(**options), watch=True, train=None)
+    while not match.greedy_game or match.greedy_game.steps < 3:
         run_for(match, 0.1)
     save(terminal_picture(match, *size), name)
 
@@ -96,7 +96,7 @@ def lesson_picture():
 
 def window_picture():
     """A few steps into an episode, once the tour is over."""
-    match = open_match(Request(agent="q-learning", layout="v2"), watch=True)
+    match = open_match(Options(agent="q-learning", layout="v2"), watch=True)
     run_for(match, 30)
     while match.learner.position.steps != 3:
         match.press("s")
@@ -110,7 +110,7 @@ def games_film():
 
     def scenes():
         for game, layout in (("pacman", "full"), ("pong", "arcade"), ("breakout", "invader")):
-            match = preview(Request(game=game, layout=layout))
+            match = preview(Options(game=game, layout=layout))
             run_for(match, 6)
             for _ in range(4 * FRAMES_A_SECOND):
                 match.advance(1 / FRAMES_A_SECOND)

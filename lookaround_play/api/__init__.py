@@ -5,7 +5,7 @@ from lookaround_play.api.comparing import NoiseMap, Result, compare
 from lookaround_play.api.games import Game, make_game
 from lookaround_play.api.training import evaluate, train
 from lookaround_play.run.facts import Facts
-from lookaround_play.run.runs import Report
+from lookaround_play.run.training import Report
 
 __all__ = [
     "Agent",

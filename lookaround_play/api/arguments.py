@@ -9,15 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from lookaround_play.core.errors import InputError
+from lookaround_play.core.errors import ExistsError, InputError
 
-_COUNTS = ("episodes", "generations", "batch", "updates", "agents", "seed", "jobs")
-_NUMBERS = (
-    "slip", "noise", "train_noise", "alpha", "gamma", "epsilon", "temperature", "failure_weight",
-    "entropy",
-)  # fmt: skip
-_FLAGS = ("baseline", "force")
-_FILES = ("layout", "agent", "opponent", "train_opponent", "out")
+_COUNTS = ("episodes", "agents", "seed", "jobs")
+_NUMBERS = ("slip", "noise", "train_noise", "gamma")
+_FILES = ("layout", "agent", "opponent", "train_opponent", "resume", "out")
 
 
 def checked(name: str, value: Any) -> Any:
@@ -35,11 +31,11 @@ def checked(name: str, value: Any) -> Any:
         if is_number:
             return float(value)
         wanted = "one number"
-    elif name in _FLAGS:
+    elif name == "force":
         if isinstance(value, int):
             return bool(value)
         wanted = "True or False"
-    elif isinstance(value, str):
+    elif isinstance(value, str) or (name == "agent" and isinstance(value, type)):
         return value
     elif name in _FILES and isinstance(value, os.PathLike):
         return Path(value)
@@ -53,5 +49,5 @@ def saving(out: str | Path, force: bool) -> Iterator[tuple[Path, bool]]:
     """Where to write, and whether over what is there. A refusal names Python's way to insist."""
     try:
         yield Path(checked("out", out)).expanduser(), checked("force", force)
-    except InputError as error:
-        raise InputError(str(error).replace("add --force", "pass force=True")) from None
+    except ExistsError as error:
+        raise ExistsError(error.path, "pass force=True") from None

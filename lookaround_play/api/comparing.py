@@ -1,6 +1,7 @@
 """Learnability against Generalization, from Python."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -10,8 +11,9 @@ from lookaround_play.api.arguments import checked, saving
 from lookaround_play.api.games import Game, as_options
 from lookaround_play.experiments import compare as protocol
 from lookaround_play.experiments import export, noise_map
-from lookaround_play.experiments.choices import choose_experiment
+from lookaround_play.experiments.baselines import Baselines
 from lookaround_play.experiments.comparison import Comparison
+from lookaround_play.experiments.experiment import choose_experiment
 from lookaround_play.experiments.plots import curves as figures
 from lookaround_play.experiments.plots.exploration import board_figure, exploration_figure
 
@@ -30,6 +32,11 @@ class Result(Comparison):
     def episodes(self) -> NDArray[np.int64]:
         """The x axis of the curves: training episodes at each test."""
         return np.array(self.experiment.test_points)
+
+    @property
+    def yardsticks(self) -> Baselines:
+        """`optimum` and `distance`."""
+        return self.baselines
 
     def plot_curves(self) -> Figure:
         """Both reward curves, with their confidence bands and the optimum."""
@@ -59,28 +66,18 @@ class Result(Comparison):
 def compare(
     game: Game | str | None = None,
     *,
-    layout: str | Path | None = None,
-    rules: str | None = None,
-    opponent: str | None = None,
-    train_opponent: str | None = None,
-    slip: float | None = None,
-    noise: float | None = None,
+    agent: str | Path | type | None = None,
     train_noise: float | None = None,
-    agent: str | None = None,
-    exploration: str | None = None,
-    alpha: float | None = None,
-    gamma: float | None = None,
-    epsilon: float | None = None,
-    temperature: float | None = None,
     episodes: int | None = None,
     agents: int | None = None,
-    seed: int | None = None,
     jobs: int | None = None,
+    **options: Any,
 ) -> Result:
     """Is it better to train in the test world (L), or in another one (G)?
 
     Gives the same numbers as `lookaround-play compare` with these options, and has its defaults.
-    A bad value raises `InputError`.
+    The others are those of `make_game`, `train_opponent`, and any setting of the algorithm.
     """
-    options = as_options(locals())
-    return Result(**vars(protocol.compare(choose_experiment(options), options.get("jobs"))))
+    options |= {"agent": agent, "episodes": episodes, "agents": agents, "train_noise": train_noise}
+    experiment = choose_experiment(as_options(game, "agents", "train_noise", **options))
+    return Result(**vars(protocol.compare(experiment, checked("jobs", jobs))))

@@ -1,6 +1,5 @@
 """A game, as a value that the other functions take."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,44 +14,32 @@ from lookaround_play.games.catalog import GAMES
 from lookaround_play.gym.base import GameEnv
 from lookaround_play.gym.registration import environment_id
 from lookaround_play.run.facts import Facts, board_facts
-from lookaround_play.run.policy_request import arcade_venue
-from lookaround_play.run.request import Request
+from lookaround_play.run.options import GAME_OPTIONS, Options
 
-_WORLD_OPTIONS = ("game", "layout", "rules", "opponent", "slip", "noise")
+_OPTIONS = (*GAME_OPTIONS, "train_opponent", "agent", "episodes", "preset", "resume")
 
 
 class Game:
     """A board with its rules, opponent and noise. `make_game` makes one."""
 
-    def __init__(self, request: Request) -> None:
+    def __init__(self, options: Options) -> None:
         # Defaults are settled here. Later they would depend on the agent, or on its training.
-        if request.in_arcade:
-            venue = arcade_venue(request)
-            self.title = venue.title
-            self._request = replace(request, game=venue.kind, layout=request.layout or "arcade")
-        else:
-            env = request.env()
-            self.title, spec = env.full_title, env.spec
-            self._request = replace(
-                request,
-                game=spec.game,
-                layout=request.layout or spec.layout,
-                rules=spec.rules or None,
-                opponent=spec.opponent or None,
-                slip=spec.slip if spec.game == "gridworld" else None,
-                noise=env.noise,
-            )
+        env = options.environment()
+        settled = {"game": env.options["game"]} if options.in_arcade else env.options
+        settled["layout"] = options.layout or env.spec.layout
+        self.title = env.full_title
+        self._options = replace(options, **settled)
 
     @property
     def options(self) -> dict[str, Any]:
         """The keyword arguments that make this game."""
-        options = {name: getattr(self._request, name) for name in (*_WORLD_OPTIONS, "seed")}
+        options = {name: getattr(self._options, name) for name in GAME_OPTIONS}
         return {name: value for name, value in options.items() if value is not None}
 
     def inspect(self, gamma: float | None = None) -> Facts:
         """Count the states and solve the board, as `lookaround-play inspect` does."""
-        request = replace(self._request, gamma=checked("gamma", gamma))
-        return board_facts(request.env(), request.discount())
+        options = Options.among(as_options(self, gamma=checked("gamma", gamma)))
+        return board_facts(options.grid(), options.discount)
 
     def env(
         self, *, observation: str | None = None, render_mode: str | None = None
@@ -91,16 +78,19 @@ def make_game(
     seed: int | None = None,
 ) -> Game:
     """The options are the command line's. Without a layout, the game is on its small grid."""
-    return Game(Request.among(as_options(locals())))
+    return Game(Options.among(as_options(**locals())))
 
 
-def as_options(arguments: Mapping[str, Any]) -> dict[str, Any]:
-    """A function's arguments, as a command would have them. They win over those of a `Game`."""
+def as_options(game: Any, *also: str, **arguments: Any) -> dict[str, Any]:
+    """A function's arguments, as a command would have them. They win over those of a `Game`.
+
+    A name that is no option, nor among `also`, is a setting of the algorithm.
+    """
     given = {name: value for name, value in arguments.items() if value is not None}
-    game = given.pop("game") if isinstance(given.get("game"), Game) else None
-    given = {name: checked(name, value) for name, value in given.items()}
-    if game is None:
-        return given
-    if "layout" in given:
+    options = {name: checked(name, given.pop(name)) for name in (*_OPTIONS, *also) if name in given}
+    options["set"] = tuple(given.items())
+    if not isinstance(game, Game):
+        return options | {"game": checked("game", game)}
+    if "layout" in options:
         raise InputError("layout does not apply: a Game has its own. Give that to make_game.")
-    return {**game.options, **given}
+    return game.options | options

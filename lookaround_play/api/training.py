@@ -1,90 +1,53 @@
 """Training and scoring, from Python."""
 
-import tempfile
 import warnings
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from lookaround_play.api.agents import Agent, PolicyAgent, ValueAgent
+from lookaround_play.api.agents import Agent
 from lookaround_play.api.games import Game, as_options
-from lookaround_play.core.errors import InputError
-from lookaround_play.learning.policy import training
-from lookaround_play.learning.tabular import Episodes
-from lookaround_play.run import reports, runs
-from lookaround_play.run.policy_request import open_session
-from lookaround_play.run.request import Request
-from lookaround_play.run.runs import Report
+from lookaround_play.learning.learner import Episodes
+from lookaround_play.run import training
+from lookaround_play.run.checkpoints import snapshot_of
+from lookaround_play.run.opening import open_policy, open_training
+from lookaround_play.run.options import Options
+from lookaround_play.run.training import Report
 
 
 def train(
     game: Game | str | None = None,
     *,
-    agent: str | Path | None = None,
-    layout: str | Path | None = None,
-    rules: str | None = None,
-    opponent: str | Path | None = None,
-    slip: float | None = None,
-    noise: float | None = None,
-    exploration: str | None = None,
-    alpha: float | None = None,
-    gamma: float | None = None,
-    epsilon: float | None = None,
-    temperature: float | None = None,
+    agent: str | Path | type | None = None,
     episodes: int | None = None,
-    train_opponent: str | Path | None = None,
-    preset: str | None = None,
-    generations: int | None = None,
-    batch: int | None = None,
-    failure_weight: float | None = None,
-    updates: int | None = None,
-    baseline: bool | None = None,
-    entropy: float | None = None,
-    seed: int | None = None,
+    **options: Any,
 ) -> Agent:
-    """Train an agent and test it, with the numbers and defaults of `lookaround-play train`."""
-    request = Request.among(as_options(locals()))
-    if request.simulated:
-        return _train_policy(request)
-    learner = request.new_learner()
+    """Train an agent and test it, with the numbers and defaults of `lookaround-play train`.
+
+    The options are those of `make_game`, `train_opponent`, `preset`, `resume`, and any setting of
+    the algorithm, such as `alpha`.
+    """
+    given = as_options(game, agent=agent, episodes=episodes, **options)
+    learner, total = open_training(Options.among(given))
     played: list[Episodes] = []
-    report = runs.train(learner, request.episodes or learner.usual_episodes, keep=played.append)
-    return ValueAgent(learner, report, np.concatenate([each.scores for each in played]))
+    training.train(learner, total, played.append)
+    if warning := learner.summary().warning:
+        warnings.warn(warning, stacklevel=2)
+    return Agent(learner, training.final_test(learner), np.concatenate([e.scores for e in played]))
 
 
 def evaluate(
-    agent: Agent | str | Path,
+    agent: Agent | str | Path | type,
     game: Game | str | None = None,
     *,
-    layout: str | Path | None = None,
-    rules: str | None = None,
-    opponent: str | Path | None = None,
-    slip: float | None = None,
-    noise: float | None = None,
-    gamma: float | None = None,
     episodes: int | None = None,
-    seed: int | None = None,
+    **options: Any,
 ) -> Report:
     """Score an agent, as `lookaround-play evaluate` does. A trained one brings its own game."""
-    if not isinstance(agent, Agent):
-        return reports.evaluation_report(Request.among(as_options(locals())))[1]
-    options = as_options(locals() | {"agent": None})
-    # The saved form is the one that can meet another opponent, with states that it never saw.
-    with tempfile.TemporaryDirectory() as folder:
-        agent.save(path := Path(folder, "trained.agent"))
-        try:
-            return reports.evaluation_report(Request.among(options | {"agent": path}))[1]
-        except InputError as error:
-            message = str(error).replace(str(path), path.name).replace(path.name, "This agent")
-            raise InputError(message) from None
-
-
-def _train_policy(request: Request) -> PolicyAgent:
-    venue, simulators, learner, generations = open_session(request)
-    untrained = learner
-    for generation in training.train(learner, simulators, generations):
-        learner = generation.learner
-    if reports.imitated_nothing(untrained, learner):
-        warnings.warn(reports.NOTHING_TO_IMITATE, stacklevel=3)
-    test = training.final_test(learner, simulators.testing)
-    return PolicyAgent(venue, learner, reports.training_report(learner, test))
+    named = None if isinstance(agent, Agent) else agent
+    given = Options.among(as_options(game, agent=named, episodes=episodes, **options))
+    if isinstance(agent, Agent):  # its saved form can meet states that it has never seen
+        given = replace(given, agent=snapshot_of(agent._learner))
+    return training.evaluate(open_policy(given), given.episodes or training.DEFAULT_EPISODES)

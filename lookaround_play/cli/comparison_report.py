@@ -1,32 +1,21 @@
 """A comparison as it is printed."""
 
-from rich.segment import Segment, Segments
 from rich.table import Table
 from rich.text import Text
 
-from lookaround_play.cli.output import console, print_facts
+from lookaround_play.cli.output import console, print_facts, print_plot
 from lookaround_play.experiments.comparison import Comparison
 from lookaround_play.experiments.noise_map import NoiseMap
 from lookaround_play.experiments.statistics import CONFIDENCE, Estimate, points
 from lookaround_play.play.watch.live_experiment import reward_curves
-from lookaround_play.terminal.canvas import Canvas
-from lookaround_play.terminal.plot import plot
-
-_PLOT_ROWS = 11
-_WIDEST_PLOT = 100
 
 
 def print_comparison(comparison: Comparison) -> None:
     experiment, out = comparison.experiment, console()
-    out.print(Text(experiment.title, "bold"))
-
-    canvas = Canvas.blank(min(max(out.width, 30), _WIDEST_PLOT), _PLOT_ROWS)
-    plot(canvas, reward_curves(comparison, experiment.episodes), "training episodes")
-    for y in range(canvas.height):
-        out.print(Segments([*canvas.segments(y), Segment.line()]))
+    print_plot(experiment.title, reward_curves(comparison, experiment.episodes))
 
     g, l = comparison.sides.values()  # noqa: E741
-    optimum, distance = comparison.yardsticks
+    optimum, distance = comparison.baselines
     rows = {
         "G, Generalization": (*_interval(g.final_reward), f"trained {experiment.training_note}"),
         "L, Learnability": (*_interval(l.final_reward), "trained in the test world"),
@@ -73,4 +62,5 @@ def print_noise_map(noise_map: NoiseMap) -> None:
 
 
 def _interval(estimate: Estimate) -> tuple[str, str]:
-    return points(estimate.mean), f"± {points(estimate.margin)}"
+    """Agents that all score alike show nothing of how others might differ."""
+    return points(estimate.mean), f"± {points(estimate.margin) if estimate.margin else '?'}"

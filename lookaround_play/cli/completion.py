@@ -15,6 +15,13 @@ def layouts() -> list[str]:
 
 
 def agents() -> list[str]:
-    from lookaround_play.run.players import LEARNERS, ready_names
+    from lookaround_play.algorithms import MODULES
+    from lookaround_play.run.agents import ready_names
 
-    return [*LEARNERS, *ready_names()]
+    return [*MODULES, *ready_names()]
+
+
+def settings() -> list[str]:
+    from lookaround_play.run.agents import setting_names
+
+    return [f"{name}=" for name in setting_names()]

@@ -1,31 +1,21 @@
 """The `inspect` and `layouts` commands."""
 
-import typer
+from typing import Any
 
 from lookaround_play.cli import options
 
 
-def inspect(
-    context: typer.Context,
-    game: options.Game = None,
-    layout: options.Layout = None,
-    rules: options.Rules = None,
-    opponent: options.Opponent = None,
-    slip: options.Slip = None,
-    noise: options.Noise = None,
-    gamma: options.Gamma = None,
-    seed: options.Seed = None,
-    json: options.Json = False,
-) -> None:
+@options.taking(*options.GAME, "gamma", "seed")
+def inspect(json: options.Json = False, **given: Any) -> None:
     """Count a board's states, and solve it exactly."""
     from lookaround_play.cli.output import print_facts, print_json
     from lookaround_play.render.words import number
     from lookaround_play.run.facts import board_facts
-    from lookaround_play.run.request import Request
+    from lookaround_play.run.options import Options
 
-    request = Request.among(context.params)
-    env = request.env()
-    facts = board_facts(env, request.discount())
+    asked = Options.among(given)
+    env = asked.grid()
+    facts = board_facts(env, asked.discount)
     if json:
         print_json(facts._asdict())
         return

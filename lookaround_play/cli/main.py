@@ -3,12 +3,14 @@
 import os
 import sys
 import threading
+import warnings
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 
 from lookaround_play.cli import (
+    algorithm,
     assignment,
     compare,
     inspect,
@@ -20,15 +22,29 @@ from lookaround_play.cli import (
     sweep,
     train,
 )
+from lookaround_play.cli.encoding import spell_what_cannot_be_encoded
 from lookaround_play.cli.signals import end_as_ctrl_c_does
 from lookaround_play.core.errors import InputError, printable
 from lookaround_play.version import __version__
 
 BAD_INPUT, INTERRUPTED = 2, 130
-_NUMBERS = {  # by the words in which the parser refuses one
-    "valid number": "a number such as 0.25, with a point for decimals and no comma or %",
-    "valid integer": "a whole number such as 1000, in digits alone",
+_WHOLE = "a whole number such as 1000, in digits alone"
+_DECIMAL = "a number such as 0.25, with a point for decimals and no comma or %"
+_NUMBERS = {  # by the word that stands for an option's value in the help
+    **dict.fromkeys(("COUNT", "INTEGER"), _WHOLE),
+    **dict.fromkeys(("NUMBER", "SIGMA", "CHANCE", "SHARE", "SECONDS"), _DECIMAL),
 }
+
+
+class NoRepeats(TyperCommand):
+    """The parser would keep only the last value of an option that is given twice."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        given = [] if ctx.resilient_parsing else self.make_parser(ctx).parse_args([*args])[2]
+        for option in given:
+            if given.count(option) > 1 and not option.multiple:
+                raise InputError(f"{option.opts[0]} is given twice, and {self.name} takes it once.")
+        return super().parse_args(ctx, args)
 
 
 class PlayByDefault(TyperGroup):
@@ -75,7 +91,11 @@ for command in (
 ):
     app.command()(command)
 app.command(hidden=True)(serve.visit)
+app.add_typer(algorithm.app, name="algorithm")
 app.add_typer(assignment.app, name="assignment")
+for group in (app, algorithm.app, assignment.app):
+    for registered in group.registered_commands:
+        registered.cls = NoRepeats
 
 
 def _print_version(asked: bool) -> None:
@@ -106,29 +126,32 @@ def run(args: list[str]) -> int:
         if error.filename is None:
             raise
         message = printable(f"Cannot use {error.filename}: {error.strerror}.")
-    except (KeyboardInterrupt, typer.Abort):
+    except typer.Abort as abort:  # Typer's name for an EOFError, which is no Ctrl-C
+        raise (abort.__cause__ or abort) from None
+    except KeyboardInterrupt:
         return INTERRUPTED
     print(f"lookaround-play: {message}", file=sys.stderr)
     return BAD_INPUT
 
 
 def _explained(error: typer.TyperException) -> str:
-    message = error.format_message()
-    for phrase, wanted in _NUMBERS.items():
-        if phrase in message and isinstance(error, typer.BadParameter) and error.param:
-            return f"{error.param.opts[0]} needs {wanted}."
-    return f"{message} (--help lists the choices.)"
+    option: Any = error.param if type(error) is typer.BadParameter else None
+    if option and (wanted := _NUMBERS.get(option.metavar)):
+        return f"{option.opts[0]} needs {wanted}."
+    return f"{error.format_message()} (--help lists the choices.)"
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    spell_what_cannot_be_encoded()
+    warnings.formatwarning = lambda message, *_, **__: (
+        f"lookaround-play: {printable(str(message))}\n"
+    )
     signals = end_as_ctrl_c_does()
     status = run(sys.argv[1:])
     if signals:
         status = 128 + signals[0]  # as a shell reports it
     if threading.active_count() > 1:
-        # Python cannot shut down safely under a thread that is still compiling.
+        # Python cannot shut down safely under a thread that is still compiling, or never ends.
         sys.stdout.flush()
         os._exit(status)
     sys.exit(status)

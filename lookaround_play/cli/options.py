@@ -1,12 +1,16 @@
 """Each option is declared once, and means the same in every command."""
 
+import functools
+import inspect
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
+from lookaround_play.algorithms import MODULES
 from lookaround_play.cli import completion
+from lookaround_play.core.errors import InputError
 
 
 def option(
@@ -23,102 +27,104 @@ def flag(panel: str, name: str, text: str) -> Any:
 
 
 WORLD, LEARNING, RUNNING = "The game", "The agent", "Running"
+POLICY = "Agents with a network"
 
-Game = Annotated[
-    str | None,
-    option(WORLD, "NAME", "pacman (the default), pong, breakout or gridworld.", completion.games),
-]
-Layout = Annotated[
-    str | None,
-    option(
-        WORLD,
-        "NAME|FILE",
-        "A board that `layouts` lists, such as v3, or your own file.",
-        completion.layouts,
-    ),
-]
-Rules = Annotated[
-    str | None, option(WORLD, "NAME", "paper (the default on v2, v3 and v4) or classic.")
-]
-Opponent = Annotated[
-    str | None,
-    option(
-        WORLD,
-        "KIND",
-        "random (the default), following:0.6, directional:0.6, teleporting:0.2. "
-        "In arcade Pong: follow, predict, human, self, or a trained agent.",
-    ),
-]
-Slip = Annotated[
-    float | None,
-    option(WORLD, "CHANCE", "How often a gridworld move goes sideways. Default 0.2; 0 on cliff."),
-]
-Noise = Annotated[
-    float | None,
-    option(WORLD, "SIGMA", "Jumps to random states: 0.1 is low, 0.5 high. Default 0."),
-]
-TrainNoise = Annotated[
-    float | None, option(WORLD, "SIGMA", "Train with this noise, and test with --noise. Default 0.")
-]
 
-Agent = Annotated[
-    str | None,
-    option(
-        LEARNING,
-        "NAME|FILE",
-        "q-learning, sarsa, approximate-q, policy-gradient, success-learning, follow, predict, "
-        "optimal, random, a saved agent, or your own FILE.py:CLASS.",
-        completion.agents,
-    ),
-]
-Exploration = Annotated[
-    str | None, option(LEARNING, "NAME", "epsilon-greedy (the default) or boltzmann.")
-]
-Alpha = Annotated[
-    float | None,
-    option(LEARNING, "NUMBER", "The learning rate. Default 0.05; approximate-q 0.002."),
-]
-Gamma = Annotated[float | None, option(LEARNING, "NUMBER", "The discount. Default 0.9.")]
-Epsilon = Annotated[
-    float | None,
-    option(
-        LEARNING,
-        "NUMBER",
-        "The share of random moves. Default 0.1; approximate-q 0.05.",
-    ),
-]
-Temperature = Annotated[
-    float | None, option(LEARNING, "NUMBER", "Boltzmann's temperature. Default 1.5.")
-]
-Episodes = Annotated[
-    int | None,
-    option(LEARNING, "COUNT", "Episodes to play. Default 1000; approximate-q trains for 100."),
-]
-Agents = Annotated[int | None, option(LEARNING, "COUNT", "Agents on each side. Default 500.")]
+def _pairs(typed: list[str] | None) -> list[tuple[str, ...]]:
+    for text in typed or ():
+        if "=" not in text:
+            raise InputError(f"--set needs NAME=VALUE, such as alpha=0.1, not '{text}'.")
+    return [tuple(part.strip() for part in text.split("=", 1)) for text in typed or ()]
 
-POLICY = "Policy gradient and success learning"
-TrainOpponent = Annotated[
-    str | None, option(WORLD, "KIND", "Train against this one, and test against --opponent.")
-]
-Preset = Annotated[
-    str | None,
-    option(POLICY, "NAME", "tuned (the default), or article for ApproxiPong's settings."),
-]
-Generations = Annotated[int | None, option(POLICY, "COUNT", "Rounds of playing, then learning.")]
-Batch = Annotated[int | None, option(POLICY, "COUNT", "Episodes in each generation.")]
-FailureWeight = Annotated[
-    float | None,
-    option(POLICY, "NUMBER", "-1 counts a failed episode in full, and 0 throws it away."),
-]
-Updates = Annotated[int | None, option(POLICY, "COUNT", "Gradient steps in each generation.")]
-Baseline = Annotated[
-    bool | None, flag(POLICY, "--baseline/--no-baseline", "Subtract the mean return.")
-]
-Entropy = Annotated[float | None, option(POLICY, "NUMBER", "The bonus for staying unsure.")]
 
-Seed = Annotated[
-    int | None, option(RUNNING, "NUMBER", "The same seed gives the same result. Default 0.")
-]
+_OPPONENTS = (
+    "random (the default), following:0.6, directional:0.6, teleporting:0.2. "
+    "In arcade Pong: follow, predict, human, self, or a trained agent."
+)
+_AGENTS = (
+    f"{', '.join(MODULES)}, follow, predict, optimal, random, a saved agent, "
+    "or your own FILE.py or FILE.py:CLASS."
+)
+_GAMES = "pacman (the default), pong, breakout or gridworld."
+_SET = "Any setting that `algorithm list` shows. It may repeat."
+_SHARED: dict[str, tuple[Any, Any]] = {
+    "game": (str, option(WORLD, "NAME", _GAMES, completion.games)),
+    "layout": (str, option(WORLD, "NAME|FILE", "One of `layouts`, or yours.", completion.layouts)),
+    "rules": (str, option(WORLD, "NAME", "paper (the default on v2, v3 and v4) or classic.")),
+    "opponent": (str, option(WORLD, "KIND", _OPPONENTS)),
+    "train_opponent": (str, option(WORLD, "KIND", "Train against this; test against --opponent.")),
+    "slip": (float, option(WORLD, "CHANCE", "Of a sideways move. Default 0.2; cliff 0.")),
+    "noise": (float, option(WORLD, "SIGMA", "Jumps to random states: 0.1 is low, 0.5 high.")),
+    "train_noise": (float, option(WORLD, "SIGMA", "Train with this noise; test with --noise.")),
+    "agent": (str, option(LEARNING, "NAME|FILE", _AGENTS, completion.agents)),
+    "exploration": (str, option(LEARNING, "NAME", "epsilon-greedy (the default) or boltzmann.")),
+    "observe": (str, option(LEARNING, "NAME", "A table sees: state (the default) or positions.")),
+    "alpha": (float, option(LEARNING, "NUMBER", "The step size, or learning rate.")),
+    "gamma": (float, option(LEARNING, "NUMBER", "The discount.")),
+    "epsilon": (float, option(LEARNING, "NUMBER", "The share of random moves.")),
+    "temperature": (float, option(LEARNING, "NUMBER", "Boltzmann's temperature.")),
+    "set": (list[str], option(LEARNING, "NAME=VALUE", _SET, completion.settings)),
+    "episodes": (int, option(LEARNING, "COUNT", "Episodes to play. Usually 1000.")),
+    "agents": (int, option(LEARNING, "COUNT", "Agents on each side. Default 500.")),
+    "preset": (str, option(POLICY, "NAME", "tuned (the default), or article for ApproxiPong's.")),
+    "generations": (int, option(POLICY, "COUNT", "Rounds of playing, then learning.")),
+    "batch": (int, option(POLICY, "COUNT", "Episodes in each generation.")),
+    "failure_weight": (
+        float,
+        option(POLICY, "NUMBER", "-1 counts failures in full; 0 drops them."),
+    ),
+    "updates": (int, option(POLICY, "COUNT", "Gradient steps in each generation.")),
+    "baseline": (bool, flag(POLICY, "--baseline/--no-baseline", "Subtract the mean return.")),
+    "entropy": (float, option(POLICY, "NUMBER", "The entropy bonus, which keeps it exploring.")),
+    "seed": (int, option(RUNNING, "INTEGER", "The same seed gives the same result. Default 0.")),
+}
+GAME = ("game", "layout", "rules", "opponent", "slip", "noise")
+LEARNER = (
+    "agent",
+    "exploration",
+    "observe",
+    "alpha",
+    "gamma",
+    "epsilon",
+    "temperature",
+    "set",
+    "episodes",
+)
+NETWORK = (
+    "train_opponent",
+    "preset",
+    "generations",
+    "batch",
+    "failure_weight",
+    "updates",
+    "baseline",
+    "entropy",
+)
+
+
+def taking(*names: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Give a command these shared options. It gets them in `**given`, as None if left out."""
+
+    def add_to(command: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(command)
+        def with_options(**given: Any) -> Any:
+            return command(**given | ({"set": _pairs(given["set"])} if "set" in given else {}))
+
+        *own, _ = inspect.signature(command).parameters.values()
+        hints = {name: Annotated[_SHARED[name][0] | None, _SHARED[name][1]] for name in names}
+        keyword = inspect.Parameter.KEYWORD_ONLY
+        added = [
+            inspect.Parameter(name, keyword, default=None, annotation=hint)
+            for name, hint in hints.items()
+        ]
+        every = [*added, *(parameter.replace(kind=keyword) for parameter in own)]
+        with_options.__signature__ = inspect.Signature(every)  # type: ignore[attr-defined]
+        with_options.__annotations__ = {parameter.name: parameter.annotation for parameter in every}
+        return with_options
+
+    return add_to
+
+
 Ui = Annotated[
     Literal["terminal", "window"], option(RUNNING, "NAME", "terminal (the default) or window.")
 ]
@@ -128,5 +134,4 @@ Force = Annotated[bool, flag(RUNNING, "--force", "Overwrite a file that exists."
 Record = Annotated[
     Path | None, option(RUNNING, "FILE", "Record the play (of an evaluation, ten episodes).")
 ]
-Points = Annotated[int | None, option(WORLD, "COUNT", "What wins arcade Pong. Default 5.")]
 OutFile = Annotated[Path | None, option(RUNNING, "FILE", "Save the result here.")]

@@ -1,13 +1,20 @@
 """Results go to standard output, and progress to standard error."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+from rich.segment import Segment, Segments
 from rich.table import Table
 from rich.text import Text
+
+if TYPE_CHECKING:
+    from lookaround_play.render.scene import Series
+
+_PLOT_ROWS, _WIDEST_PLOT = 11, 100
 
 
 def console() -> Console:
@@ -23,6 +30,18 @@ def print_facts(title: str, facts: Mapping[str, str]) -> None:
     for name, value in facts.items():
         table.add_row(Text(f"  {name}", "dim"), Text(value))
     console().print(Text(title, "bold"), table)
+
+
+def print_plot(title: str, series: "Sequence[Series]") -> None:
+    from lookaround_play.terminal.canvas import Canvas
+    from lookaround_play.terminal.plot import plot
+
+    out = console()
+    out.print(Text(title, "bold"))
+    canvas = Canvas.blank(min(max(out.width, 30), _WIDEST_PLOT), _PLOT_ROWS)
+    plot(canvas, series, "training episodes")
+    for y in range(canvas.height):
+        out.print(Segments([*canvas.segments(y), Segment.line()]))
 
 
 @contextmanager

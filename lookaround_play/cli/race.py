@@ -1,31 +1,31 @@
 """The `race` command."""
 
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
-from lookaround_play.cli import options
-from lookaround_play.cli.saving import check_destination
+from lookaround_play.cli import completion, options
 from lookaround_play.core.errors import InputError, printable
+from lookaround_play.run.destination import Destination
 
 if TYPE_CHECKING:
+    from lookaround_play.experiments.learning_curves import Curves
     from lookaround_play.experiments.race import Race
 
 _FIGURES = (".png", ".svg", ".pdf")
 
 
+@options.taking(*options.GAME, *options.LEARNER[1:], "preset", "generations", "batch", "seed")
 def race(
-    context: typer.Context,
-    game: options.Game = None,
-    layout: options.Layout = None,
-    rules: options.Rules = None,
-    opponent: options.Opponent = None,
-    slip: options.Slip = None,
-    noise: options.Noise = None,
-    preset: options.Preset = None,
-    generations: options.Generations = None,
-    batch: options.Batch = None,
+    agent: Annotated[
+        list[str] | None,
+        options.option(
+            options.LEARNING,
+            "NAME|FILE",
+            "Draw its learning curves. It may repeat. --set alpha=0.1,0.5 tries each value.",
+            completion.agents,
+        ),
+    ] = None,
     target: Annotated[
         float | None,
         options.option(
@@ -35,44 +35,82 @@ def race(
         ),
     ] = None,
     agents: Annotated[
-        int, options.option(options.LEARNING, "COUNT", "Seeds of each algorithm. Default 5.")
-    ] = 5,
-    seed: options.Seed = None,
+        int | None,
+        options.option(options.LEARNING, "COUNT", "Seeds of each. Default 5; with --agent, 20."),
+    ] = None,
     jobs: options.Jobs = None,
     out: Annotated[
         Path | None, options.option(options.RUNNING, "FILE", "Save the figure: .png, .svg or .pdf.")
     ] = None,
     force: options.Force = False,
     json: options.Json = False,
+    **given: Any,
 ) -> None:
-    """Set the algorithms side by side on run time, episodes and generations."""
+    """Set algorithms side by side: their learning curves, or what a win rate costs each."""
     from lookaround_play.cli.output import print_json, progress_bar
+    from lookaround_play.experiments import learning_curves as curves
     from lookaround_play.experiments.race import plan_race, run_race
-    from lookaround_play.run.request import Request
+    from lookaround_play.run.options import Options
 
     if out and out.suffix.lower() not in _FIGURES:
         raise InputError(f"--out names the figure, so end it in one of {', '.join(_FIGURES)}.")
-    request = Request.among(context.params)
-    check_destination(out, request.files(), force=force)
-    plan = plan_race(request, agents, target)
-    with progress_bar("Agents", len(plan.entries)) as progress:
-        result = run_race(plan, jobs, progress)
-
-    if json:
-        standings = [standing._asdict() for standing in result.standings()]
-        runs = [
-            run._asdict() | {"checks": [c._asdict() for c in run.checks]} for run in result.runs
-        ]
-        print_json(result._asdict() | {"standings": standings, "runs": runs})
+    asked = Options.among(given)
+    destination = Destination(
+        out, f"figures/race-{{}}{out and out.suffix}", force=force, inputs=asked.files()
+    )
+    if agent:
+        if target is not None:
+            raise InputError("--target does not apply: with --agent, each trains for --episodes.")
+        runs, (env, entries) = 20 if agents is None else agents, curves.plan_entries(asked, agent)
+        with progress_bar("Agents", runs * len(entries)) as progress:
+            found = curves.learning_curves(env, entries, runs, jobs, progress)
+        title, optimum = f"{env.full_title}: means of {runs:,} runs", curves.optimum_of(env)
+        totals = {name: sum(getattr(each, name) for each in found) for name in ("steps", "seconds")}
+        summary = {
+            "title": title,
+            "optimum": optimum,
+            "entries": [each.summary() for each in found],
+            **totals,
+        }
+        show = partial(_print_curves, title, found, optimum)
     else:
-        _print_table(result, agents)
+        asked.refuse("episodes", because="without --agent, each trains until it reaches --target")
+        plan = plan_race(asked, runs := 5 if agents is None else agents, target)
+        with progress_bar("Agents", len(plan.entries)) as progress:
+            result = run_race(plan, jobs, progress)
+        summary, show = result.summary(), partial(_print_table, result, runs)
+
+    print_json(summary) if json else show()
     if out:
-        from lookaround_play.experiments.plots.race import race_figure
+        from lookaround_play.experiments.plots.race import curves_figure, race_figure
         from lookaround_play.experiments.plots.style import save_figure
 
-        save_figure(race_figure(result), out, overwrite=force)
+        figure = curves_figure(title, found, optimum) if agent else race_figure(result)
+        destination.save(partial(save_figure, figure))
+        destination.require_reached()
         if not json:
             print(f"Saved the figure to {printable(str(out))}")
+
+
+def _print_curves(title: str, found: "list[Curves]", optimum: float | None) -> None:
+    import numpy as np
+
+    from lookaround_play.cli.output import print_facts, print_plot
+    from lookaround_play.experiments.statistics import points
+    from lookaround_play.render.scene import RUN_TONES, Series
+
+    series = [
+        Series(each.entry.label, np.array(each.test_points), each.test_reward, tone)
+        for each, tone in zip(found, RUN_TONES, strict=False)
+    ]
+    print_plot(f"{title}. Greedy tests:", series)
+    facts = {
+        each.entry.label: f"{points(each.training_reward.mean()):>8}  "
+        f"{points(each.test_reward[-1]):>9} ± {points(each.test_margin[-1])}"
+        for each in found
+    }
+    best = {} if optimum is None else {"exact optimum": f"{points(optimum):>19}"}
+    print_facts("Mean reward", {"": "training  last test"} | facts | best)
 
 
 def _print_table(result: "Race", agents: int) -> None:
@@ -96,7 +134,7 @@ def _print_table(result: "Race", agents: int) -> None:
         f"Medians of {counted(agents, 'seed')}. Seconds: training on one core. Wins: a fresh test."
     )
     if result.optimum is not None:
-        table.add_row("exact optimum", "", "", "", "", f"{result.optimum:.1%}")
+        table.add_row("best possible", "", "", "", "", f"{result.optimum:.1%}")
         notes += "\nA table's policy changes at every step, so each step is a generation."
     console().print(
         Text(f"To {result.target:.0%} on {result.title}", "bold"), table, Text(notes, "dim")

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lookaround_play.cli import options
-from lookaround_play.cli.saving import check_destination
 from lookaround_play.cli.screens import can_show, show_match
 from lookaround_play.core.errors import InputError, printable, require_between
 from lookaround_play.core.storage import atomic_write
+from lookaround_play.run.destination import Destination
 
 if TYPE_CHECKING:
     from lookaround_play.play.recording.recorder import Recording
@@ -44,7 +44,7 @@ def replay(
         raise InputError("--ui does not apply: --gif writes a file, and shows nothing.")
     recording = load_recording(file)
     if gif:
-        check_destination(gif, [file], force=force)
+        Destination(gif, "", force=force, inputs=[file])  # which checks it
         if gif.suffix.lower() != ".gif":
             raise InputError(f"--gif writes a GIF, so end its name in .gif: {gif.stem}.gif.")
         _save_gif(recording, gif, start or 0.0, length, force=force)

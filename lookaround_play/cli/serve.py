@@ -16,7 +16,7 @@ def serve(
     host: Annotated[
         str, option(RUNNING, "ADDRESS", "Default 127.0.0.1, this computer. 0.0.0.0 is its network.")
     ] = "127.0.0.1",
-    port: Annotated[int, option(RUNNING, "NUMBER", "Default 8000. 0 picks a free one.")] = 8000,
+    port: Annotated[int, option(RUNNING, "INTEGER", "Default 8000. 0 picks a free one.")] = 8000,
     visitors: Annotated[int, option(RUNNING, "COUNT", "The most at one time. Default 40.")] = 40,
 ) -> None:
     """Offer the games and the lessons in a browser, to a class that cannot install anything."""

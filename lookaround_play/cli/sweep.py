@@ -3,7 +3,7 @@
 import sys
 import time
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -12,6 +12,7 @@ from lookaround_play.core.errors import printable
 from lookaround_play.core.storage import user_path
 
 
+@options.taking("agents", "episodes", "seed")
 def sweep(
     spec: Annotated[
         str, typer.Argument(metavar="SPEC", help="paper, or a TOML file of your own settings.")
@@ -19,15 +20,13 @@ def sweep(
     out: Annotated[
         Path, options.option(options.RUNNING, "DIR", "For the results. Run again to resume.")
     ],
-    agents: options.Agents = None,
-    episodes: options.Episodes = None,
-    seed: options.Seed = None,
     jobs: options.Jobs = None,
     scheduler: Annotated[
         str | None, options.option(options.RUNNING, "ADDRESS", "Run on this Dask scheduler.")
     ] = None,
     force: options.Force = False,
     json: options.Json = False,
+    **given: Any,
 ) -> None:
     """Run many comparisons, or the whole "Look Around!" paper, and write a report."""
     from lookaround_play.cli.output import print_facts, print_json, progress_bar
@@ -36,7 +35,7 @@ def sweep(
     from lookaround_play.experiments.sweep.runner import run_sweep
 
     began = time.perf_counter()
-    plan = read_sweep(spec, {"agents": agents, "episodes": episodes, "seed": seed})
+    plan = read_sweep(spec, given)
     folder, cells = SweepFolder(user_path(out), plan), len(plan.cells)
     try:
         with progress_bar("Comparisons", cells) as progress:

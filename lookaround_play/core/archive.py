@@ -5,7 +5,7 @@ Nothing in it is pickled, so opening one runs no code.
 
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -35,10 +35,22 @@ class _Envelope(msgspec.Struct):
     content: msgspec.Raw
 
 
+def encode(content: object) -> bytes:
+    """As JSON. A class that msgspec does not know has the methods `stored` and `from_stored`."""
+    return msgspec.json.encode(content, enc_hook=lambda value: value.stored())
+
+
+def decode(text: Any, schema: type[Header]) -> Header:
+    def restore(kind: Any, stored: Any) -> Any:
+        return kind.from_stored(stored)
+
+    return msgspec.json.decode(text, type=schema, dec_hook=restore)
+
+
 def write_archive(
     path: Path, kind: Format, header: object, arrays: Arrays, *, overwrite: bool
 ) -> None:
-    envelope = _Envelope(kind.name, kind.version, msgspec.Raw(msgspec.json.encode(header)))
+    envelope = _Envelope(kind.name, kind.version, msgspec.Raw(encode(header)))
     with (
         atomic_write(path, overwrite=overwrite) as file,
         zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
@@ -49,13 +61,27 @@ def write_archive(
                 np.save(member, array, allow_pickle=False)
 
 
-def stored_format(path: Path) -> str:
-    """The name of the format that a file claims to hold."""
-    return _unpack(path)[0].format
+def read_any(path: Path, kinds: Sequence[Format]) -> tuple[Format, Any, Arrays]:
+    """A file in one of several formats: which it is, its header as plain data, and its arrays."""
+    envelope, arrays = _unpack(path)
+    kind = next((kind for kind in kinds if kind.name == envelope.format), kinds[0])
+    return Format(envelope.format, envelope.version), _decoded(path, envelope, kind, dict), arrays
+
+
+def require_arrays(arrays: Arrays, **expected: tuple[tuple[int, ...], str]) -> None:
+    """Each name comes with a shape and a NumPy kind. Raises ValueError."""
+    for name, form in expected.items():
+        array = arrays.get(name)
+        if array is None or (array.shape, array.dtype.kind) != form or not np.isfinite(array).all():
+            raise ValueError(f"its array '{name}' does not fit the rest")
 
 
 def read_archive(path: Path, kind: Format, schema: type[Header]) -> tuple[Header, Arrays]:
     envelope, arrays = _unpack(path)
+    return _decoded(path, envelope, kind, schema), arrays
+
+
+def _decoded(path: Path, envelope: _Envelope, kind: Format, schema: type[Header]) -> Header:
     if envelope.format != kind.name:
         raise InputError(f"{path} holds a {envelope.format}, not a {kind.name}.")
     if envelope.version > kind.version:
@@ -64,7 +90,7 @@ def read_archive(path: Path, kind: Format, schema: type[Header]) -> tuple[Header
             f"this one reads up to {kind.version}). Upgrade to open it."
         )
     try:
-        return msgspec.json.decode(envelope.content, type=schema), arrays
+        return decode(envelope.content, schema)
     except msgspec.DecodeError as error:
         raise InputError(f"{path} is damaged: {error}") from None
 

@@ -2,7 +2,7 @@
 
 import enum
 from collections.abc import Callable, Iterator, Sequence
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
@@ -30,6 +30,20 @@ def generator(seed: int, stream: Stream, *index: int) -> np.random.Generator:
     """An independent generator for each seed, purpose and index (which agent, say)."""
     sequence = np.random.SeedSequence(seed, spawn_key=(stream, *index))
     return np.random.Generator(np.random.SFC64(sequence))
+
+
+class Seed(NamedTuple):
+    """The seed of one learner: the user's number, and which of many learners this is."""
+
+    number: int
+    learner: tuple[int, ...] = ()
+
+    def generator(self, stream: Stream, *more: int) -> np.random.Generator:
+        return generator(self.number, stream, *self.learner, *more)
+
+    def for_python(self) -> int | str:
+        """A seed for the standard library's `random`."""
+        return repr(tuple(self)) if self.learner else self.number
 
 
 class Chance(Protocol):

@@ -8,6 +8,14 @@ class InputError(ValueError):
         super().__init__(printable(message))
 
 
+class ExistsError(InputError):
+    """A file would be overwritten."""
+
+    def __init__(self, path: object, insist: str = "add --force") -> None:
+        super().__init__(f"{path} exists already. Choose another name, or {insist}.")
+        self.path = path
+
+
 def printable(text: str) -> str:
     """Spell out control characters, so that a user's text cannot steer a terminal."""
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)

@@ -1,17 +1,17 @@
 """Run one piece of code two ways: as ordinary Python, or compiled by Numba.
 
 A function marked `@jitable` stays plain Python, to be read, stepped and shown. `compiled(loop)`
-gives a machine-code copy of it and of everything that it calls. Numba is imported only then.
+gives a machine-code copy of `loop` and of everything that it calls. Numba is imported only then.
 
-Compiled code does no reference counting, which halves the cost of a step. In return it cannot
-allocate or return arrays: callers pass in the arrays to be filled.
+Numba counts references to arrays, which is slow, but it drops the counting where it sees no need.
+So in the hot loops, a function that has a loop takes numbers or a `row`, and not arrays.
 """
 
 import hashlib
-import signal
+import shutil
 import threading
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -20,15 +20,14 @@ import platformdirs
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
-_PLAIN_TYPES = frozenset({np.ndarray, int, float})
-_unregistered: list[Callable[..., Any]] = []
-_compiled: dict[Callable[..., Any], Callable[..., Any]] = {}
+_COMPILED_PACKAGES = ("core", "games", "mdp", "environments", "learning", "algorithms")
+_unregistered: list[tuple[Callable[..., Any], bool]] = []
 _lock = threading.Lock()
 
 
-def jitable(function: Function) -> Function:
-    _unregistered.append(function)
+def jitable(function: Function, *, check_bounds: bool = False) -> Function:
+    """Let compiled code call this function. Without `check_bounds` a bad index can crash."""
+    _unregistered.append((function, check_bounds))
     return function
 
 
@@ -42,72 +41,101 @@ def uint64(number: Any) -> int:
     return int(number)
 
 
+def row(table: Any, index: int) -> Sequence[float]:
+    """A copy of `table[index]`, for a table with five columns.
+
+    In plain Python it is a list, and in compiled code a tuple. Each is much faster than an array.
+    """
+    return table[index].tolist()  # type: ignore[no-any-return]
+
+
+def each(function: Callable[..., float], values: Sequence[float], *more: float) -> Sequence[float]:
+    """`function(value, *more)` for each value. On a `row`, compiled code allocates nothing."""
+    return [function(value, *more) for value in values]
+
+
+class _Kernel:
+    """A compiled function. It releases the GIL, so threads can use every core."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        import numba
+
+        self._function = function
+        # Numba reads the folder as it wraps the function; other code keeps its own setting.
+        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_cache_folder())
+        try:
+            self._dispatcher = self._wrap(cached=True)
+        except RuntimeError:  # no folder can be written
+            self._dispatcher = self._wrap(cached=False)
+        finally:
+            numba.config.CACHE_DIR = usual
+
+    def __call__(self, *args: Any) -> Any:
+        dispatcher = self._dispatcher
+        try:
+            return dispatcher(*args)
+        except Exception as error:
+            from numba.core.errors import NumbaError
+
+            ran = tuple(map(dispatcher.typeof_pyval, args)) in dispatcher.signatures
+            if isinstance(error, NumbaError) or (ran and not isinstance(error, OSError)):
+                raise
+        # The cache is damaged, or its disk is full. It only saves time, so do without it.
+        shutil.rmtree(_cache_folder(), ignore_errors=True)
+        self._dispatcher = self._wrap(cached=False)
+        return self._dispatcher(*args)
+
+    def _wrap(self, *, cached: bool) -> Any:
+        import numba
+
+        return numba.njit(cache=cached, nogil=True, error_model="numpy")(self._function)
+
+
+_kernels: dict[Callable[..., Any], _Kernel] = {}
+
+
 def compiled(function: Function) -> Function:
-    """The compiled copy of `function`. It releases the GIL, so threads use every core."""
+    """The compiled copy of `function`. Its first call takes seconds, unless it is in the cache."""
     with _lock:
-        if function not in _compiled:
-            _compiled[function] = _holding_ctrl_c(_compile(function))
-        return cast(Function, _compiled[function])
+        if function not in _kernels:
+            _register()
+            # Numba misses an edit to a callee in another file, so the sources name the entry.
+            function.__qualname__ += f"_{_sources_digest()}"
+            _kernels[function] = _Kernel(function)
+        return cast(Function, _kernels[function])
 
 
-def _compile(function: Callable[..., Any]) -> Any:
-    import numba
+def _register() -> None:
     from numba.extending import overload, register_jitable
 
-    if not _compiled:
+    if not _kernels:
         overload(int64, inline="always")(lambda number: lambda number: np.int64(number))
         overload(uint64, inline="always")(lambda number: lambda number: np.uint64(number))
+        overload(row, jit_options={"forceinline": True})(_row_as_tuple)
+        overload(each, jit_options={"forceinline": True})(_each_in_tuple)
     while _unregistered:
-        register_jitable(forceinline=True, **_OPTIONS)(_unregistered.pop())
-    # Numba reads the folder as it wraps the function; other code keeps its own setting.
-    usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_cache_folder())
-    try:
-        return numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
-    finally:
-        numba.config.CACHE_DIR = usual_folder
+        function, checked = _unregistered.pop()
+        register_jitable(forceinline=True, error_model="numpy", boundscheck=checked)(function)
 
 
-def _holding_ctrl_c(kernel: Any) -> Callable[..., Any]:
-    """Numba crashes if Ctrl-C lands while it converts a named tuple or a generator, so it waits.
-
-    Arrays and numbers convert safely. Kernels that take nothing else are called at every step of
-    a rollout, where changing the handler would cost more than they do.
-    """
-
-    def call(*args: Any) -> Any:
-        if threading.current_thread() is not threading.main_thread():
-            return kernel(*args)
-        if not kernel.overloads:
-            _build_aside(kernel, args)
-        if _PLAIN_TYPES.issuperset(map(type, args)):
-            return kernel(*args)
-        held: list[int] = []
-        usual = signal.signal(signal.SIGINT, lambda number, _: held.append(number))
-        try:
-            result = kernel(*args)
-        finally:
-            signal.signal(signal.SIGINT, usual)
-        if held:
-            signal.raise_signal(signal.SIGINT)
-        return result
-
-    return call
+def _row_as_tuple(t, i):  # type: ignore[no-untyped-def]
+    return lambda t, i: (t[i, 0], t[i, 1], t[i, 2], t[i, 3], t[i, 4])
 
 
-def _build_aside(kernel: Any, args: tuple[Any, ...]) -> None:
-    """Compiling takes seconds and can swallow a Ctrl-C, so the main thread only waits for it."""
-    pool = ThreadPoolExecutor(1)
-    try:
-        pool.submit(kernel.compile, tuple(map(kernel.typeof_pyval, args))).result()
-    finally:
-        pool.shutdown(wait=bool(kernel.overloads))
+def _each_in_tuple(f, v, *m):  # type: ignore[no-untyped-def]
+    if getattr(v, "count", None) != 5:
+        return lambda f, v, *m: [f(value, *m) for value in v]
+    return lambda f, v, *m: (f(v[0], *m), f(v[1], *m), f(v[2], *m), f(v[3], *m), f(v[4], *m))
+
+
+@cache
+def _sources_digest() -> str:
+    package = Path(__file__).parents[1]
+    sources = (
+        file for name in _COMPILED_PACKAGES for file in sorted(package.glob(f"{name}/**/*.py"))
+    )
+    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:16]
 
 
 def _cache_folder() -> Path:
-    """Numba misses changes to a callee in another file, so the folder is named by the sources."""
-    package = Path(__file__).parents[1]
-    sources = [Path(__file__)]
-    for layer in ("games", "mdp", "learning"):
-        sources += sorted((package / layer).rglob("*.py"))
-    digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources))
-    return platformdirs.user_cache_path("lookaround-play") / digest.hexdigest()[:16]
+    return platformdirs.user_cache_path("lookaround-play") / _sources_digest()

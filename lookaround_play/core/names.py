@@ -11,6 +11,12 @@ from lookaround_play.core.storage import user_path
 
 Name = TypeVar("Name", bound=str)
 
+WITH_OPTIONS = (
+    "exploration", "observe", "alpha", "gamma", "epsilon", "temperature", "generations", "batch",
+    "failure_weight", "updates", "baseline", "entropy",
+)  # fmt: skip
+"""The settings that have an option of their own: `--alpha 0.1` is `--set alpha=0.1`."""
+
 
 def find_name(typed: str, known: Iterable[Name]) -> Name | None:
     return next((name for name in known if _plain(name) == _plain(typed)), None)

@@ -3,14 +3,14 @@
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
 import platformdirs
 
-from lookaround_play.core.errors import InputError
+from lookaround_play.core.errors import ExistsError, InputError
 
 MAX_TEXT_BYTES = 1_000_000
 DATA_VARIABLE = "LOOKAROUND_PLAY_DATA"
@@ -28,10 +28,18 @@ def data_folder() -> Path:
     return user_path(chosen) if chosen else platformdirs.user_data_path("lookaround-play")
 
 
-def spare_agent_file(name: str) -> Path:
-    """Where to keep an agent that was given no file of its own."""
-    paths = (data_folder() / "agents" / f"{name}-{number}.agent" for number in count(1))
-    return next(path for path in paths if not path.exists())
+def spare_file(name: str) -> Path:
+    """A new, empty file in the data folder. The first free number replaces {} in its name."""
+    for number in count(1):
+        path = data_folder() / name.replace("{}", str(number))
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with suppress(FileExistsError):
+                path.touch(exist_ok=False)
+                break
+        except OSError as error:
+            raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    return path
 
 
 def use_temporary_data(folder: Path) -> None:
@@ -61,7 +69,7 @@ def require_writable(path: Path, *, overwrite: bool) -> None:
     if path.exists() and not path.is_file():
         raise InputError(f"{path} is a folder or a device. Give the name of a file.")
     if path.exists() and not overwrite:
-        raise InputError(f"{path} exists already. Choose another name, or add --force.")
+        raise ExistsError(path)
     folder = next(parent for parent in path.resolve().parents if parent.exists())
     if not folder.is_dir() or not os.access(folder, os.W_OK):
         raise InputError(f"Cannot write {path}: {folder} is not a folder that you can write to.")
@@ -80,6 +88,8 @@ def atomic_write(path: Path, *, overwrite: bool) -> Iterator[BinaryIO]:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
+            if not overwrite:  # claim the name, which another run may have taken meanwhile
+                target.touch(exist_ok=False)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)

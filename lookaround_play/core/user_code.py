@@ -7,9 +7,9 @@ from pathlib import Path
 from types import ModuleType
 
 
-def load_module(path: Path) -> ModuleType:
+def load_module(path: Path, name: str = "") -> ModuleType:
     """Run a file afresh, past any cached bytecode. It can import the files beside it."""
-    module = ModuleType(f"<{path.stem}>")  # a name that cannot displace a real module
+    module = ModuleType(f"<{name or path.stem}>")  # a name that cannot displace a real module
     module.__file__ = str(path)
     sys.modules[module.__name__] = module  # dataclasses look their module up
     if str(path.parent) not in sys.path:

@@ -1,4 +1,4 @@
-"""A grid game with its noise and seed: the place where somebody plays."""
+"""A grid game with its noise and seed."""
 
 import copy
 from functools import cached_property
@@ -7,12 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lookaround_play.core.chance import Dice, require_seed
+from lookaround_play.environments.vector import NetworkInputs
+from lookaround_play.environments.vector_grid import VectorGrid
 from lookaround_play.games.catalog import GameSpec
 from lookaround_play.games.grid import Outcome
-from lookaround_play.mdp.enumeration import Table, enumerate_states
+from lookaround_play.mdp.enumeration import StateSpace, TooBigError, enumerate_states
 from lookaround_play.mdp.model import MDP, require_noise
 from lookaround_play.mdp.noise import with_noise
-from lookaround_play.mdp.sampling import Step, sample_step
+from lookaround_play.mdp.sampling import sample_step
 from lookaround_play.render.scene import Direction
 
 
@@ -30,19 +32,44 @@ class Transition(NamedTuple):
 class GridEnvironment:
     """The game is enumerated only when something asks, so without noise any board will do."""
 
-    def __init__(self, spec: GameSpec, noise: float = 0.0, seed: int = 0) -> None:
+    kind, test_note = "grid", ""
+
+    def __init__(
+        self, spec: GameSpec, noise: float = 0.0, seed: int = 0, space: StateSpace | None = None
+    ) -> None:
         require_noise(noise)
         require_seed(seed)
         self.spec, self.noise, self.seed = spec, float(noise), seed
-        self.game = spec.build()
+        self.game = spec.build() if space is None else space.game
+        self.board = self.game.board
+        if space is not None:
+            self.space = space
 
     @cached_property
-    def table(self) -> Table:
+    def space(self) -> StateSpace:
         return enumerate_states(self.game)
 
     @cached_property
     def mdp(self) -> MDP:
-        return with_noise(self.table.mdp, self.noise, self.seed)
+        return with_noise(self.space.mdp, self.noise, self.seed)
+
+    @property
+    def is_enumerated(self) -> bool:
+        return "space" in vars(self)
+
+    def try_to_enumerate(self) -> bool:
+        """Whether the board fits in a table. With noise it has to, or this is an error."""
+        try:
+            _ = self.space
+        except TooBigError:
+            if self.noise:
+                raise
+        return self.is_enumerated
+
+    @property
+    def options(self) -> dict[str, Any]:
+        spec = self.spec
+        return {"game": spec.game, "layout": spec.layout, **spec.options, "noise": self.noise}
 
     @property
     def title(self) -> str:
@@ -56,27 +83,29 @@ class GridEnvironment:
     def _noise_note(self) -> str:
         return f", noise {self.noise:g}" if self.noise else ""
 
-    def with_noise(self, noise: float) -> "GridEnvironment":
-        mdp = with_noise(self.table.mdp, noise, self.seed)
+    def for_testing(self) -> "GridEnvironment":
+        return self
+
+    def vector(self, inputs: NetworkInputs) -> VectorGrid:
+        return VectorGrid(self.space, self.mdp, inputs.features)
+
+    def with_noise(self, noise: float, index: int = 0) -> "GridEnvironment":
+        """Each index draws another noisy world from the same seed."""
         other = copy.copy(self)
-        other.noise, other.mdp = mdp.noise, mdp
+        other.space, other.mdp = self.space, with_noise(self.space.mdp, noise, self.seed, index)
+        other.noise = other.mdp.noise
         return other
 
     def step(self, state: Any, action: Direction, rng: np.random.Generator) -> Transition:
-        if not self.noise:
-            next_state, reward = self.game.step(state, action, Dice(rng))
-            return Transition(state, action, next_state, reward, self.game.outcome(next_state))
-        return self.step_in_table(state, action, rng)
+        if self.noise:
+            return self.sample(state, action, rng)
+        next_state, reward = self.game.step(state, action, Dice(rng))
+        return Transition(state, action, next_state, reward, self.game.outcome(next_state))
 
-    def step_in_table(self, state: Any, action: Direction, rng: np.random.Generator) -> Transition:
-        number = self.table.numbers[state]
-        pair = self.table.pair(number, action)
-        return self.turn(number, pair, sample_step(self.mdp, number, pair, rng))
-
-    def turn(self, state: int, pair: int, step: Step) -> Transition:
-        """A step in the table, told in the game's own states."""
-        states, action = self.table.states, Direction(self.table.pair_action[pair])
-        reward, outcome = float(step.reward), Outcome(step.outcome)
-        return Transition(
-            states[state], action, states[step.next_state], reward, outcome, step.jumped
-        )
+    def sample(self, state: Any, action: Direction, rng: np.random.Generator) -> Transition:
+        """A step in the enumerated MDP, which draws the same random numbers as compiled code."""
+        number = self.space.numbers[state]
+        pair = int(self.mdp.pair[number, action])
+        after, reward, outcome, jumped = sample_step(self.mdp, number, pair, rng)
+        next_state = self.space.states[after]
+        return Transition(state, action, next_state, float(reward), Outcome(outcome), jumped)

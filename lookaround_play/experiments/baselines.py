@@ -1,4 +1,4 @@
-"""An experiment's two worlds: their tables, the distance between them, and the best score."""
+"""An experiment's two worlds: their states, the distance between them, and the best score."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from lookaround_play.environments.grid import GridEnvironment
 from lookaround_play.experiments.experiment import Experiment
 from lookaround_play.games.catalog import GameSpec
-from lookaround_play.mdp.enumeration import Table, enumerate_together
+from lookaround_play.mdp.enumeration import StateSpace, enumerate_together
 from lookaround_play.mdp.model import MDP, START
 from lookaround_play.mdp.noise import jump_share
 from lookaround_play.mdp.solver import solve
@@ -22,19 +23,28 @@ class Baselines(NamedTuple):
     distance: float  # between G's training world and the test world, from 0 to 1
 
 
-def experiment_tables(experiment: Experiment) -> tuple[Table, Table]:
-    """The clean tables behind G's training world and the test world, in that order."""
-    return _tables(experiment.train_game, experiment.game)
+def clean_environments(experiment: Experiment) -> tuple[GridEnvironment, GridEnvironment]:
+    """Where G trains and where both are tested, without noise, and with one numbering of states."""
+    spaces = _spaces(experiment.train_game, experiment.game)
+    train, test = (
+        GridEnvironment(spec, seed=experiment.seed, space=space)
+        for spec, space in zip((experiment.train_game, experiment.game), spaces, strict=True)
+    )
+    return train, test
 
 
-def pair_cells(table: Table) -> NDArray[np.int64]:
+def tested_space(experiment: Experiment) -> StateSpace:
+    return _spaces(experiment.train_game, experiment.game)[1]
+
+
+def pair_cells(table: StateSpace) -> NDArray[np.int64]:
     """For each pair, the column and row of the game's piece: PacMan, the ball or the walker."""
     cells = [table.game.piece_cell(state) for state in table.states]
     return np.array(cells, np.int64)[table.mdp.pair_states()]
 
 
-def yardsticks(experiment: Experiment) -> Baselines:
-    train, test = experiment_tables(experiment)
+def baselines(experiment: Experiment) -> Baselines:
+    train, test = _spaces(experiment.train_game, experiment.game)
     return Baselines(
         _optimum(experiment.train_game, experiment.game, experiment.noise),
         mean_total_variation(
@@ -65,7 +75,7 @@ def _without_jumps(mdp: MDP) -> csr_array:
 
 
 @lru_cache(maxsize=1)  # a sweep takes one board at a time, and tables can be large
-def _tables(train: GameSpec, test: GameSpec) -> tuple[Table, Table]:
+def _spaces(train: GameSpec, test: GameSpec) -> tuple[StateSpace, StateSpace]:
     tables = enumerate_together([spec.build() for spec in dict.fromkeys([train, test])])
     return tables[0], tables[-1]
 
@@ -73,5 +83,5 @@ def _tables(train: GameSpec, test: GameSpec) -> tuple[Table, Table]:
 @lru_cache(maxsize=256)
 def _optimum(train: GameSpec, test: GameSpec, noise: float) -> float:
     # Scores are not discounted, whatever the learners' γ, so no curve can rise above this.
-    mdp = _tables(train, test)[1].mdp._replace(noise=noise)
+    mdp = _spaces(train, test)[1].mdp._replace(noise=noise)
     return float(solve(mdp, gamma=1.0, mean=True).values[START])

@@ -11,6 +11,7 @@ from lookaround_play.experiments.baselines import Baselines
 from lookaround_play.experiments.experiment import Experiment
 from lookaround_play.experiments.statistics import (
     CONFIDENCE,
+    FEWEST_SAMPLES,
     Estimate,
     estimate,
     p_value,
@@ -75,7 +76,7 @@ class Comparison:
     learnability: Side
     generalization: Side
     overlap: Overlap
-    yardsticks: Baselines
+    baselines: Baselines
     steps: int
     seconds: float
 
@@ -91,7 +92,7 @@ class Comparison:
         )
 
     def shortfall(self, side: Side) -> float:
-        return self.yardsticks.optimum - side.final_reward.mean
+        return self.baselines.optimum - side.final_reward.mean
 
     @property
     def agents(self) -> int:
@@ -109,17 +110,22 @@ class Comparison:
         return p_value(self.learnability.finals - self.generalization.finals)
 
     @property
+    def gap_is_clear(self) -> bool:
+        return self.p_value < 1 - CONFIDENCE
+
+    @property
     def winner(self) -> str | None:
-        gap = self.reward_gap
-        if not gap.differs_from_zero or not self.experiment.worlds_differ:
+        if not (self.gap_is_clear and self.experiment.worlds_differ):
             return None
-        return "learnability" if gap.mean > 0 else "generalization"
+        return "learnability" if self.reward_gap.mean > 0 else "generalization"
 
     @property
     def verdict(self) -> str:
         gap = self.reward_gap
         size = f"{points(abs(gap.mean))} ± {points(gap.margin)} points"
-        if not gap.differs_from_zero:
+        if self.agents < FEWEST_SAMPLES:
+            return f"Too little to tell: a winner needs at least {FEWEST_SAMPLES} agents a side."
+        if not self.gap_is_clear:
             return f"Neither wins: a gap of {size} could be chance, at {CONFIDENCE:.0%} confidence."
         if not self.experiment.worlds_differ:
             return (
@@ -149,7 +155,7 @@ class Comparison:
             "verdict": self.verdict,
             "d_lg": self.overlap.d_lg,
             **self.overlap._asdict(),
-            **self.yardsticks._asdict(),
+            **self.baselines._asdict(),
             "agents": self.agents,
             "episodes": self.experiment.episodes,
             "steps": self.steps,

@@ -1,15 +1,20 @@
 """The specification of a comparison. Every choice that can change its result has a name here."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import msgspec
 
 from lookaround_play.core.chance import require_seed
 from lookaround_play.core.errors import require_between
+from lookaround_play.experiments.learner_spec import LearnerSpec
 from lookaround_play.games.catalog import GameSpec
-from lookaround_play.learning.settings import LearnerSpec
 from lookaround_play.mdp.model import MAX_NOISE, require_noise
+from lookaround_play.run.options import Options
 
 MAX_AGENTS = 100_000
 MAX_EPISODES = 1_000_000
+_FINAL_TESTS = 10
 
 
 class Experiment(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -20,7 +25,7 @@ class Experiment(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """
 
     game: GameSpec
-    learner: LearnerSpec = LearnerSpec()
+    learner: LearnerSpec
     noise: float = 0.0
     train_noise: float = 0.0
     train_opponent: str | None = None  # None for the game's own
@@ -28,7 +33,7 @@ class Experiment(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     episodes: int = 1_000
     test_every: int = 10
     test_episodes: int = 10
-    final_tests: int = 10  # the final reward is the mean of this many last tests
+    final_tests: int = _FINAL_TESTS  # the final reward is the mean of this many last tests
     seed: int = 0
 
     def __post_init__(self) -> None:
@@ -80,7 +85,7 @@ class Experiment(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def settings(self) -> dict[str, object]:
         """Every choice but the board's drawing, flat, under its option's name."""
         asdict = msgspec.structs.asdict
-        flat = asdict(self.game) | asdict(self.learner) | asdict(self)
+        flat = asdict(self.game) | self.learner.settings() | asdict(self)
         flat |= {"game": self.game.game, "train_opponent": self.train_game.opponent}
         return {name: value for name, value in flat.items() if name not in ("drawing", "learner")}
 
@@ -88,3 +93,19 @@ class Experiment(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def test_points(self) -> list[int]:
         """How many training episodes have been played at each test."""
         return [*range(self.test_every, self.episodes, self.test_every), self.episodes]
+
+
+def choose_experiment(given: Mapping[str, Any]) -> Experiment:
+    """From options, as the command line, sweep files and Python all name them."""
+    rest = [name for name in Experiment.__struct_fields__ if name not in ("game", "learner")]
+    protocol = {name: given[name] for name in rest if given.get(name) is not None}
+    protocol.setdefault("episodes", 1_000)
+    options = Options.among({**given, "episodes": protocol["episodes"]})
+    env = options.grid()
+    learner = LearnerSpec.of(options.algorithm(), options.learner_settings(env)[0])
+    experiment = Experiment(env.spec, learner, **protocol)
+    if "final_tests" in protocol:
+        return experiment
+    # The final reward is for the end of training, so it averages at most a tenth of the tests.
+    final_tests = min(max(len(experiment.test_points) // 10, 1), _FINAL_TESTS)
+    return msgspec.structs.replace(experiment, final_tests=final_tests)

@@ -3,14 +3,18 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from pathlib import Path
+
+import numpy as np
 
 from lookaround_play.core.errors import spreadsheet_text
 from lookaround_play.core.storage import atomic_write, require_writable
 from lookaround_play.experiments import specification
-from lookaround_play.experiments.baselines import experiment_tables, pair_cells
+from lookaround_play.experiments.baselines import pair_cells, tested_space
 from lookaround_play.experiments.comparison import Comparison, Explored
 from lookaround_play.experiments.noise_map import NoiseMap
+from lookaround_play.mdp.numbering import public_numbers
 from lookaround_play.render.scene import Direction
 
 Row = Mapping[str, object]
@@ -52,22 +56,26 @@ def write_comparison(
         for suffix in (".csv", *_PICTURES):
             (folder / (_MAP + suffix)).unlink(missing_ok=True)
 
-    specification.write_specification(folder, "comparison", comparison.experiment, overwrite=True)
     for name, table in tables.items():
         write_csv(folder / f"{name}.csv", table)
     for name, figure in figures.items():
         for suffix in _PICTURES:
             save_figure(figure, folder / (name + suffix), overwrite=True)
+    specification.write_specification(folder, "comparison", comparison.experiment, overwrite=True)
 
 
 def write_csv(path: Path, rows: Iterable[Row]) -> None:
+    """In a list, rows may have different columns. Otherwise the first row has them all."""
+    stream = iter(rows)
+    first = next(stream)
+    columns = {name: 0 for row in (rows if isinstance(rows, list) else [first]) for name in row}
     with atomic_write(path, overwrite=True) as file:
         text = io.TextIOWrapper(file, encoding="utf-8", newline="")
         writer = csv.writer(text)
-        for number, row in enumerate(rows):
-            if number == 0:
-                writer.writerow(row)
-            writer.writerow(map(spreadsheet_text, row.values()))
+        writer.writerow(map(spreadsheet_text, columns))
+        writer.writerows(
+            map(spreadsheet_text, map(row.get, columns)) for row in chain([first], stream)
+        )
         text.detach()
 
 
@@ -103,13 +111,14 @@ def _agent_rows(comparison: Comparison) -> Iterator[Row]:
 
 
 def _pair_rows(comparison: Comparison) -> Iterator[Row]:
-    table = experiment_tables(comparison.experiment)[1]
+    table = tested_space(comparison.experiment)
+    numbers = np.array([*map(public_numbers(comparison.experiment.game, table).get, table.states)])
     actions = [action.name.lower() for action in Direction]
     kinds = [kind.label for kind in Explored]
     columns = {
         "pair": range(table.mdp.pair_count),
-        "state": table.mdp.pair_states().tolist(),
-        "action": [actions[action] for action in table.pair_action],
+        "state": numbers[table.mdp.pair_states()].tolist(),
+        "action": [actions[action] for action in table.mdp.action],
         **dict(zip(("column", "row"), pair_cells(table).T.tolist(), strict=True)),
         **{f"{kind}_agents": side.explorers.tolist() for kind, side in comparison.sides.items()},
         "first_agents": [kinds[kind] for kind in comparison.exploration],

@@ -11,7 +11,7 @@ from lookaround_play.experiments.compare import compare
 from lookaround_play.experiments.comparison import Comparison
 from lookaround_play.experiments.experiment import Experiment
 from lookaround_play.mdp.model import Floats
-from lookaround_play.run.runs import Progress, no_progress
+from lookaround_play.run.training import Progress, no_progress
 
 _TRAIN_NOISES = (0.0, 0.05, 0.1, 0.25, 0.5)
 _TEST_NOISES = (0.0, 0.1, 0.5)
@@ -37,7 +37,7 @@ class NoiseMap:
             [[found[train, test].generalization.final_reward for test in tests] for train in trains]
         )
         rewards, _, margins = np.moveaxis(finals, -1, 0)
-        optima = np.array([found[trains[0], test].yardsticks.optimum for test in tests])
+        optima = np.array([found[trains[0], test].baselines.optimum for test in tests])
         experiment = comparisons[0].experiment
         return cls(experiment, np.array(trains), np.array(tests), rewards, margins, optima)
 

@@ -1,44 +1,33 @@
-"""Algorithms side by side: the time, episodes and generations that a win rate costs each."""
+"""`race` without `--agent`: the time, episodes and generations that a win rate costs."""
 
-import dataclasses
-import multiprocessing
-import os
-import signal
+import threading
 import time
-from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
 from statistics import median
 from typing import NamedTuple
 
-import numpy as np
-from msgspec import structs
-
-from lookaround_play.core.chance import Stream, generator
+from lookaround_play.algorithms import RACERS
+from lookaround_play.core.chance import Seed, Stream
 from lookaround_play.core.errors import require_between
-from lookaround_play.learning.policy.boards import VectorGrid
-from lookaround_play.learning.policy.network import Array, sample_actions
-from lookaround_play.learning.policy.rollouts import evaluate
-from lookaround_play.learning.policy.settings import ALGORITHMS
-from lookaround_play.learning.policy.training import TEST_EPISODES, Check, check, final_test, train
-from lookaround_play.learning.policy.venues import GridVenue, Venue
-from lookaround_play.learning.settings import LearnerSpec
-from lookaround_play.learning.table_learner import TableLearner
-from lookaround_play.run import runs
-from lookaround_play.run.facts import board_facts
-from lookaround_play.run.policy_request import open_session
-from lookaround_play.run.request import Request
+from lookaround_play.environments.grid import GridEnvironment
+from lookaround_play.experiments.parallel import in_parallel
+from lookaround_play.learning.generations import Check, without_checks
+from lookaround_play.run.agents import built_in
+from lookaround_play.run.options import Options
+from lookaround_play.run.training import Progress, evaluate, no_progress, train
 
 DEFAULT_TARGET = 0.9
 MAX_AGENTS = 100
-_TABULAR = ("q-learning", "sarsa")
-_CHECK_EPISODES = 1000
-_FIRST_TABULAR_CHECK = 20  # episodes
+_CHECK_EPISODES, _TEST_EPISODES = 1_000, 2_000
+_FIRST_CHECK = 20  # episodes, for a learner that has no generations
 
 
 class Entry(NamedTuple):
-    request: Request  # with this run's algorithm and seed
-    venue: Venue
+    options: Options  # with this run's algorithm
+    seed: int  # of the learner. Every run meets the same noisy world
     target: float
-    episodes: int  # a tabular learner's budget: as many as the policy learners may play
+    episodes: int
 
 
 class Run(NamedTuple):
@@ -65,12 +54,17 @@ class Standing(NamedTuple):
 class Race(NamedTuple):
     title: str
     target: float
-    optimum: float | None  # the exact optimum's win rate, on a grid board
+    optimum: float | None  # the highest win rate that is possible, on a grid board
     runs: list[Run]
 
     def standings(self) -> list[Standing]:
         names = dict.fromkeys(run.algorithm for run in self.runs)
         return [_standing([run for run in self.runs if run.algorithm == name]) for name in names]
+
+    def summary(self) -> dict[str, object]:
+        """As `race --json` prints it."""
+        runs = [run._asdict() | {"checks": [c._asdict() for c in run.checks]} for run in self.runs]
+        return self._asdict() | {"standings": [s._asdict() for s in self.standings()], "runs": runs}
 
 
 class Plan(NamedTuple):
@@ -78,111 +72,66 @@ class Plan(NamedTuple):
     entries: list[Entry]
 
 
-def plan_race(request: Request, agents: int, target: float | None) -> Plan:
+def plan_race(options: Options, agents: int, target: float | None) -> Plan:
+    from lookaround_play.mdp.solver import highest_win_rate  # SciPy is slow to import
+
     require_between("--agents", agents, 1, MAX_AGENTS)
-    sessions = [open_session(dataclasses.replace(request, agent=name)) for name in ALGORITHMS]
-    venue, optimum = sessions[0].venue, None
-    names: list[str] = [*ALGORITHMS]
-    if isinstance(venue, GridVenue):
-        names += _TABULAR
-        optimum = board_facts(venue.env, LearnerSpec().gamma).optimal_win_rate
-    if target is None:
-        target = DEFAULT_TARGET * (1 if optimum is None else optimum)
+    env = replace(options, agent=RACERS[0]).environment()
+    optimum = highest_win_rate(env.mdp) if isinstance(env, GridEnvironment) else None
+    target = DEFAULT_TARGET * (1 if optimum is None else optimum) if target is None else target
     require_between("--target", target, 0, 1)
-    budget = max(session.generations * session.learner.settings.episodes for session in sessions)
-    first = request.seed or 0
-    entries = [
-        Entry(dataclasses.replace(request, agent=name, seed=seed), venue, target, budget)
-        for name in names
-        for seed in range(first, first + agents)
+
+    # The options are for the networks. The tables, on a grid, may play as many episodes as those.
+    networks = [
+        replace(options, agent=name) for name in RACERS if "arcade" in built_in(name).boards
     ]
-    return Plan(Race(venue.title, target, optimum, []), entries)
+    budgets = {each: each.learner_settings(env)[1] for each in networks}
+    for name in RACERS[len(networks) :] if optimum is not None else ():
+        budgets[replace(options, agent=name, preset=None, settings=())] = max(budgets.values())
+    seeds = range(env.seed, env.seed + agents)
+    entries = [
+        Entry(each, seed, target, budget) for each, budget in budgets.items() for seed in seeds
+    ]
+    return Plan(Race(env.full_title, target, optimum, []), entries)
 
 
-def run_race(
-    plan: Plan, jobs: int | None = None, progress: runs.Progress = runs.no_progress
-) -> Race:
-    jobs = (os.cpu_count() or 1) if jobs is None else jobs
-    require_between("--jobs", jobs, 1, 1024)
+def run_race(plan: Plan, jobs: int | None = None, progress: Progress = no_progress) -> Race:
     finished = []
-    for run in _run_all(plan.entries, min(jobs, len(plan.entries))):
-        finished.append(run)
-        progress(len(finished))
+    with closing(in_parallel(_run, plan.entries, jobs, threads=False)) as runs:
+        for run in runs:
+            finished.append(run)
+            progress(len(finished))
     return plan.race._replace(runs=finished)
 
 
-def _run_all(entries: list[Entry], jobs: int) -> Iterator[Run]:
-    if jobs == 1:
-        yield from map(_run, entries)
-        return
-    # Ctrl-C is for the parent, which then ends the workers.
-    context = multiprocessing.get_context("spawn")
-    with context.Pool(jobs, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
-        yield from pool.imap(_run, entries)
+def _run(entry: Entry, stop: threading.Event) -> Run:
+    env, seed = entry.options.environment(), Seed(entry.seed)
+    settings, _ = entry.options.learner_settings(env)
+    between_checks = getattr(settings, "check_every", 0) * getattr(settings, "batch", 0)
+    learner = entry.options.algorithm().learner(env, without_checks(settings), seed)
+    learner.compile()  # before the clock starts
 
-
-def _run(entry: Entry) -> Run:
-    return _run_tabular(entry) if entry.request.agent in _TABULAR else _run_policy(entry)
-
-
-def _run_policy(entry: Entry) -> Run:
-    # Every seed meets the same noisy world, so the venue is the race's and not the seed's.
-    _, _, learner, generations = open_session(entry.request)
-    settings, simulators = learner.settings, entry.venue.simulators(learner.settings.raw_state)
-    # The race makes its own checks, off the clock.
-    unchecked = structs.replace(settings, check_every=generations + 1, generations=generations + 1)
-    learner = dataclasses.replace(learner, settings=unchecked)
-    next(train(learner, simulators, 1))  # compile before the clock starts
-
-    seconds, checks = 0.0, []
-    while learner.generation < generations:
+    seconds, checks = 0.0, list[Check]()
+    while learner.episodes < entry.episodes and not (
+        checks and checks[-1].win_rate >= entry.target
+    ):
+        more = between_checks or max(learner.episodes // 2, _FIRST_CHECK - learner.episodes)
         began = time.process_time()
-        stretch = min(settings.check_every, generations - learner.generation)
-        *_, last = train(learner, simulators, stretch)
-        learner, seconds = last.learner, seconds + time.process_time() - began
-        checks.append(check(learner, simulators.testing)._replace(seconds=seconds))
-        if checks[-1].win_rate >= entry.target:
-            break
-    return _finished(entry, checks, final_test(learner, simulators.testing).win_rate)
-
-
-def _run_tabular(entry: Entry) -> Run:
-    assert isinstance(entry.venue, GridVenue)
-    env, seed = entry.venue.env, entry.request.seed or 0
-    spec = LearnerSpec(str(entry.request.agent))
-    TableLearner(env, spec).run(1, 1, fast=True)  # compile before the clock starts
-    learner = TableLearner(env, spec)
-    learner.rng = generator(seed, Stream.TRAINING)
-    simulator = VectorGrid(env.table, env.mdp, features=())
-
-    def best_moves(
-        states: Array, seen: Array, legal: Array | None, rng: np.random.Generator
-    ) -> Array:
-        pairs = simulator.pairs[states]
-        values = np.where(pairs >= 0, learner.knowledge.q[pairs], -np.inf)
-        return sample_actions(values == values.max(axis=1, keepdims=True), rng)
-
-    seconds, checks = 0.0, []
-    while learner.episodes < entry.episodes:
-        began = time.process_time()
-        goal = min(max(learner.episodes * 3 // 2, _FIRST_TABULAR_CHECK), entry.episodes)
-        while learner.episodes < goal:
-            learner.run(1_000_000, goal - learner.episodes, fast=True)
+        train(learner, min(learner.episodes + more, entry.episodes))
         seconds += time.process_time() - began
-        test = evaluate(
-            simulator, best_moves, _CHECK_EPISODES, generator(seed, Stream.TESTING, goal)
-        )
-        # Its policy changes with every step, so each step is a generation.
-        checks.append(Check(learner.steps, goal, seconds, test.win_rate, test.mean_reward))
-        if test.win_rate >= entry.target:
-            break
-    test = evaluate(simulator, best_moves, TEST_EPISODES, generator(seed, Stream.TESTING))
-    return _finished(entry, checks, test.win_rate)
-
-
-def _finished(entry: Entry, checks: list[Check], win_rate: float) -> Run:
-    reached = bool(checks) and checks[-1].win_rate >= entry.target
-    return Run(str(entry.request.agent), entry.request.seed or 0, checks, reached, win_rate)
+        # A table's policy changes with every step, so each step is a generation.
+        generation = learner.summary().counts.get("generations", learner.steps)
+        episodes = getattr(settings, "check_episodes", _CHECK_EPISODES)
+        test = evaluate(learner.policy(), episodes, rng=seed.generator(Stream.TESTING, generation))
+        checks.append(Check(generation, learner.episodes, seconds, test.win_rate, test.mean_reward))
+    test = evaluate(learner.policy(), _TEST_EPISODES, rng=seed.generator(Stream.TESTING))
+    return Run(
+        learner.algorithm.name,
+        entry.seed,
+        checks,
+        checks[-1].win_rate >= entry.target,
+        test.win_rate,
+    )
 
 
 def _standing(own: list[Run]) -> Standing:

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 import msgspec
 
+from lookaround_play.core.archive import decode, encode
 from lookaround_play.core.errors import InputError
 from lookaround_play.core.storage import atomic_write
 from lookaround_play.version import __version__
@@ -26,7 +27,7 @@ class _Specification(msgspec.Struct):
 
 
 def write_specification(folder: Path, kind: str, content: object, *, overwrite: bool) -> None:
-    encoded = msgspec.Raw(msgspec.json.encode(content))
+    encoded = msgspec.Raw(encode(content))
     whole = _Specification(kind, _FORMAT_VERSION, __version__, REVISION, encoded)
     with atomic_write(folder / FILE_NAME, overwrite=overwrite) as file:
         file.write(msgspec.json.format(msgspec.json.encode(whole)) + b"\n")
@@ -42,7 +43,7 @@ def read_specification(folder: Path, kind: str, schema: type[Content]) -> tuple[
             raise InputError(f"{path} is from lookaround-play {whole.version}. Upgrade to use it.")
         if whole.format != kind:
             raise foreign
-        return whole.revision, msgspec.json.decode(whole.content, type=schema)
+        return whole.revision, decode(whole.content, schema)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     except msgspec.DecodeError:

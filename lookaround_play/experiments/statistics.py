@@ -8,16 +8,14 @@ from scipy.special import stdtr, stdtrit  # Student's t; `scipy.stats` takes a s
 from lookaround_play.mdp.model import Floats
 
 CONFIDENCE = 0.95
+FEWEST_SAMPLES = 6
+"""Fewer than this all have the same sign by chance too often, in more than 5% of runs."""
 
 
 class Estimate(NamedTuple):
     mean: float
     stderr: float
     margin: float  # half of the confidence interval
-
-    @property
-    def differs_from_zero(self) -> bool:
-        return abs(self.mean) > self.margin
 
 
 def estimate(samples: Floats) -> Estimate:
@@ -26,11 +24,14 @@ def estimate(samples: Floats) -> Estimate:
 
 
 def p_value(samples: Floats) -> float:
-    """Student's two-sided test of whether their mean is 0. Equal samples leave no doubt."""
+    """Student's two-sided test of whether their mean is 0.
+
+    Very few samples, or equal ones, say nothing about their spread. Then only their signs count.
+    """
     mean, stderr, _ = estimate(samples)
-    if stderr == 0:
-        return float(mean == 0)
-    return float(2 * stdtr(len(samples) - 1, -abs(mean) / stderr))
+    by_t = float(2 * stdtr(len(samples) - 1, -abs(mean) / stderr)) if stderr else float(mean == 0)
+    by_signs = 2.0 ** (1 - len(samples))
+    return by_t if stderr and len(samples) >= FEWEST_SAMPLES else max(by_t, by_signs)
 
 
 def t_multiplier(count: int) -> float:

@@ -157,5 +157,6 @@ ENTRY = GameEntry(
     clean=lambda text, source: parse_wall(text, source).drawing.text,
     build=lambda text, source: Breakout(parse_wall(text, source)),
     small_layout="b1",
+    own_step_limit=True,  # an arcade level's depends on its bricks
     turns_a_second=2,
 )

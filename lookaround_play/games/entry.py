@@ -23,12 +23,14 @@ class GameEntry(NamedTuple):
     build: Callable[..., GridGame[Any]]  # (text, file name, **options)
     small_layout: str  # the default board
     large_layout: str = ""  # the default for a learner that needs no table
+    featured_layouts: tuple[str, ...] = ()  # menus list these early, and the experiment only these
     options: Mapping[str, Any] = {}  # those of rules, opponent and slip that it has, with defaults
     layout_options: Mapping[str, Mapping[str, Any]] = {}  # other defaults, by shipped board
     rules: tuple[str, ...] = ()
     opponent_kinds: tuple[str, ...] = ()
     menu_opponents: tuple[Choice, ...] = ()
-    shifted_opponent: str = ""  # the experiment screen's example of a new opponent in the test
+    experiment_opponents: Mapping[str, Mapping[str, str]] = {}  # by label: options of `compare`
+    own_step_limit: bool = False  # whether Gymnasium's registry must leave the limit to the board
     walled: bool = True  # whether its files draw an outer wall
     turns_a_second: float = 4  # when a person plays
 

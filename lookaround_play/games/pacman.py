@@ -186,6 +186,7 @@ ENTRY = GameEntry(
     ),
     small_layout="v3",
     large_layout="medium",
+    featured_layouts=PAPER_MAZES,
     options={"rules": "classic", "opponent": "random"},
     layout_options={maze: {"rules": "paper"} for maze in PAPER_MAZES},
     rules=("paper", "classic"),
@@ -195,6 +196,11 @@ ENTRY = GameEntry(
         Choice("directional:0.6", "Chasing", "Ghosts that head for PacMan most of the time."),
         Choice("teleporting:0.2", "Teleporting", "Ghosts that now and then turn up anywhere."),
     ),
-    shifted_opponent="teleporting:0.2",
+    experiment_opponents={
+        "random": {},
+        "chasing 0.3": {"opponent": "directional:0.3"},
+        "chasing 0.6": {"opponent": "directional:0.6"},
+        "random → teleporting": {"train_opponent": "random", "opponent": "teleporting:0.2"},
+    },
     turns_a_second=3,
 )

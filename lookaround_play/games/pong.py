@@ -173,5 +173,10 @@ ENTRY = GameEntry(
         Choice("random", "Random", "A paddle that moves without looking."),
         Choice("following:0.6", "Following", "A paddle that goes for the ball most of the time."),
     ),
-    shifted_opponent="following:0.6",
+    experiment_opponents={
+        "random": {},
+        "following 0.3": {"opponent": "following:0.3"},
+        "following 0.6": {"opponent": "following:0.6"},
+        "random → following": {"train_opponent": "random", "opponent": "following:0.6"},
+    },
 )

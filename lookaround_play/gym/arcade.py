@@ -11,11 +11,11 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from lookaround_play.core.errors import InputError
+from lookaround_play.environments.vector import Array
 from lookaround_play.games.arcade.physics import PLAYING, WON
 from lookaround_play.gym.base import GameEnv, Info
 from lookaround_play.gym.courts import FRAMES_A_SECOND, Court
 from lookaround_play.gym.rendering import Frame, Renderer
-from lookaround_play.learning.policy.network import Array
 from lookaround_play.render.scene import Scene
 
 _ACTIONS = 3
@@ -29,11 +29,11 @@ class ArcadeEnv(GameEnv):
         self.court = court
         self.action_space = Discrete(_ACTIONS)
         self.observation_space = court.observation_space()
-        self.state = court.simulator.start(1, self.np_random)[0]
+        self.state = court.vector.start(1, self.np_random)[0]
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
         super().reset(seed=seed)
-        self.state, self._playing = self.court.simulator.start(1, self.np_random)[0], True
+        self.state, self._playing = self.court.vector.start(1, self.np_random)[0], True
         return self._observe(), {"action_mask": self.action_masks().view(np.int8)}
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, Info]:
@@ -77,7 +77,7 @@ class ArcadeVectorEnv(VectorEnv[Array, Array, Array]):
         if len(self._states) and options and "reset_mask" in options:
             self._serve(options["reset_mask"])
         else:
-            self._states = self.court.simulator.start(self.num_envs, self.np_random)
+            self._states = self.court.vector.start(self.num_envs, self.np_random)
             self._steps[:], self._ended[:] = 0, False
         return self._observe(), self._info()
 
@@ -88,7 +88,7 @@ class ArcadeVectorEnv(VectorEnv[Array, Array, Array]):
         fitting = actions.shape == (self.num_envs,) and actions.dtype.kind in "iu"
         if not (fitting and actions.min() >= 0 and actions.max() < _ACTIONS):
             raise InputError(f"Give {self.num_envs:,} actions, each of them 0, 1 or 2.")
-        rewards, outcomes = self.court.simulator.step(
+        rewards, outcomes = self.court.vector.step(
             self._states, actions.astype(int), self.np_random
         )
         rewards = rewards.astype(float)
@@ -112,7 +112,7 @@ class ArcadeVectorEnv(VectorEnv[Array, Array, Array]):
         self._renderer.close()
 
     def _serve(self, games: Array) -> None:
-        self._states[games] = self.court.simulator.start(int(games.sum()), self.np_random)
+        self._states[games] = self.court.vector.start(int(games.sum()), self.np_random)
         self._steps[games] = 0
         self._ended = self._ended & ~games
 

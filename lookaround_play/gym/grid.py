@@ -14,21 +14,24 @@ import numpy as np
 from gymnasium.spaces import Box, Discrete
 from numpy.typing import NDArray
 
+from lookaround_play.core.errors import InputError
 from lookaround_play.environments.grid import GridEnvironment
 from lookaround_play.games.grid import Outcome
 from lookaround_play.gym.base import GameEnv, Info
 from lookaround_play.gym.planes import planes_of
+from lookaround_play.mdp.enumeration import enumerate_states
 from lookaround_play.mdp.model import START
+from lookaround_play.mdp.numbering import public_numbers
 from lookaround_play.mdp.sampling import sample_step
 from lookaround_play.render.scene import Direction, Scene
 
-Transition = tuple[float, int, float, bool]  # probability, next state, reward, terminated
+Branch = tuple[float, int, float, bool]  # probability, next state, reward, terminated
 _ACTIONS = len(Direction)
 _WON = int(Outcome.WON)
 
 
 @dataclass(frozen=True, slots=True)
-class Options:
+class LegalActions:
     """What each of the five actions does, in a state that has certain legal ones."""
 
     mask: NDArray[np.int8]
@@ -36,14 +39,14 @@ class Options:
 
 
 @cache
-def _options(legal: tuple[Direction, ...]) -> Options:
+def _legal(legal: tuple[Direction, ...]) -> LegalActions:
     """An illegal action is a stay if that is legal, and otherwise a random legal move.
 
     So it is never better than the best legal one, and the optimum is the game's own.
     """
     instead = [Direction.STAY] if Direction.STAY in legal else legal
     plays = ([action] if action in legal else instead for action in Direction)
-    return Options(
+    return LegalActions(
         np.array([action in legal for action in Direction], np.int8),
         tuple(tuple(map(legal.index, moves)) for moves in plays),
     )
@@ -54,9 +57,9 @@ class GridEnv(GameEnv):
         super().__init__(render_mode)
         self.env = env
         self.action_space = Discrete(_ACTIONS)
-        self._options = _options(())
+        self._legal = _legal(())
         # The rules ask a generator only for `random()`, and Python's own is ten times as quick.
-        self._dice: Any = random.Random()
+        self._rng: Any = random.Random()
         self._seeded_from: np.random.Generator | None = None
 
     @property
@@ -77,29 +80,32 @@ class GridEnv(GameEnv):
             super().reset(seed=seed)
         if self._seeded_from is not self.np_random:
             self._seeded_from = self.np_random
-            self._dice.seed(self.np_random.bit_generator.random_raw())
+            self._rng.seed(self.np_random.bit_generator.random_raw())
         observation, self._playing = self._start(), True
         if self.render_mode == "human":
             self.render()
-        return observation, {"action_mask": self._options.mask.copy()}
+        return observation, {"action_mask": self._legal.mask.copy()}
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
         if not (self._playing and 0 <= (number := index(action)) < _ACTIONS):
             raise self._refusal(action)
-        plays = self._options.plays[number]
-        choice = plays[0] if len(plays) == 1 else plays[int(self._dice.random() * len(plays))]
+        plays = self._legal.plays[number]
+        choice = plays[0] if len(plays) == 1 else self._draw(plays)
         observation, reward, outcome, jumped = self._play(choice)
         if outcome:
-            self._playing, self._options = False, _options(())
+            self._playing, self._legal = False, _legal(())
         if self.render_mode == "human":
             self.render()
-        mask = self._options.mask.copy()
+        mask = self._legal.mask.copy()
         info = {"action_mask": mask, "jumped": jumped, "is_success": outcome == _WON}
         return observation, reward, not self._playing, False, info
 
+    def _draw(self, plays: Sequence[int]) -> int:
+        return plays[int(self._rng.random() * len(plays))] if plays else -1
+
     def action_masks(self) -> NDArray[np.bool_]:
         """The mask, as sb3-contrib's MaskablePPO asks for it."""
-        return self._options.mask.astype(np.bool_)
+        return self._legal.mask.astype(np.bool_)
 
     def scene(self) -> Scene:
         game = self.env.game
@@ -111,21 +117,39 @@ class TableEnv(GridEnv):
 
     def __init__(self, env: GridEnvironment, render_mode: str | None) -> None:
         super().__init__(env, render_mode)
-        self.states = env.table.states
+        numbers, space = public_numbers(env.spec, env.space), env.space
+        self.states = list(numbers)
         self.observation_space = Discrete(len(self.states))
-        self.s = START
-        self._mdp = _for_python(env.mdp)
+        if numbers is not space.numbers and not env.noise:
+            space = enumerate_states(env.game, self.states)  # so that every number has its moves
+        # A noisy world keeps its own numbers, since they decide its noise.
+        self._mdp = _for_python(env.mdp if env.noise else space.mdp)
+        self._shown = [numbers[state] for state in space.states]
+        self._inner = [space.numbers.get(state) for state in self.states]
         self._by_state = [
-            _options(() if outcome else env.game.actions(state))
-            for state, outcome in zip(self.states, self._mdp.outcome, strict=True)
+            _legal(() if env.game.outcome(state) else env.game.actions(state))
+            for state in self.states
         ]
+        self._s = START
+
+    @property
+    def s(self) -> int:
+        """The state's number. Setting it moves the game there, as on FrozenLake."""
+        return self._s
+
+    @s.setter
+    def s(self, number: int) -> None:
+        if not 0 <= index(number) < len(self.states) or self._inner[number] is None:
+            raise InputError(f"{number} is not the number of a state that this game has.")
+        self._s, self._legal = index(number), self._by_state[number]
+        self._playing = True
 
     @property
     def state(self) -> Any:
-        return self.states[self.s]
+        return self.states[self._s]
 
     @cached_property
-    def P(self) -> dict[int, dict[int, list[Transition]]]:  # noqa: N802
+    def P(self) -> dict[int, dict[int, list[Branch]]]:  # noqa: N802
         """`P[state][action]` lists what can happen, as in Gymnasium's toy-text games."""
         if self.env.noise:
             raise AttributeError("With noise every state leads to every other, so there is no P.")
@@ -134,7 +158,7 @@ class TableEnv(GridEnv):
             for state, options in enumerate(self._by_state)
         }
 
-    def _transitions(self, state: int, plays: Sequence[int]) -> list[Transition]:
+    def _transitions(self, state: int, plays: Sequence[int]) -> list[Branch]:
         mdp = self._mdp
         odds: dict[tuple[int, float], float] = defaultdict(float)
         for pair in (mdp.first_pair[state] + choice for choice in plays):
@@ -147,15 +171,20 @@ class TableEnv(GridEnv):
         ]
 
     def _start(self) -> Any:
-        self.s, self._options = START, self._by_state[START]
+        self.s = START
         return START
 
     def _play(self, choice: int) -> tuple[Any, float, int, bool]:
-        mdp, state = self._mdp, self.s
-        step = sample_step(mdp, state, mdp.first_pair[state] + choice, self._dice)
-        self.s = state = step[0]
-        self._options = self._by_state[state]
-        return step
+        mdp, state = self._mdp, self._inner[self._s]
+        assert state is not None
+        if choice < 0:  # `s` was set to an ending, which leads to itself, as in `P`
+            return self._s, 0.0, mdp.outcome[state], False
+        after, reward, outcome, jumped = sample_step(
+            mdp, state, mdp.first_pair[state] + choice, self._rng
+        )
+        self._s = shown = self._shown[after]
+        self._legal = self._by_state[shown]
+        return shown, reward, outcome, jumped
 
 
 class PlanesEnv(GridEnv):
@@ -172,15 +201,15 @@ class PlanesEnv(GridEnv):
 
     def _start(self) -> Any:
         self._state = self.env.game.start
-        self._options = _options(self.env.game.actions(self._state))
+        self._legal = _legal(self.env.game.actions(self._state))
         return self._observe(self._state)
 
     def _play(self, choice: int) -> tuple[Any, float, int, bool]:
         actions = self.env.game.actions
-        turn = self.env.step(self._state, actions(self._state)[choice], self._dice)
+        turn = self.env.step(self._state, actions(self._state)[choice], self._rng)
         self._state = turn.next_state
         if not turn.outcome:
-            self._options = _options(actions(self._state))
+            self._legal = _legal(actions(self._state))
         return self._observe(self._state), turn.reward, turn.outcome, turn.jumped
 
 

@@ -11,18 +11,19 @@ from gymnasium.wrappers import TimeLimit
 
 from lookaround_play.core.errors import InputError, require_between
 from lookaround_play.core.names import require_name
+from lookaround_play.environments.arcade import SELF
 from lookaround_play.environments.grid import GridEnvironment
+from lookaround_play.environments.vector import NetworkInputs
 from lookaround_play.games.catalog import GAMES, GameSpec
 from lookaround_play.games.grid import STEP_LIMIT
 from lookaround_play.gym.arcade import ArcadeEnv, ArcadeVectorEnv
 from lookaround_play.gym.base import GameEnv
-from lookaround_play.gym.courts import BreakoutCourt, Court, PongCourt
+from lookaround_play.gym.courts import COURTS, Court
 from lookaround_play.gym.grid import GridEnv, PlanesEnv, TableEnv
 from lookaround_play.gym.registration import environment_id
-from lookaround_play.learning.policy.courts import VectorBreakout, VectorPong
-from lookaround_play.mdp.enumeration import Table, TooBigError, enumerate_states
-from lookaround_play.run.policy_request import arcade_venue
-from lookaround_play.run.request import Request
+from lookaround_play.mdp.enumeration import StateSpace, TooBigError, enumerate_states
+from lookaround_play.run.agents import arcade_environment
+from lookaround_play.run.options import Options
 
 MAX_GAMES = 100_000
 
@@ -41,15 +42,15 @@ def make_env(
 ) -> gymnasium.Env[Any, Any]:
     if noise_seed is not None and noise is None:
         raise InputError("noise_seed does not apply: it picks a noisy world. Give noise too.")
-    request = Request.among({**locals(), "seed": noise_seed})
+    options = Options.among({**locals(), "seed": noise_seed})
     made: GameEnv
-    if request.in_arcade:
-        court = _court(request, observation)
-        made, step_limit = ArcadeEnv(court, render_mode), court.simulator.step_limit
+    if options.in_arcade:
+        court = _court(options, observation)
+        made, step_limit = ArcadeEnv(court, render_mode), court.vector.step_limit
     else:
-        made, step_limit = _grid_env(request.env(), observation, render_mode), STEP_LIMIT
+        made, step_limit = _grid_env(options.grid(), observation, render_mode), STEP_LIMIT
     # The registry gives the other games their limit, so that `max_episode_steps` replaces it.
-    return TimeLimit(made, step_limit) if game == "breakout" else made
+    return TimeLimit(made, step_limit) if GAMES[game].own_step_limit else made
 
 
 make_env.metadata = GameEnv.metadata  # type: ignore[attr-defined]  # Gymnasium looks for it here
@@ -71,8 +72,8 @@ def _grid_env(env: GridEnvironment, observation: str | None, render_mode: str | 
     chosen = observation and require_name("observation", observation, ("number", "planes"))
     if chosen == "planes" and not env.noise:
         return PlanesEnv(env, render_mode)
-    if table := _table(env.spec):
-        env.table = table
+    if space := _space(env.spec):
+        env.space = space
         return (PlanesEnv if chosen == "planes" else TableEnv)(env, render_mode)
     if chosen or env.noise:
         raise InputError(
@@ -83,20 +84,16 @@ def _grid_env(env: GridEnvironment, observation: str | None, render_mode: str | 
 
 
 @lru_cache(maxsize=1)  # the games of a vector share one
-def _table(spec: GameSpec) -> Table | None:
+def _space(spec: GameSpec) -> StateSpace | None:
     try:
         return enumerate_states(spec.build())
     except TooBigError:
         return None
 
 
-def _court(request: Request, observation: str | None) -> Court:
+def _court(options: Options, observation: str | None) -> Court:
     shown = require_name("observation", observation or "state", ("state", "features"))
-    venue = arcade_venue(request)
-    simulator = venue.simulators().training
-    if isinstance(simulator, VectorBreakout):
-        return BreakoutCourt(venue.title, simulator, features=shown == "features")
-    assert isinstance(simulator, VectorPong)
-    if simulator.opponent is None:
+    env = arcade_environment(options.arcade_spec(), 0)
+    if env.spec.opponent == SELF:
         raise InputError("An environment has one player. Name an opponent, such as follow.")
-    return PongCourt(venue.title, simulator, features=shown == "features")
+    return COURTS[env.kind](env.title, env.vector(NetworkInputs()), features=shown == "features")

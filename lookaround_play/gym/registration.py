@@ -10,9 +10,6 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-# Each game's name in an id, and its step limit. Breakout's depends on the level.
-ENVIRONMENTS = {"PacMan": 1000, "Pong": 1000, "Breakout": None, "Gridworld": 1000}
-
 
 def environment_id(title: str) -> str:
     return f"Lookaround/{title}-v0"
@@ -26,17 +23,21 @@ def register_with_gymnasium() -> None:
 
 
 def _register(gymnasium: ModuleType) -> None:
-    for title, step_limit in ENVIRONMENTS.items():
+    from lookaround_play.games.catalog import GAMES
+    from lookaround_play.games.grid import STEP_LIMIT
+
+    for name, entry in GAMES.items():
+        title = entry.title
         if environment_id(title) not in gymnasium.registry:
             gymnasium.register(
                 environment_id(title),
                 entry_point="lookaround_play.gym.making:make_env",
                 vector_entry_point="lookaround_play.gym.making:make_vector_env",
-                max_episode_steps=step_limit,
+                max_episode_steps=None if entry.own_step_limit else STEP_LIMIT,
                 # These two wrappers would cost time on every step, and have nothing to catch.
                 order_enforce=False,
                 disable_env_checker=True,
-                kwargs={"game": title.lower()},
+                kwargs={"game": name},
             )
 
 

@@ -1,1 +1,1 @@
-"""The learning algorithms, and the agents that they produce."""
+"""What the algorithms share: the loops that run them, exploration, the network and policies."""

@@ -1,67 +1,132 @@
-"""Ways to choose an action. Each takes the legal actions' values and returns an index into them."""
+"""Ways to choose an action from its Q-values. An illegal action's value is -inf."""
 
 import math
-from collections.abc import Sequence
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, Self
 
-import numpy as np
+from numpy.random import Generator
 
-from lookaround_play.core.jit import jitable
-from lookaround_play.mdp.model import Floats
+from lookaround_play.core.errors import InputError
+from lookaround_play.core.jit import each, jitable
+from lookaround_play.core.names import require_name
+from lookaround_play.learning.settings import Setting, Settings
 
-Values = Floats | Sequence[float]
+EXPLORATIONS = {"epsilon-greedy": "ε-greedy", "boltzmann": "Boltzmann"}
+PARAMETERS = {"epsilon-greedy": "epsilon", "boltzmann": "temperature"}
+_LOWEST_LEGAL = -sys.float_info.max
 
-
-@jitable
-def best_value(values: Values) -> float:
-    best: float = values[0]
-    for index in range(1, len(values)):
-        best = max(best, values[index])
-    return best
-
-
-@jitable
-def greedy(values: Values, rng: np.random.Generator) -> int:
-    """The best action. Ties break at random."""
-    choice, best, ties = 0, values[0], 1
-    for index in range(1, len(values)):
-        better = values[index] > best
-        ties = 1 if better else ties + (values[index] == best)
-        choice = index if better else choice
-        best = max(best, values[index])
-    if ties > 1:
-        for _ in range(int(rng.random() * ties)):  # walk on to a later one of the best
-            choice += 1
-            while values[choice] != best:
-                choice += 1
-    return choice
+Values = Sequence[float]
+Epsilon = Annotated[float, Setting("ε-greedy's share of random moves.", 0, 1)]
 
 
 @jitable
-def epsilon_greedy(values: Values, epsilon: float, rng: np.random.Generator) -> int:
-    """With probability ε any action, and otherwise the best."""
+def epsilon_greedy(values: Values, epsilon: float, rng: Generator) -> int:
+    """With probability ε any action, and otherwise the best (Sutton and Barto, section 2.2)."""
     if rng.random() < epsilon:
-        return int(rng.random() * len(values))
+        return random_action(values, rng)
     return greedy(values, rng)
 
 
 @jitable
-def boltzmann(values: Values, temperature: float, rng: np.random.Generator) -> int:
-    """Each action with probability in proportion to exp(Q / T)."""
-    best = best_value(values)
+def boltzmann(values: Values, temperature: float, rng: Generator) -> int:
+    """The softmax: π(a) = exp(Q(a) / T) / Σ exp(Q(b) / T)."""
+    weights = each(boltzmann_weight, values, max(values), temperature)
+    return weighted_choice(weights, rng)
+
+
+@jitable
+def boltzmann_weight(value: float, best: float, temperature: float) -> float:
+    """exp(Q / T), divided by that of the best action so that it cannot overflow."""
+    if value == best:
+        return 1.0
+    exponent = (value - best) / temperature
+    return math.exp(exponent) if exponent > -37.0 else 0.0  # too small to count beside 1
+
+
+@jitable
+def greedy(values: Values, rng: Generator) -> int:
+    """The argmax, with ties broken at random."""
+    best = max(values)
+    ties = _count_at_least(best, values)
+    return _nth_at_least(best, values, int(rng.random() * ties) if ties > 1 else 0)
+
+
+@jitable
+def random_action(values: Values, rng: Generator) -> int:
+    legal = _count_at_least(_LOWEST_LEGAL, values)
+    return _nth_at_least(_LOWEST_LEGAL, values, int(rng.random() * legal))
+
+
+@jitable
+def weighted_choice(weights: Values, rng: Generator) -> int:
+    """An index, with probability weight / Σ weights, in one pass (reservoir sampling)."""
     choice, total = 0, 0.0
-    for index in range(len(values)):
-        weight = boltzmann_weight(values[index], best, temperature)
+    for index, weight in enumerate(weights):
         total += weight
-        # Replacing the choice with this probability leaves each action its fair share at the end.
         if weight > 0.0 and (weight == total or rng.random() * total < weight):
             choice = index
     return choice
 
 
 @jitable
-def boltzmann_weight(value: float, best: float, temperature: float) -> float:
-    """exp(Q / T), scaled so that the best action weighs 1 and nothing can overflow."""
-    if value == best:
-        return 1.0
-    exponent = (value - best) / temperature
-    return math.exp(exponent) if exponent > -37.0 else 0.0  # beside 1, less rounds to nothing
+def _count_at_least(least: float, values: Values) -> int:
+    count = 0
+    for value in values:
+        count += value >= least
+    return count
+
+
+@jitable
+def _nth_at_least(least: float, values: Values, n: int) -> int:
+    """The index of the nth value, counting from 0, of those that are at least `least`."""
+    index = 0
+    for value in values[:-1]:
+        n -= value >= least
+        index += n >= 0
+    return index
+
+
+@dataclass(frozen=True)
+class ExplorationSettings(Settings):
+    """The defaults are those of the "Look Around!" paper, except for ε, which is ours."""
+
+    exploration: Annotated[str, Setting("How to explore:", choices=(*EXPLORATIONS,))] = (
+        "epsilon-greedy"
+    )
+    epsilon: Epsilon = 0.1
+    temperature: Annotated[float, Setting("Boltzmann's temperature.", 0.001, 1_000_000)] = 1.5
+
+    @property
+    def softmax(self) -> bool:
+        return self.exploration == "boltzmann"
+
+    def choose(self, values: Values, rng: Generator) -> int:
+        return explore(values, self.softmax, self, rng)
+
+    def as_options(self, given: Mapping[str, Any]) -> Self:
+        """`epsilon` or `temperature` alone also selects its way of exploring."""
+        implied = [way for way, parameter in PARAMETERS.items() if parameter in given]
+        if "exploration" in given:
+            chosen = require_name("exploration", str(given["exploration"]), EXPLORATIONS)
+            if implied and chosen not in implied:
+                raise InputError(
+                    f"--{PARAMETERS[implied[0]]} does not apply: "
+                    f"only {implied[0]} exploration uses it."
+                )
+        elif len(implied) > 1:
+            raise InputError(
+                "--epsilon and --temperature belong to different ways of exploring. "
+                f"Leave one out, or add --exploration {' or '.join(EXPLORATIONS)}."
+            )
+        elif implied:
+            given = {**given, "exploration": implied[0]}
+        return self.changed(given)
+
+
+@jitable
+def explore(values: Values, softmax: bool, settings: ExplorationSettings, rng: Generator) -> int:
+    if softmax:
+        return boltzmann(values, settings.temperature, rng)
+    return epsilon_greedy(values, settings.epsilon, rng)

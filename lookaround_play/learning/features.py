@@ -23,7 +23,7 @@ _WAKING = 2  # a ghost with no more scared moves left than this counts as danger
 _REMEMBERED = 2_000
 
 
-class Senses:
+class FeatureExtractor:
     """Works out the features in one maze."""
 
     def __init__(self, game: PacMan) -> None:

@@ -1,81 +1,217 @@
-"""What training and watching ask of anything that learns Q-values step by step."""
+"""What commands, screens and experiments ask of every algorithm, learner and policy.
 
+An `Algorithm` is a recipe. It makes a `Learner`, which trains in one environment and gives a
+`Policy`, which plays. Nothing outside this package needs to know which kind it has.
+"""
+
+import sys
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import NDArray
 
-from lookaround_play.core.chance import Stream, generator
+from lookaround_play.core.archive import Arrays
+from lookaround_play.core.chance import Seed
+from lookaround_play.core.errors import InputError
+from lookaround_play.environments.base import Environment
 from lookaround_play.environments.grid import GridEnvironment, Transition
-from lookaround_play.learning.agents import Agent
-from lookaround_play.learning.settings import LearnerSpec
-from lookaround_play.learning.tabular import Episodes
+from lookaround_play.games.grid import GridGame, Outcome
+from lookaround_play.learning.equation import Equation
+from lookaround_play.learning.own_code import UserCode
+from lookaround_play.learning.settings import Settings
 from lookaround_play.mdp.model import Floats
-from lookaround_play.render.scene import Direction
+from lookaround_play.render.scene import Direction, Sprite
+
+NO_LIMIT = sys.maxsize
+Counts = NDArray[np.int64]
 
 
-class Experience(NamedTuple):
-    """One update, with all that it takes to explain it."""
+class Episodes(NamedTuple):
+    """The results of some episodes."""
 
-    turn: Transition
-    spec: LearnerSpec
-    choices: Floats  # the legal actions' values when it chose
-    next_action: Direction | None  # the one that SARSA looked ahead to
-    old_value: float
-    value_ahead: float
-    target: float
-    new_value: float
-    features: Mapping[str, float] = {}  # of the action, where values are sums of features
+    scores: Floats
+    outcomes: NDArray[np.int8]  # an `Outcome`, which is PLAYING if the step limit cut it off
+    steps: int = 0
+
+    @classmethod
+    def of(cls, scores: Sequence[float], outcomes: Sequence[int], steps: int = 0) -> "Episodes":
+        return cls(np.array(scores, float), np.array(outcomes, np.int8), steps)
 
 
-class Learner(ABC):
-    """`env` and `spec` may be replaced between runs, to change the noise or a setting."""
+class Frame(NamedTuple):
+    """An episode at its start, or after one step."""
 
-    usual_episodes = 1_000  # to train for, unless told otherwise
-    test_episodes = 1_000
-    compiles = True  # whether `fast` makes a difference
-    ignores: tuple[str, ...] = ()  # the settings that make none
+    sprites: Sequence[Sprite]
+    reward: float = 0.0
+    outcome: Outcome = Outcome.PLAYING
+    action: Direction = Direction.STAY
 
-    def __init__(self, env: GridEnvironment, spec: LearnerSpec) -> None:
-        self.env, self.spec = env, spec
-        self.episodes = self.steps = 0
-        self.rng = generator(env.seed, Stream.TRAINING)
 
-    @property
-    @abstractmethod
-    def agent(self) -> Agent:
-        """What it has learnt so far."""
+class Policy(Protocol):
+    """A way to play in one environment, with no exploring and no learning."""
+
+    name: str
 
     @property
-    @abstractmethod
-    def state(self) -> Any:
-        """Where it stands, in the game's own terms."""
+    def env(self) -> Environment: ...
+
+    def play(self, episodes: int, rng: Generator) -> Episodes:
+        """Play at most this many: as many as it can without a long wait."""
+
+    def frames(
+        self, episodes: int, rng: Generator, shown: int, limit: int
+    ) -> Iterator[Iterator[Frame]]:
+        """The first `shown` episodes that `play` would play. Only `limit` frames are wanted."""
+
+
+class Checkpoint(NamedTuple):
+    """What a learner has learnt, as plain data for a file."""
+
+    format: str
+    header: Mapping[str, Any]
+    arrays: Arrays
+
+
+class Summary(NamedTuple):
+    """What a learner adds to the report on its training."""
+
+    facts: Mapping[str, str] = {}
+    sections: Mapping[str, Mapping[str, str]] = {}  # more facts, under headings of their own
+    counts: Mapping[str, int] = {}  # for `--json`
+    warning: str = ""
+    curve: Sequence[tuple[int, float]] = ()  # episodes and mean reward, if it tests itself
+
+
+class Learner(Protocol):
+    env: Any
+    settings: Any
+    seconds: float
+    failure: str  # why it is no use going on, if learning has broken down
 
     @property
-    @abstractmethod
+    def episodes(self) -> int: ...
+
+    @property
+    def steps(self) -> int: ...
+
+    @property
+    def algorithm(self) -> "Algorithm": ...
+
+    @property
+    def compiles(self) -> bool:
+        """Whether `compile` makes its whole loop machine code, which threads can run at once."""
+
+    def compile(self) -> None:
+        """Get ready to run fast. This can take seconds, and never changes what is learnt."""
+
+    def advance(self, episodes: int, steps: int = NO_LIMIT) -> Episodes:
+        """Learn for at most this many episodes and steps. Returns the episodes that finished."""
+
+    def policy(self, env: Any = None) -> Policy:
+        """The greedy policy, in its usual test or in another environment on the same board."""
+
+    def visits(self) -> Counts | None:
+        """How often it has taken each state-action pair, if the board has been enumerated."""
+
+    def checkpoint(self) -> Checkpoint: ...
+
+    def summary(self) -> Summary: ...
+
+
+class UpdateRecord(NamedTuple):
+    """One update, with all that the screen needs to explain it."""
+
+    transition: Transition
+    choices: Sequence[float]  # the legal actions' values when it chose
+    next_action: Direction | None  # if it was chosen before the update
+    terms: Mapping[str, float]  # the numbers that an `Equation` can name
+    features: Mapping[str, float] = {}  # of the action, where a value is a sum of features
+
+
+@runtime_checkable
+class StepLearner(Learner, Protocol):
+    """It learns Q-values after every step, so it can be watched and steered move by move.
+
+    Its `env` and `settings` may be replaced between steps, to change the noise or a setting.
+    """
+
+    latest: UpdateRecord | None  # of the last call to `step`
+
+    @property
+    def state(self) -> Any: ...
+
+    @property
     def score(self) -> float:
         """The rewards of this episode so far."""
 
+    def step(self, action: Direction | None = None) -> Episodes:
+        """One move and its update. With no action, the learner chooses."""
+
+    def policy(self, env: Any = None) -> Any: ...
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Algorithm(ABC):
+    title: str
+    summary: str  # one sentence, for the menu and `algorithm list`
+    settings: type[Settings]
+    equation: Equation | None = None
+    name: str = ""  # as `--agent` spells it. The registry fills in this and the next
+    code: UserCode | None = None  # for a user's own
+
+    boards: ClassVar[tuple[str, ...]] = ("small",)  # of "small", "large" and "arcade"; best first
+    test_episodes: ClassVar[int] = 1_000
+    resumable: ClassVar[bool] = False  # whether a saved one can go on training
+
+    @abstractmethod
+    def learner(self, env: Any, settings: Any, seed: Seed) -> Learner: ...
+
     @property
-    @abstractmethod
-    def latest(self) -> Experience | None: ...
+    def learns(self) -> bool:
+        return True
 
-    @abstractmethod
-    def run(self, max_steps: int, max_episodes: int, *, fast: bool = False) -> Episodes:
-        """Learn until either limit is reached, and return the episodes that finished.
+    def policy(self, env: Any, settings: Any) -> Policy:
+        """How it plays before any training."""
+        return self.learner(env, settings, Seed(env.seed)).policy()
 
-        `fast` allows compiled code. Neither it nor the size of the runs changes what is learnt.
-        """
+    def stored(self, settings: Settings) -> dict[str, Any]:
+        """As a file holds it. A user's code is stored only as a hash."""
+        code = {"code": self.code.digest} if self.code else {}
+        return {"agent": self.name, **code, **settings.values()}
 
-    @abstractmethod
-    def steer(self, action: Direction) -> None:
-        """Make this legal action the next one."""
+    def plays(self, game: GridGame[Any]) -> bool:
+        return True
 
-    def require_sound(self) -> None:  # noqa: B027
-        """Refuse to go on if its settings have made learning break down."""
+    def choose_settings(
+        self, env: Environment, given: Mapping[str, Any], preset: str | None = None
+    ) -> Settings:
+        """Its defaults for this environment, with what the user has given."""
+        if preset is not None:
+            raise InputError(f"--preset does not apply: {self.title} has no presets.")
+        return self.settings().as_options(given)
 
-    def visits(self) -> NDArray[np.int64] | None:
-        """How often it has taken each pair of the arena's table, if it keeps count."""
-        return None
+    def plan(
+        self, settings: Any, episodes: int | None, given: Mapping[str, Any]
+    ) -> tuple[Any, int]:
+        """The settings and the number of episodes for a whole training of about this length."""
+        return settings, episodes or 1_000
+
+    def describe(self, settings: Any) -> str:
+        """Its title, with the setting that a reader most needs."""
+        return self.title
+
+    def unused_settings(self) -> tuple[str, ...]:
+        return ()
+
+
+def require_grid(env: Environment, algorithm: Algorithm) -> GridEnvironment:
+    if not isinstance(env, GridEnvironment):
+        raise InputError(
+            f"{algorithm.name} cannot learn an arcade game. Choose a grid, or an agent with a "
+            "network, such as policy-gradient."
+        )
+    return env

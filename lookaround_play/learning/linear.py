@@ -1,124 +1,161 @@
-"""Approximate Q-learning: a Q-value is a weighted sum of features, and the weights are learnt.
+"""Linear algorithms: a Q-value is a weighted sum of features, Q(s, a) = Σ wᵢ · xᵢ(s, a).
 
-    Q(s, a) = Σ wᵢ · fᵢ(s, a)          wᵢ ← wᵢ + α · (target − Q(s, a)) · fᵢ(s, a)
-
-Nothing here lists the states, so a maze of any size will do (Sutton and Barto, chapter 9).
+Nothing here lists the states, so a maze of any size will do.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass
 from operator import mul
-from typing import Any
+from typing import Any, ClassVar, NamedTuple
 
-import numpy as np
+import msgspec
 
+from lookaround_play.core.archive import Arrays
+from lookaround_play.core.chance import Seed
 from lookaround_play.core.errors import InputError
 from lookaround_play.environments.grid import GridEnvironment, Transition
+from lookaround_play.games.grid import GridGame
 from lookaround_play.games.pacman import PacMan
-from lookaround_play.learning.features import FEATURES, Features, Senses
-from lookaround_play.learning.learner import Experience
-from lookaround_play.learning.settings import LearnerSpec
-from lookaround_play.learning.stepwise import StepwiseLearner
-from lookaround_play.learning.updates import move_toward, td_target
+from lookaround_play.learning.equation import local_numbers
+from lookaround_play.learning.exploration import EXPLORATIONS
+from lookaround_play.learning.features import FEATURES, FeatureExtractor, Features
+from lookaround_play.learning.learner import (
+    Algorithm,
+    Checkpoint,
+    Summary,
+    UpdateRecord,
+    require_grid,
+)
+from lookaround_play.learning.policies import ValuePolicy
+from lookaround_play.learning.rules_loop import RulesLoop
 from lookaround_play.mdp.enumeration import TooBigError
-from lookaround_play.mdp.model import Floats
+from lookaround_play.render.words import number
 
-MAX_VALUE = 1e6
-"""No game is worth this much. A Q-value beyond it means that the weights are running away."""
-
-
-def q_values(weights: list[float], options: list[Features]) -> list[float]:
-    return [sum(map(mul, weights, features)) for features in options]
+FORMAT = "linear agent"
+MAX_VALUE = 1e6  # no game is worth this much, so beyond it the weights are diverging
 
 
-def nudge(weights: list[float], features: Features, correction: float) -> None:
-    """Each weight takes the correction in proportion to its feature."""
-    for index, feature in enumerate(features):
-        if feature:
-            weights[index] += correction * feature
+class Step(NamedTuple):
+    """The transition that an update learns from, as features."""
+
+    features: Features  # of the action that was taken
+    reward: float
+    next_features: list[Features]  # for each legal action in the next state
+    terminated: bool
 
 
-def senses_for(env: GridEnvironment) -> Senses:
-    if not isinstance(env.game, PacMan):
-        raise InputError(
-            f"Approximate Q-learning has features for PacMan only, not for {env.spec.title}. "
-            "Choose a maze, or --agent q-learning."
-        )
-    if env.noise:
-        try:
-            _ = env.mdp
-        except TooBigError:
-            raise InputError(
-                f"Noise needs a table of every state, and {env.spec.title} is too big for one. "
-                "Give --noise 0, or a smaller maze."
-            ) from None
-    return Senses(env.game)
+def q_value(weights: list[float], features: Features) -> float:
+    return sum(map(mul, weights, features))  # type: ignore[no-any-return]
 
 
-@dataclass(frozen=True)
-class LinearAgent:
-    name: str
-    senses: Senses
-    weights: list[float]
-
-    def values(self, state: Any) -> Floats:
-        return np.array(q_values(self.weights, self.senses.features(state)))
+def q_values(weights: list[float], choices: list[Features]) -> list[float]:
+    return [sum(map(mul, weights, features)) for features in choices]
 
 
-_Update = tuple[Transition, LearnerSpec, list[Features], list[float], int, float, float]
-"""What `latest` needs, kept as cheaply as can be, since most updates are never looked at."""
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Linear(Algorithm):
+    update: Callable[[list[float], Step, Any], object]
+    """`update(weights, step, settings)` changes the weights in place."""
+
+    boards: ClassVar = ("large", "small")
+    test_episodes: ClassVar = 200
+
+    def learner(self, env: Any, settings: Any, seed: Seed) -> "LinearLearner":
+        return LinearLearner(self, require_grid(env, self), settings, seed)
+
+    def plays(self, game: GridGame[Any]) -> bool:
+        return isinstance(game, PacMan)
+
+    def plan(
+        self, settings: Any, episodes: int | None, given: Mapping[str, Any]
+    ) -> tuple[Any, int]:
+        return settings, episodes or 100
+
+    def describe(self, settings: Any) -> str:
+        return f"{self.title} ({EXPLORATIONS[settings.exploration]})"
 
 
-class LinearLearner(StepwiseLearner):
-    usual_episodes, test_episodes = 100, 200
+class LinearPolicy(ValuePolicy):
+    def __init__(
+        self, name: str, env: GridEnvironment, weights: list[float], extractor: FeatureExtractor
+    ) -> None:
+        self.name, self.env, self._weights, self.features = name, env, weights, extractor.features
 
-    def __init__(self, env: GridEnvironment, spec: LearnerSpec) -> None:
-        super().__init__(env, spec)
-        self.senses = senses_for(env)
-        self.weights = [0.0] * len(FEATURES)
-        self.diverged = False
-        self._last: _Update | None = None
+    @property
+    def weights(self) -> Mapping[str, float]:  # type: ignore[override]
+        return dict(zip(FEATURES, self._weights, strict=True))
+
+    def values(self, state: Any) -> Sequence[float]:
+        return q_values(self._weights, self.features(state))
+
+
+class LinearLearner(RulesLoop):
+    def __init__(self, algorithm: Linear, env: GridEnvironment, settings: Any, seed: Seed) -> None:
+        self._extractor = _extractor_for(env)
+        super().__init__(algorithm, env, settings, seed)
+        self._weights = [0.0] * len(FEATURES)
         self._begin_episode()
 
-    @property
-    def agent(self) -> LinearAgent:
-        return LinearAgent(self.spec.title, self.senses, self.weights)
+    def policy(self, env: GridEnvironment | None = None) -> LinearPolicy:
+        name = self.algorithm.describe(self.settings)
+        return LinearPolicy(name, env or self.env, self._weights, self._extractor)
 
-    @property
-    def latest(self) -> Experience | None:
-        if self._last is None:
-            return None
-        turn, spec, options, values, choice, value_ahead, target = self._last
-        numbers = values[choice], value_ahead, target, q_values(self.weights, options)[choice]
-        features = dict(zip(FEATURES, options[choice], strict=True))
-        return Experience(turn, spec, np.array(values), None, *numbers, features)
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint(FORMAT, {"weights": self.policy().weights}, {})
 
-    def require_sound(self) -> None:
-        if self.diverged:
-            raise InputError(
-                f"The weights grew without limit at α = {self.spec.alpha:g}. Lower --alpha."
-            )
+    def summary(self) -> Summary:
+        weights = self.policy().weights.items()
+        lines = {name: f"{number(weight, 1):>7}  {FEATURES[name]}" for name, weight in weights}
+        return Summary(sections={"Weights": lines})
 
     def _begin_episode(self) -> None:
         super()._begin_episode()
-        self._options = self.senses.features(self._state)
+        self._choices = self._extractor.features(self.state)
 
-    def _learn_step(self) -> Transition:
-        """Act, see what happens, and move the weights so that the action's value is nearer that."""
-        spec, weights, options = self.spec, self.weights, self._options
-        values = q_values(weights, options)
-        choice = self._choose(values, spec.epsilon, spec.temperature)
-        turn = self.env.step(self._state, self.env.game.actions(self._state)[choice], self.rng)
+    def _learn_step(self, steered: int | None, record: bool) -> Transition:
+        weights, choices, settings = self._weights, self._choices, self.settings
+        values = q_values(weights, choices)
+        choice = settings.choose(values, self._rng) if steered is None else steered
+        transition = self.env.step(self.state, self.env.game.actions(self.state)[choice], self._rng)
+        terminated = bool(transition.outcome)
+        self._choices = [] if terminated else self._extractor.features(transition.next_state)
+        step = Step(choices[choice], transition.reward, self._choices, terminated)
 
-        ended, value_ahead = bool(turn.outcome), 0.0
-        if not ended:
-            self._state, self._options = turn.next_state, self.senses.features(turn.next_state)
-            value_ahead = max(q_values(weights, self._options))
-
-        value = values[choice]
-        target = td_target(turn.reward, spec.gamma, value_ahead, ended)
-        if -MAX_VALUE < value < MAX_VALUE:
-            nudge(weights, options[choice], move_toward(value, target, spec.alpha) - value)
+        terms = {}
+        if not -MAX_VALUE < values[choice] < MAX_VALUE:
+            self.failure = "The weights grew without limit. Lower --alpha."
+        elif record:
+            terms = local_numbers(self.algorithm.update, weights, step, settings)
         else:
-            self.diverged = True
-        self._last = turn, spec, options, values, choice, value_ahead, target
-        return turn
+            self.algorithm.update(weights, step, settings)
+        if record:
+            terms |= {"reward": step.reward, "Q": values[choice]}
+            terms |= {"new_Q": q_value(weights, step.features), **asdict(settings)}
+            features = dict(zip(FEATURES, step.features, strict=True))
+            self.latest = UpdateRecord(transition, values, None, terms, features)
+        return transition
+
+
+def restore_linear(name: str, env: GridEnvironment, content: Any, arrays: Arrays) -> LinearPolicy:
+    """Weights are filed by feature name. A feature that is newer than the file has none."""
+    saved = msgspec.convert(content.get("weights"), dict[str, float])
+    if unknown := saved.keys() - FEATURES.keys():
+        raise InputError(f"{name} has a weight for '{min(unknown)}', which is not a feature here.")
+    return LinearPolicy(name, env, [saved.get(key, 0.0) for key in FEATURES], _extractor_for(env))
+
+
+def _extractor_for(env: GridEnvironment) -> FeatureExtractor:
+    if not isinstance(env.game, PacMan):
+        raise InputError(
+            f"This agent has features for PacMan only, not for {env.spec.title}. "
+            "Choose a maze, or --agent q-learning."
+        )
+    try:
+        if env.noise:
+            env.try_to_enumerate()
+    except TooBigError:
+        raise InputError(
+            f"Noise needs a table of every state, and {env.spec.title} is too big for one. "
+            "Give --noise 0, or a smaller maze."
+        ) from None
+    return FeatureExtractor(env.game)

@@ -1,72 +1,124 @@
-"""A Q-learner's settings. The tabular defaults are those of the "Look Around!" paper."""
+"""Settings. An algorithm declares its own as a dataclass, and everything else reads that.
 
-from typing import ClassVar, NamedTuple
+    n: Annotated[int, Setting("How many steps to look ahead.", 1, 100)] = 4
 
-import msgspec
+A plain `n: int = 4` works too, with no description and no limits.
+"""
 
-from lookaround_play.core.errors import require_between
-from lookaround_play.core.names import require_name
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from numbers import Real
+from typing import Annotated, Any, NamedTuple, Self, get_args, get_origin, get_type_hints
 
-ALGORITHMS = {"q-learning": "Q-learning", "sarsa": "SARSA"}
-LINEAR = "approximate-q"
-EXPLORATIONS = {"epsilon-greedy": "ε-greedy", "boltzmann": "Boltzmann"}
-OWN_SETTING = {"epsilon-greedy": "epsilon", "boltzmann": "temperature"}
-"""The setting that only this way of exploring uses."""
+import numpy as np
 
+from lookaround_play.core.errors import InputError, require_between
+from lookaround_play.core.names import WITH_OPTIONS, find_name, require_name, suggestion
 
-class Rule(NamedTuple):
-    """A `LearnerSpec` as the plain numbers that compiled code can read."""
-
-    on_policy: bool  # SARSA, not Q-learning
-    softmax: bool  # Boltzmann, not ε-greedy
-    alpha: float
-    gamma: float
-    epsilon: float
-    temperature: float
+_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_WANTED = {bool: "true or false", int: "a whole number", float: "a number such as 0.25"}
 
 
-class LearnerSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    algorithms: ClassVar[dict[str, str]] = ALGORITHMS
+class Setting(NamedTuple):
+    meaning: str = ""
+    low: float = -math.inf
+    high: float = math.inf
+    choices: tuple[str, ...] = ()
 
-    agent: str = "q-learning"
-    exploration: str = "epsilon-greedy"
-    alpha: float = 0.05
-    gamma: float = 0.9
-    epsilon: float = 0.1
-    temperature: float = 1.5
+
+StepSize = Annotated[float, Setting("The step size, or learning rate, α.", 0, 1)]
+Discount = Annotated[float, Setting("The discount on later rewards, γ.", 0, 1)]
+DEFAULT_DISCOUNT = 0.9
+
+
+@dataclass(frozen=True)
+class Settings:
+    gamma: Discount = DEFAULT_DISCOUNT
+
+    def values(self) -> dict[str, Any]:
+        """By the name that users type: `lambda_` in the code is `lambda`."""
+        return {field.name.removesuffix("_"): getattr(self, field.name) for field in fields(self)}
+
+    def meanings(self) -> dict[str, str]:
+        return {
+            name.removesuffix("_"): " ".join([about.meaning, " or ".join(about.choices)]).strip()
+            for name, (_, about) in self._declared().items()
+        }
+
+    def changed(self, given: Mapping[str, Any]) -> Self:
+        """With these values, as a user typed them or as Python has them. Each is checked."""
+        declared, changes = self._declared(), {}
+        for typed, value in given.items():
+            if (name := find_name(typed, declared)) is None:
+                known = self.values()
+                raise InputError(
+                    f"{option_name(typed)} does not apply: this agent has no such setting. "
+                    f"{suggestion(typed, known)}It has: {', '.join(known)}."
+                )
+            changes[name] = _checked(name.removesuffix("_"), value, *declared[name])
+        return replace(self, **changes)
+
+    def as_options(self, given: Mapping[str, Any]) -> Self:
+        """Like `changed`, but one option may imply another."""
+        return self.changed(given)
+
+    @cached_property
+    def for_compiled_code(self) -> Any:
+        """A NumPy record, whose fields compiled code reads just as Python reads these."""
+        values = {field.name: np.array(getattr(self, field.name)) for field in fields(self)}
+        # One width for all short texts, so that a change of text needs no new compiling.
+        kinds = [
+            (name, np.promote_types(v.dtype, "U16") if v.dtype.kind == "U" else v.dtype, v.shape)
+            for name, v in values.items()
+        ]
+        return np.array(tuple(values.values()), np.dtype(kinds, align=True))[()]
 
     def __post_init__(self) -> None:
-        agent = require_name("agent", self.agent, self.algorithms)
-        msgspec.structs.force_setattr(self, "agent", agent)
-        self.check_settings()
+        for field in fields(self):  # `bonus: float = 0` must not be an integer in compiled code
+            if isinstance(getattr(self, field.name), int) and _unpacked(field.type)[0] is float:
+                object.__setattr__(self, field.name, float(getattr(self, field.name)))
 
-    def check_settings(self) -> None:
-        exploration = require_name("exploration", self.exploration, EXPLORATIONS)
-        msgspec.structs.force_setattr(self, "exploration", exploration)
-        require_between("alpha", self.alpha, 0, 1)
-        require_between("gamma", self.gamma, 0, 1)
-        require_between("epsilon", self.epsilon, 0, 1)
-        require_between("temperature", self.temperature, 0.001, 1_000_000)
-
-    @property
-    def algorithm(self) -> str:
-        return self.algorithms[self.agent]
-
-    @property
-    def title(self) -> str:
-        return f"{self.algorithm} ({EXPLORATIONS[self.exploration]})"
-
-    @property
-    def rule(self) -> Rule:
-        numbers = (self.alpha, self.gamma, self.epsilon, self.temperature)
-        return Rule(self.agent == "sarsa", self.exploration == "boltzmann", *map(float, numbers))
+    def _declared(self) -> dict[str, tuple[Any, Setting]]:
+        hints = get_type_hints(type(self), include_extras=True)
+        return {field.name: _unpacked(hints[field.name]) for field in fields(self)}
 
 
-class LinearSpec(LearnerSpec, frozen=True):
-    """Every move corrects the same few weights, so each correction has to be far smaller."""
+def option_name(setting: str) -> str:
+    """As it is typed on the command line."""
+    return f"--{setting.replace('_', '-')}" if setting in WITH_OPTIONS else f"--set {setting}"
 
-    algorithms: ClassVar[dict[str, str]] = {LINEAR: "Approximate Q"}
 
-    agent: str = LINEAR
-    alpha: float = 0.002
-    epsilon: float = 0.05
+def _unpacked(hint: Any) -> tuple[Any, Setting]:
+    kind, about, *_ = get_args(hint) if get_origin(hint) is Annotated else (hint, Setting())
+    return kind, about if isinstance(about, Setting) else Setting(str(about))
+
+
+def _checked(name: str, value: Any, kind: Any, about: Setting) -> Any:
+    if kind is str:
+        return require_name(name, str(value), about.choices) if about.choices else str(value)
+    if get_origin(kind) is tuple:
+        parts = re.split(r"[x,\s]+", value.strip()) if isinstance(value, str) else np.ravel(value)
+        return tuple(_checked(name, part, get_args(kind)[0], about) for part in parts)
+    number = _as_number(value)
+    if kind is bool and number in (0, 1):
+        return bool(number)
+    if kind is bool or number is None or isinstance(number, bool) or (kind is int and number % 1):
+        raise InputError(f"{name} must be {_WANTED.get(kind, 'a number')}, not {value!r:.60}.")
+    require_between(name, number, about.low, about.high)
+    if not math.isfinite(number):
+        raise InputError(f"{name} must be a finite number, not {number}.")
+    return float(number) if kind is float or number % 1 else int(number)
+
+
+def _as_number(value: Any) -> Any:
+    if isinstance(value, np.generic | np.ndarray) and value.ndim == 0:
+        value = value.item()
+    if not isinstance(value, str):
+        return value if isinstance(value, Real) else None
+    try:
+        return float(value)
+    except ValueError:
+        return _TRUTHS.get(value.strip().lower())

@@ -3,7 +3,7 @@
 from array import array
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from lookaround_play.core.chance import every_branch
 from lookaround_play.core.errors import InputError
 from lookaround_play.games.grid import GridGame, Outcome
-from lookaround_play.mdp.model import MDP, JumpScoring, pairs_of
+from lookaround_play.mdp.model import ILLEGAL, MDP, Indices, JumpScoring
 from lookaround_play.render.scene import Direction
 
 MAX_STATES = 300_000
@@ -27,36 +27,36 @@ class TooBigError(InputError):
         )
 
 
-@dataclass(frozen=True)
-class Table:
-    """A game's clean world, with the way back from its numbers to states and actions."""
+@dataclass(frozen=True, eq=False)
+class StateSpace:
+    """A game's clean MDP, with the way from its states to their numbers, and back."""
 
     game: GridGame[Any]
     mdp: MDP
     states: list[Any]
     numbers: dict[Hashable, int]
-    pair_action: NDArray[np.int8]
 
-    def actions(self, state: int) -> list[Direction]:
-        return [
-            Direction(action) for action in self.pair_action[pairs_of(self.mdp, state)].tolist()
-        ]
-
-    def pair(self, state: int, action: Direction) -> int:
-        return int(self.mdp.first_pair[state]) + self.actions(state).index(action)
+    @cached_property
+    def pictures(self) -> tuple[list[Hashable], Indices]:
+        """The different pictures that the states show, and each state's number among those."""
+        numbers: dict[Hashable, int] = {}
+        shown = [numbers.setdefault(p, len(numbers)) for p in map(self.game.positions, self.states)]
+        return list(numbers), np.array(shown, np.uint32)
 
 
-def enumerate_states(game: GridGame[Any]) -> Table:
-    return enumerate_together([game])[0]
+def enumerate_states(game: GridGame[Any], first: Sequence[Any] = ()) -> StateSpace:
+    return enumerate_together([game], first)[0]
 
 
-def enumerate_together(games: Sequence[GridGame[Any]]) -> list[Table]:
-    """Tables for games that differ only in their opponent, with one numbering of the states."""
+def enumerate_together(
+    games: Sequence[GridGame[Any]], first: Sequence[Any] = ()
+) -> list[StateSpace]:
+    """For games that differ only in their opponent. They get one numbering, from `first` on."""
     rules = games[0]
     if rules.has_far_more_states_than(MAX_STATES):
         raise TooBigError(f"{MAX_STATES:,} states")
-    states = [rules.start]
-    numbers: dict[Hashable, int] = {rules.start: 0}
+    states = list(first or [rules.start])
+    numbers: dict[Hashable, int] = {state: number for number, state in enumerate(states)}
     outcomes, pair_action, first_pair = array("I"), array("b"), array("I", [0])
     transitions = [_Transitions(game, states, numbers) for game in games]
 
@@ -72,14 +72,14 @@ def enumerate_together(games: Sequence[GridGame[Any]]) -> list[Table]:
             raise TooBigError(f"{MAX_STATES:,} states")
 
     jumps = _jump_scoring(rules, states)
+    actions, pairs = (
+        np.asarray(pair_action),
+        np.full((len(states), len(Direction)), ILLEGAL, np.uint32),
+    )
+    pairs[np.repeat(np.arange(len(states)), np.diff(first_pair)), actions] = np.arange(len(actions))
+    shared = np.asarray(outcomes), np.asarray(first_pair), pairs, actions
     return [
-        Table(
-            rows.game,
-            MDP(np.asarray(outcomes), np.asarray(first_pair), *rows.arrays(), jumps),
-            states,
-            numbers,
-            np.asarray(pair_action),
-        )
+        StateSpace(rows.game, MDP(*shared, *rows.arrays(), jumps), states, numbers)
         for rows in transitions
     ]
 

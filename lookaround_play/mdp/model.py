@@ -1,18 +1,18 @@
 """A game's whole transition function as flat arrays: all that the learners and the solver see."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lookaround_play.core.errors import require_between
-from lookaround_play.core.jit import jitable
 from lookaround_play.games.grid import Scoring
 
 Indices = NDArray[np.uint32]  # unsigned, so compiled code need not allow for negative indices
 Floats = NDArray[np.float64]
 
 START = 0
+ILLEGAL = 2**32 - 1
 MAX_NOISE = 10
 
 
@@ -33,11 +33,12 @@ class MDP(NamedTuple):
 
     State s owns the pairs `first_pair[s]` up to `first_pair[s + 1]`; a terminal state owns none.
     Pair p owns the branches `first_branch[p]` up to `first_branch[p + 1]` in the same way.
-    An illegal action has no pair, so nothing can ever choose it or take its value.
     """
 
     outcome: Indices  # by state
     first_pair: Indices
+    pair: Indices  # by state and action; ILLEGAL where there is none
+    action: NDArray[np.int8]  # by pair
     first_branch: Indices
     next_state: Indices  # by branch
     probability: Floats
@@ -58,11 +59,11 @@ class MDP(NamedTuple):
         """The state of every pair."""
         return np.repeat(np.arange(self.state_count), np.diff(self.first_pair))
 
-
-@jitable
-def pairs_of(mdp: MDP, state: int) -> slice:
-    """A state's pairs: `q[pairs_of(mdp, state)]` holds the values of its legal actions."""
-    return slice(mdp.first_pair[state], mdp.first_pair[state + 1])
+    def by_action(self, by_pair: NDArray[Any], illegal: float) -> NDArray[Any]:
+        """The same numbers as a table: `[state, action]`."""
+        table = np.full(self.pair.shape, illegal, by_pair.dtype)
+        table[self.pair != ILLEGAL] = by_pair
+        return table
 
 
 def require_noise(noise: float) -> None:

@@ -18,7 +18,7 @@ from lookaround_play.core.jit import int64, jitable, uint64
 from lookaround_play.games.grid import Outcome
 from lookaround_play.mdp.model import MDP, Floats, require_noise
 
-_PLAYING, _WON, _LOST = map(int, Outcome)
+_WON, _LOST = int(Outcome.WON), int(Outcome.LOST)
 _LOW_64_BITS = 2**64 - 1
 _LEVEL_BITS = 12
 _LEVELS = 2**_LEVEL_BITS
@@ -43,35 +43,41 @@ def jump_share(noise: float) -> float:
 
 
 @jitable
-def epsilon(mdp: MDP, pair: int, target: int) -> float:
-    """|ε(s, a, s')|, by SplitMix64's hash."""
-    key = uint64(mdp.noise_seed + int64(pair) * len(mdp.outcome) + target)
+def first_key(mdp: MDP, pair: int) -> int:
+    """Each ε(s, a, s') has a key of its own: this number plus s'."""
+    return mdp.noise_seed + int64(pair) * len(mdp.outcome)
+
+
+@jitable
+def epsilon(noise: float, key: int) -> float:
+    """|ε(s, a, s')|, by SplitMix64's hash of its key."""
+    key = uint64(key)
     key = key * 0x9E3779B97F4A7C15 & _LOW_64_BITS
     key = (key ^ key >> 30) * 0xBF58476D1CE4E5B9 & _LOW_64_BITS
     key = (key ^ key >> 27) * 0x94D049BB133111EB & _LOW_64_BITS
     magnitude: float = HALF_NORMAL[key >> (64 - _LEVEL_BITS)]
-    return mdp.noise * magnitude
+    return noise * magnitude
 
 
 @jitable
 def score_jump(mdp: MDP, state: int, target: int) -> tuple[float, int]:
     """A jump is scored as a turn: see `JumpRules`. Returns its reward and outcome."""
-    jumps = mdp.jumps
-    reward, outcome = jumps.points.turn, int64(mdp.outcome[target])
-    if jumps.sets[jumps.prize_cells[state], jumps.cell[target]]:
-        reward += jumps.points.prize
-    if jumps.sets[jumps.losing_moves[state], jumps.first_move[target]]:
-        outcome = _LOST
-    elif jumps.sets[jumps.winning_moves[state], jumps.first_move[target]]:
-        outcome = _WON
-    if outcome == _PLAYING:
-        return reward, outcome
-    return reward + (jumps.points.win if outcome == _WON else jumps.points.loss), outcome
+    jumps, points = mdp.jumps, mdp.jumps.points
+    prize = jumps.sets[jumps.prize_cells[state], jumps.cell[target]]
+    loses = jumps.sets[jumps.losing_moves[state], jumps.first_move[target]]
+    wins = jumps.sets[jumps.winning_moves[state], jumps.first_move[target]]
+    usual = int64(mdp.outcome[target])
+    outcome = _LOST if loses else _WON if wins else usual
+    ending = points.loss if outcome == _LOST else points.win if outcome == _WON else 0.0
+    return points.turn + (points.prize if prize else 0.0) + ending, outcome
 
 
 def transition_row(mdp: MDP, pair: int) -> Floats:
     """P'(· | s, a) in full: the formula above, for display and for checking the sampler."""
-    row: Floats = np.array([epsilon(mdp, pair, target) for target in range(mdp.state_count)])
+    first = first_key(mdp, pair)
+    row: Floats = np.array(
+        [epsilon(mdp.noise, first + target) for target in range(mdp.state_count)]
+    )
     branches = slice(mdp.first_branch[pair], mdp.first_branch[pair + 1])
     np.add.at(row, mdp.next_state[branches], mdp.state_count * mdp.probability[branches])
     row /= row.sum()

@@ -15,9 +15,10 @@ from scipy.sparse import csr_array
 
 from lookaround_play.core.errors import require_between
 from lookaround_play.core.jit import compiled
+from lookaround_play.core.threads import interruptibly
 from lookaround_play.games.grid import STEP_LIMIT, Outcome, Scoring
 from lookaround_play.mdp.model import MDP, START, Floats, Indices
-from lookaround_play.mdp.noise import MEAN_HALF_NORMAL, epsilon, score_jump
+from lookaround_play.mdp.noise import MEAN_HALF_NORMAL, epsilon, first_key, score_jump
 
 MAX_DRAWN_SIZE = 100_000_000  # pairs times states
 TOLERANCE = 1e-9
@@ -202,22 +203,24 @@ def _mean_backup(mdp: MDP, gamma: float) -> Operator:
 
 
 def _drawn_backup(mdp: MDP, gamma: float, values: Floats) -> Floats:
-    worth, weight = np.zeros(mdp.pair_count), np.zeros(mdp.pair_count)
-    compiled(_sum_jumps)(mdp, gamma * values, np.empty(mdp.state_count), worth, weight)
+    totals, weight = np.zeros(mdp.pair_count), np.zeros(mdp.pair_count)
+    interruptibly(lambda: compiled(_sum_jumps)(mdp, gamma * values, totals, weight))
     clean = _clean_backup(mdp, gamma)(values)
-    return (mdp.state_count * clean + worth) / (mdp.state_count + weight)
+    return (mdp.state_count * clean + totals) / (mdp.state_count + weight)
 
 
-def _sum_jumps(mdp: MDP, ahead: Floats, returns: Floats, worth: Floats, weight: Floats) -> None:
-    """For each pair, add up |ε| into `weight`, and |ε| times the jump's return into `worth`."""
-    for state in range(len(ahead)):
-        for target in range(len(ahead)):
+def _sum_jumps(mdp: MDP, next_values: Floats, totals: Floats, weight: Floats) -> None:
+    """For each pair, add up |ε| into `weight`, and |ε| times the jump's return into `totals`."""
+    returns = np.empty(len(next_values))
+    for state in range(len(next_values)):
+        for target in range(len(next_values)):
             reward, outcome = score_jump(mdp, state, target)
-            returns[target] = reward + (ahead[target] if outcome == Outcome.PLAYING else 0.0)
+            returns[target] = reward + (next_values[target] if outcome == Outcome.PLAYING else 0.0)
         for pair in range(mdp.first_pair[state], mdp.first_pair[state + 1]):
-            pair_worth = pair_weight = 0.0
-            for target in range(len(ahead)):
-                size = epsilon(mdp, pair, target)
-                pair_worth += size * returns[target]
-                pair_weight += size
-            worth[pair], weight[pair] = pair_worth, pair_weight
+            total = weight_sum = 0.0
+            first = first_key(mdp, pair)
+            for target in range(len(next_values)):
+                size = epsilon(mdp.noise, first + target)
+                total += size * returns[target]
+                weight_sum += size
+            totals[pair], weight[pair] = total, weight_sum

@@ -1,127 +1,151 @@
-"""From a request to the match that it asks for."""
+"""From options to the match that they ask for."""
 
 import secrets
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from lookaround_play.core.chance import require_seed
 from lookaround_play.core.errors import InputError, printable, require_between
 from lookaround_play.core.names import find_name
 from lookaround_play.games.arcade import levels
-from lookaround_play.learning.learner import Learner
-from lookaround_play.learning.policy.saved import find_player, spelt_player
-from lookaround_play.learning.policy.venues import BreakoutVenue
+from lookaround_play.games.catalog import DEFAULT_GAME
+from lookaround_play.games.pacman import PacMan
+from lookaround_play.learning.learner import StepLearner
+from lookaround_play.learning.policies import ValuePolicy
+from lookaround_play.learning.settings import DEFAULT_DISCOUNT
 from lookaround_play.play.human.breakout import BreakoutMatch
 from lookaround_play.play.human.campaign import Campaign
 from lookaround_play.play.human.grid import HumanMatch, is_small
 from lookaround_play.play.human.pong import MOST_POINTS, POINTS, PongMatch, Side
 from lookaround_play.play.match import Match
-from lookaround_play.play.watch.exhibition import Exhibition
-from lookaround_play.play.watch.policy_watch import open_policy_match
-from lookaround_play.play.watch.steps import Watch
-from lookaround_play.run.players import HUMAN, Kind
-from lookaround_play.run.policy_request import Session, arcade_venue
-from lookaround_play.run.request import LEARNING_OPTIONS, POLICY_OPTIONS, Request
+from lookaround_play.play.watch.evaluation import ValueEvaluation
+from lookaround_play.play.watch.guard import Guarded
+from lookaround_play.play.watch.network import GenerationTraining, NetworkEvaluation
+from lookaround_play.play.watch.spectator import Spectator
+from lookaround_play.play.watch.steps import StepTraining
+from lookaround_play.run.agents import HUMAN, PERSON, RANDOM, find_player, spell_player
+from lookaround_play.run.opening import Training, open_policy, open_training
+from lookaround_play.run.options import Options
 
 FULL_MAZE = "full"
-_AGENT_OPTIONS = (*LEARNING_OPTIONS, *POLICY_OPTIONS, "episodes")
 
 
 def open_match(
-    request: Request,
+    options: Options,
     *,
     watch: bool = False,
     points: int | None = None,
-    train: Callable[[Learner], object] | None = None,
-    train_policy: Callable[[Request], Session] | None = None,
+    train: Callable[[Options], Training] | None = None,
 ) -> Match:
-    """A learner is trained by one of the `train` calls first; without them it is watched."""
-    request = with_person(request, watch=watch)
-    playing = request.player.kind is Kind.PERSON
-    if playing:
-        request.refuse(*_AGENT_OPTIONS, because="you are playing. Add --agent or --watch")
-    if needs_person(request):
+    """A learner is trained by `train`, and then plays. Without that it is watched learning."""
+    options = with_person(options, watch=watch)
+    if options.player is PERSON:
+        _refuse_learning(options, "you are playing. Add --agent or --watch")
+    if needs_person(options):
         if watch:
             raise InputError("--watch does not apply: nobody learns when a person plays.")
-        if request.seed is None:  # never the same game twice
-            request = replace(request, seed=secrets.randbits(32))
+        if options.seed is None:  # never the same game twice
+            options = replace(options, seed=secrets.randbits(32))
 
-    if _is_rally(request, points):
-        return _rally(request, points)
+    if _is_arcade_match(options, points):
+        _refuse_learning(options, "nobody is learning in this match")
+        require_seed(options.seed or 0)
+        return _ARCADE_MATCHES[replace(options, opponent=None).arcade_spec().game](options, points)
     if points is not None:
         raise InputError("--points does not apply: it is for a match of arcade Pong.")
-    if playing:
-        return _on_a_grid(request)
-    if request.simulated:
-        return open_policy_match(request, train=None if watch else train_policy)
-    if not request.player.learns:
-        request.refuse("episodes", because="this agent plays until you quit")
-        return Exhibition(*request.ready_agent(), request.discount())
-    learner = request.new_learner()
-    if watch or train is None:
-        return Watch(type(learner), learner.env, learner.spec, request.episodes)
-    train(learner)
-    return Exhibition(learner.agent, learner.env, learner.spec.gamma)
+    if options.player is PERSON:
+        return _on_a_grid(options)
+    screen, algorithm = _agent_screen(options, None if watch else train), options.player.algorithm
+    return Guarded(screen, algorithm.code) if algorithm and algorithm.code else screen
 
 
-def with_person(request: Request, *, watch: bool) -> Request:
+def with_person(options: Options, *, watch: bool) -> Options:
     """On screen, no `--agent` means that you play, unless there is a learner to watch."""
-    return replace(request, agent=HUMAN) if request.agent is None and not watch else request
+    return replace(options, agent=HUMAN) if options.agent is None and not watch else options
 
 
-def needs_person(request: Request) -> bool:
-    return request.player.kind is Kind.PERSON or request.against_person
+def needs_person(options: Options) -> bool:
+    return options.player is PERSON or options.against_person
 
 
-def _is_rally(request: Request, points: int | None) -> bool:
-    """Whether this is a whole arcade match. A network alone is shown with its policy instead."""
-    if not request.in_arcade:
-        return False
-    if request.player.kind is Kind.SAVED_POLICY:
-        return request.against_person or points is not None
-    return request.player.kind in (Kind.PERSON, Kind.SCRIPT, Kind.RANDOM) or request.against_person
-
-
-def _rally(request: Request, points: int | None) -> Match:
-    request.refuse(*_AGENT_OPTIONS, because="nobody is learning in this match")
-    require_seed(seed := request.seed or 0)
-    agent = None if request.player.kind is Kind.PERSON else request.agent
-    venue = arcade_venue(replace(request, opponent=None))
-    if isinstance(venue, BreakoutVenue):
-        request.refuse("opponent", because="Breakout has no opponent")
-        if points is not None:
-            raise InputError("--points does not apply: Breakout is played for lives.")
-        name, player = _side(agent, "breakout") if agent else Side("")
-        return BreakoutMatch(_levels_from(request.layout or levels.SHIPPED[0]), seed, player, name)
-
-    require_between("--points", points := POINTS if points is None else points, 1, MOST_POINTS)
-    if not request.against_person:
-        left, person = _side(request.opponent or "follow", "pong", HUMAN), "you"
-    elif agent:
-        left, person = Side("you"), ""
+def _agent_screen(options: Options, train: Callable[[Options], Training] | None) -> Spectator:
+    """The one place that picks a screen: for learning or play, and Q-values or a network."""
+    policy: Any
+    if not options.player.learns:
+        options.refuse("episodes", because="this agent plays until you quit")
+        policy, saved = open_policy(options), options.player.saved
+        gamma = saved.settings.get("gamma", DEFAULT_DISCOUNT) if saved else options.discount
+    elif train:
+        learner = train(options).learner
+        policy, gamma = learner.policy(learner.env), learner.settings.gamma
     else:
-        left, person = Side("Left"), "Right"
-    right = _side(agent, "pong") if agent else Side(person)
-    return PongMatch(right, left, seed, points)
+        learner, episodes = open_training(options)
+        if isinstance(learner, StepLearner):
+            return StepTraining(learner, options.episodes)
+        return GenerationTraining(learner, episodes)  # type: ignore[arg-type]
+    if isinstance(policy, ValuePolicy):
+        return ValueEvaluation(policy, gamma, bare=options.player.name == RANDOM)
+    return NetworkEvaluation(policy)
+
+
+def _refuse_learning(options: Options, because: str) -> None:
+    options.refuse_learning(because)
+    options.refuse("episodes", because=because)
+
+
+def _is_arcade_match(options: Options, points: int | None) -> bool:
+    """Whether this is a whole arcade match. A network alone is shown with its policy instead."""
+    if not options.in_arcade:
+        return False
+    if options.player.saved:
+        return options.against_person or points is not None
+    return options.against_person or (
+        "arcade" in options.player.boards and not options.player.algorithm
+    )
+
+
+def _pong(options: Options, points: int | None) -> Match:
+    require_between("--points", points := POINTS if points is None else points, 1, MOST_POINTS)
+    agent = _agent_side(options, "pong")
+    if not options.against_person:
+        left, person = _side(options.opponent or "follow", "pong", HUMAN), "you"
+    else:
+        left, person = (Side("you"), "") if agent else (Side("Left"), "Right")
+    return PongMatch(agent or Side(person), left, options.seed or 0, points)
+
+
+def _breakout(options: Options, points: int | None) -> Match:
+    options.refuse("opponent", because="Breakout has no opponent")
+    if points is not None:
+        raise InputError("--points does not apply: Breakout is played for lives.")
+    name, player = _agent_side(options, "breakout") or Side("")
+    # A shipped level is followed by the later ones. A file is a game of its own.
+    layout = options.layout or levels.SHIPPED[0]
+    first = find_name(layout, levels.SHIPPED)
+    names = levels.SHIPPED[levels.SHIPPED.index(first) :] if first else [layout]
+    return BreakoutMatch([*map(levels.find_level, names)], options.seed or 0, player, name)
+
+
+_ARCADE_MATCHES = {"pong": _pong, "breakout": _breakout}
+
+
+def _agent_side(options: Options, game: str) -> Side | None:
+    return None if options.player is PERSON else _side(str(options.agent), game)
 
 
 def _side(typed: str, game: str, *others: str) -> Side:
-    player = spelt_player(typed, game, *others)
+    player = spell_player(typed, game, *others)
     name = player if isinstance(player, str) else printable(player.name)
     return Side(name, find_player(typed, game))
 
 
-def _levels_from(layout: str) -> list[levels.Level]:
-    """A shipped level is followed by the later ones. A file is a game of its own."""
-    if first := find_name(layout, levels.SHIPPED):
-        return [*map(levels.shipped_level, levels.SHIPPED[levels.SHIPPED.index(first) :])]
-    return [levels.find_level(layout)]
-
-
-def _on_a_grid(request: Request) -> Match:
-    if not (request.layout or request.noise) and find_name(request.game or "pacman", ["pacman"]):
-        request = replace(request, layout=FULL_MAZE)
-    env = request.env()
-    if env.spec.game == "pacman" and not env.noise and not is_small(env.game):
-        return Campaign(env, keep_opponent=request.opponent is not None)
+def _on_a_grid(options: Options) -> Match:
+    if not (options.layout or options.noise) and find_name(
+        options.game or DEFAULT_GAME, [DEFAULT_GAME]
+    ):
+        options = replace(options, layout=FULL_MAZE)
+    env = options.grid()
+    if not (env.noise or is_small(env.game)) and isinstance(env.game, PacMan):
+        return Campaign(env, keep_opponent=options.opponent is not None)
     return HumanMatch(env)

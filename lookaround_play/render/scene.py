@@ -97,6 +97,7 @@ class Mark(NamedTuple):
 
 
 Tone = Literal["plain", "dim", "strong", "good", "bad", "old", "reward", "ahead", "alert"]
+RUN_TONES: tuple[Tone, ...] = ("good", "bad", "old", "ahead", "reward")  # for curves side by side
 Span = tuple[str, Tone]
 Line = Sequence[Span]
 

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from lookaround_play.run import runs
+from lookaround_play.cli import running
 
 RUN_KEYS = {"episodes", "steps", "seconds", "mean_reward", "win_rate"}
 
@@ -88,7 +88,7 @@ def test_ctrl_c_gives_status_130(cli, monkeypatch):
     def interrupted(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(runs, "train", interrupted)
+    monkeypatch.setattr(running, "train", interrupted)
     assert cli("train")[0] == 130
 
 
@@ -105,14 +105,15 @@ def test_help_imports_nothing_heavy():
 def test_ctrl_c_in_compiled_code_is_no_crash():
     script = """
 import os, signal, threading
-from lookaround_play.run.request import Request
+from lookaround_play.run.opening import open_training
+from lookaround_play.run.options import Options
 
-learner = Request().new_learner()
-learner.run(1, 1, fast=True)
+learner, _ = open_training(Options())
+learner.compile()
 threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)).start()
 try:
     while True:
-        learner.run(10**7, 10**6, fast=True)
+        learner.advance(10**6)
 except KeyboardInterrupt:
     print("stopped")
 """

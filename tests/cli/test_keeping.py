@@ -8,10 +8,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from boards import learn
 
-from lookaround_play.learning.saved import load_agent
+from lookaround_play.cli import running
 from lookaround_play.play.recording.recorder import load_recording
-from lookaround_play.run import runs
+from lookaround_play.run.checkpoints import load_agent
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -39,13 +40,13 @@ def test_force_spares_the_commands_own_input(refusal, command, tmp_path, monkeyp
 @pytest.mark.parametrize("named", [True, False])
 def test_ctrl_c_keeps_a_learner(cli, agent, named, monkeypatch, tmp_path, data_folder):
     def interrupted(learner, *_):
-        learner.run(10_000, 3)
+        learn(learner, 10_000, 3)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(runs, "train", interrupted)
+    monkeypatch.setattr(running, "train", interrupted)
     path = tmp_path / "my.agent" if named else data_folder / "agents" / f"{agent}-1.agent"
     status, _, err = cli("train --layout v3 --agent", agent, *(["--out", path] if named else []))
-    assert (status, load_agent(path).header.episodes) == (130, 3)
+    assert (status, load_agent(path).content["episodes"]) == (130, 3)
     assert str(path) in err
 
 

@@ -4,10 +4,9 @@ import re
 from pathlib import Path
 
 import pytest
+from boards import new_learner, options_of
 
 from lookaround_play.games.arcade.levels import parse_level
-from lookaround_play.run.policy_request import open_session
-from lookaround_play.run.request import Request
 
 ROOT = Path(__file__).parents[2]
 UNWINNABLE = "%%%%%%%%%\n%|     |%\n%|  %  |%\n%|     |%\n%       %\n%%%%%%%%%"
@@ -34,7 +33,7 @@ def among_samples(monkeypatch):
     ],
 )
 def test_pong_is_the_arcade_game_unless_something_needs_the_grid(options, in_arcade):
-    assert Request(game="pong", **options).in_arcade is in_arcade
+    assert options_of(game="pong", **options).in_arcade is in_arcade
 
 
 @pytest.mark.parametrize("command", ["train --episodes 1", "--watch --episodes 1", "compare"])
@@ -44,8 +43,8 @@ def test_one_rule_for_the_exploration_numbers(refusal, command):
 
 
 def test_both_numbers_may_come_with_a_named_exploration():
-    request = Request(exploration="Boltzmann", epsilon=0.3, temperature=5)
-    assert request.learner().rule.softmax
+    request = options_of(exploration="Boltzmann", epsilon=0.3, temperature=5)
+    assert request.learner_settings(request.grid())[0].softmax
 
 
 @pytest.mark.parametrize(
@@ -57,7 +56,7 @@ def test_both_numbers_may_come_with_a_named_exploration():
         ("evaluate --agent champion --opponent human", "for a match on screen"),
         ("train --alpha 0,1", "--alpha needs a number .* point"),
         ("train --episodes 1,000", "--episodes needs a whole number"),
-        ("compare --agent sarza", "Choose from: q-learning, sarsa.$"),
+        ("compare --agent sarza", "Did you mean sarsa. To train: q-learning"),
         ("train --force", "--force does not apply"),
         ("replay recording-1.replay --gif best.mp4", "best.gif"),
     ],
@@ -69,7 +68,7 @@ def test_a_refusal_names_the_mend(refusal, command, message):
 def test_the_default_batch_shrinks_to_fit_the_largest_level(tmp_path):
     rows = ["%" * 62, *["%" + symbol * 60 + "%" for symbol in "#" * 50 + " " * 10], "%" * 62]
     (path := tmp_path / "large.level").write_text("\n".join(rows))
-    assert 0 < open_session(Request(layout=str(path))).learner.settings.episodes < 200
+    assert 0 < new_learner(layout=str(path)).settings.batch < 200
 
 
 def test_a_saved_policy_goes_by_its_file_name(cli):

@@ -3,8 +3,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from lookaround_play.cli import policy
-from lookaround_play.learning.policy.saved import load_agent, shipped_agents
+from lookaround_play.cli import running
+from lookaround_play.learning.generations import Generational
+from lookaround_play.run.agents import shipped_agents
+from lookaround_play.run.checkpoints import load_agent
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "policy-1.agent"
 QUICK = "train --agent success-learning --batch 40 --updates 5"
@@ -12,7 +14,7 @@ QUICK = "train --agent success-learning --batch 40 --updates 5"
 
 @pytest.fixture(autouse=True)
 def short_tests(monkeypatch):
-    monkeypatch.setattr(policy, "TEST_EPISODES", 200)
+    monkeypatch.setattr(Generational, "test_episodes", 200)
 
 
 def test_predict_never_loses_to_follow(cli_json):
@@ -40,9 +42,9 @@ def test_the_algorithms_differ_in_two_settings_only(cli, tmp_path):
     article = "train --preset article --generations 2 --batch 30 --agent"
     cli(article, "policy-gradient --out", tmp_path / "a")
     cli(article, "success-learning --failure-weight -1 --updates 1 --out", tmp_path / "b")
-    first, second = (load_agent(tmp_path / name).learner for name in "ab")
-    assert first.adam.steps == 2
-    assert np.array_equal(first.agent.theta, second.agent.theta)
+    first, second = (load_agent(tmp_path / name) for name in "ab")
+    assert first.content["adam_steps"] == 2
+    assert np.array_equal(first.arrays["agent"], second.arrays["agent"])
 
 
 def test_against_predict_there_is_nothing_to_imitate(cli):
@@ -64,37 +66,37 @@ def test_ctrl_c_keeps_the_agent_and_resuming_changes_nothing(
     cli, monkeypatch, tmp_path, data_folder
 ):
     cli(QUICK, "--generations 2 --out", tmp_path / "whole.agent")
-    train = policy.train
+    train = running.train
 
-    def interrupted(learner, simulators, generations):
-        yield from train(learner, simulators, 1)
+    def interrupted(learner, episodes, after_each):
+        train(learner, learner.settings.batch, after_each)
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(policy, "train", interrupted)
+        patch.setattr(running, "train", interrupted)
         status, _, err = cli(QUICK, "--generations 2")
     (kept,) = (data_folder / "agents").iterdir()
     assert status == 130
     assert str(kept) in err
 
     assert cli("train --agent", kept, "--out", kept)[0] == 0
-    whole, resumed = load_agent(tmp_path / "whole.agent").learner, load_agent(kept).learner
-    assert resumed.generation == 2
-    assert np.array_equal(whole.network.theta, resumed.network.theta)
+    whole, resumed = load_agent(tmp_path / "whole.agent"), load_agent(kept)
+    assert resumed.content["generation"] == 2
+    assert np.array_equal(whole.arrays["latest"], resumed.arrays["latest"])
 
 
 def test_a_checkpoint_survives_a_crash(cli, monkeypatch, tmp_path):
-    train = policy.train
+    train = running.train
 
-    def crashing(learner, simulators, generations):
-        yield from train(learner, simulators, 1)
+    def crashing(learner, episodes, after_each):
+        train(learner, learner.settings.batch, after_each)
         raise MemoryError
 
-    monkeypatch.setattr(policy, "train", crashing)
-    monkeypatch.setattr(policy, "CHECKPOINT_SECONDS", -1)
+    monkeypatch.setattr(running, "train", crashing)
+    monkeypatch.setattr(running, "CHECKPOINT_SECONDS", -1)
     with pytest.raises(MemoryError):
         cli(QUICK, "--out", tmp_path / "a.agent")
-    assert load_agent(tmp_path / "a.agent").learner.generation == 1
+    assert load_agent(tmp_path / "a.agent").content["generation"] == 1
 
 
 def test_a_grid_agent_can_meet_another_opponent_but_not_another_board(cli_json, refusal, tmp_path):
@@ -134,7 +136,7 @@ def test_a_race_does_not_depend_on_the_number_of_workers(cli_json, tmp_path):
 def test_a_race_on_a_grid_has_the_tabular_learners_and_the_optimum(cli):
     status, out, _ = cli("race --layout textbook --agents 1 --jobs 1 --generations 2 --batch 20")
     assert status == 0
-    for name in ("policy-gradient", "success-learning", "q-learning", "sarsa", "exact optimum"):
+    for name in ("policy-gradient", "success-learning", "q-learning", "sarsa", "best possible"):
         assert name in out
 
 
@@ -154,7 +156,7 @@ def test_a_race_on_a_grid_has_the_tabular_learners_and_the_optimum(cli):
         ("evaluate --agent policy-gradient", "has to learn first"),
         ("evaluate --agent predict --layout p1", "arcade games only"),
         ("evaluate --agent optimal --layout arcade", "cannot play an arcade game"),
-        ("evaluate --agent champion --game breakout", "was trained on arcade Pong"),
+        ("evaluate --agent champion --game breakout", "another board, arcade Pong"),
         ("evaluate --agent missing.agent", "Cannot read"),
         ("race --out race.txt", ".png"),
     ],

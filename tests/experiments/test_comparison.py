@@ -3,8 +3,7 @@ import pytest
 from scipy import stats
 
 from lookaround_play.experiments.compare import compare, explored_shares
-from lookaround_play.experiments.experiment import Experiment
-from lookaround_play.games.catalog import choose_game
+from lookaround_play.experiments.experiment import choose_experiment
 
 # Final rewards (G, L) from an independent implementation: Q-learning, Boltzmann, noise 0.1.
 REFERENCE = {
@@ -30,8 +29,41 @@ def test_the_papers_table(cli_json, layout, opponent):
         assert result["d_lg"] == pytest.approx(REFERENCE_D_LG[layout], abs=0.01)
 
 
+# The same with --observe positions: the model's (G, L), and for Pong the published ones.
+BALL_GAMES = [
+    ("p1 --opponent random", (303, 310), (304, 309)),
+    ("p1 --opponent following:0.3", (283, 255), (289, 263)),
+    ("p1 --opponent following:0.6", (226, 179), (233, 164)),
+    ("p2 --opponent random", (162, 226), (153, 238)),
+    ("p2 --opponent following:0.3", (60, 187), (57, 193)),
+    ("p2 --opponent following:0.6", (50, 121), (78, 107)),
+    ("b1", (-159, -246), None),
+    ("b2", (-192, -248), None),
+    ("b3", (-275, -310), None),
+]
+
+
+@pytest.mark.parametrize(("board", "model", "published"), BALL_GAMES)
+def test_the_papers_pong_and_our_breakout(cli_json, board, model, published):
+    result = cli_json(
+        "compare --exploration boltzmann --noise 0.1 --observe positions --layout", board
+    )
+    ours = [result[side]["final_reward"] for side in ("generalization", "learnability")]
+    assert ours == pytest.approx(model, abs=12)
+    if published:
+        assert (ours[0] > ours[1]) == (published[0] > published[1])
+
+
+def test_two_agents_that_score_alike_are_too_few_to_tell(cli, cli_json):
+    command = "compare --layout cliff --noise 0.01 --agents 2 --episodes 10"
+    result = cli_json(command)
+    assert (result["winner"], result["p_value"] >= 0.5) == (None, True)
+    assert "Too little to tell" in cli(command)[1]
+    assert "± 0.00" not in cli(command)[1]
+
+
 def small(**changes):
-    return Experiment(choose_game(), **{"noise": 0.1, "agents": 12, "episodes": 200} | changes)
+    return choose_experiment({"noise": 0.1, "agents": 12, "episodes": 200} | changes)
 
 
 def test_the_number_of_workers_changes_nothing():
@@ -46,11 +78,12 @@ def test_testing_more_does_not_change_training():
     assert few.steps < many.steps
 
 
-def test_the_final_reward_is_the_mean_of_the_last_ten_tests():
-    result = compare(small(episodes=205))
+@pytest.mark.parametrize(("episodes", "tests"), [(105, 1), (205, 2), (1005, 10), (3005, 10)])
+def test_the_final_reward_is_the_mean_of_the_last_tests(episodes, tests):
+    result = compare(small(episodes=episodes))
     side = result.generalization
-    assert result.experiment.test_points[-2:] == [200, 205]
-    assert side.final_reward.mean == pytest.approx(side.curve[-10:].mean())
+    assert result.experiment.test_points[-2:] == [episodes - 5, episodes]
+    assert side.final_reward.mean == pytest.approx(side.curve[-tests:].mean())
     assert side.final_reward.stderr == pytest.approx(stats.sem(side.finals))
     interval = stats.ttest_rel(result.learnability.finals, side.finals).confidence_interval()
     assert result.reward_gap.margin == pytest.approx((interval.high - interval.low) / 2)

@@ -29,6 +29,7 @@ def test_out_writes_data_figures_and_a_specification_that_runs_again(
     assert float(summary["reward_gap"]) == result["reward_gap"]
     for name, column in (("agents", "final_reward"), ("curves", "mean_reward")):
         rows = [row for row in read_csv(out / f"{name}.csv") if row["side"] == "learnability"]
+        rows = rows[-1:] if name == "curves" else rows  # of five tests, only the last is the end
         mean = np.mean([float(row[column]) for row in rows])
         assert mean == pytest.approx(result["learnability"]["final_reward"])
     pairs = read_csv(out / "exploration.csv")

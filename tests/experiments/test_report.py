@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from lookaround_play.experiments.choices import choose_experiment
 from lookaround_play.experiments.compare import compare
+from lookaround_play.experiments.experiment import choose_experiment
 from lookaround_play.experiments.noise_map import NoiseMap
 from lookaround_play.experiments.plots.exploration import board_figure
 from lookaround_play.experiments.sweep import figures, plan
@@ -42,7 +42,9 @@ def test_the_papers_report_in_a_browser(
 ):
     """The paper's PacMan study, with few agents, episodes and tests."""
     pacman = "[[study]]".join(plan.PAPER.read_text(encoding="utf-8").split("[[study]]")[:2])
-    monkeypatch.setattr(plan, "PAPER", sweep_file(f"episodes = 400\ntest_every = 40\n{pacman}"))
+    monkeypatch.setattr(
+        plan, "PAPER", sweep_file(f"episodes = 400\ntest_every = 40\nfinal_tests = 10\n{pacman}")
+    )
     result = cli_json("sweep paper --agents 10 --out", tmp_path / "out")
     rows = read_csv(tmp_path / "out/results.csv")
     shifted = [row for row in rows if row["winner"] != "control"]

@@ -92,7 +92,9 @@ def test_a_damaged_or_misplaced_cell_is_named(cli_json, refusal, sweep_file, tmp
 def test_a_stored_sweep_still_resumes():
     folder = SweepFolder(SAMPLE, read_sweep(SAMPLE / "sample.toml"))
     folder.check(force=False)
-    assert [cell.game.layout for cell in folder.unfinished()] == ["p1", "b1"]
+    assert len(folder.unfinished()) == 3  # their final rewards averaged the whole curve
+    as_before = SweepFolder(SAMPLE, read_sweep(SAMPLE / "sample.toml", {"final_tests": 10}))
+    assert [cell.game.layout for cell in as_before.unfinished()] == ["p1", "b1"]
 
 
 def test_a_seed_still_gives_the_stored_numbers():
@@ -114,4 +116,4 @@ def test_finished_agents_leave_no_generators_behind(sweep_file):
     (cell,) = read_sweep(sweep_file("agents = 100\nepisodes = 1")).cells
     before = generators()
     compare(cell, jobs=2)
-    assert generators() - before <= 4
+    assert generators() - before == 0

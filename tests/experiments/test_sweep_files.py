@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from lookaround_play.core.errors import InputError
-from lookaround_play.experiments.sweep.plan import SETTINGS, read_sweep
+from lookaround_play.experiments.sweep.plan import OPTIONS, read_sweep
 from lookaround_play.games.catalog import choose_game
 
 
@@ -36,7 +36,7 @@ def test_studies_inherit_override_and_share_cells(sweep_file):
 def test_each_way_of_exploring_takes_only_its_own_setting(sweep_file):
     text = 'exploration = ["epsilon-greedy", "boltzmann"]\nepsilon = [0.2, 0.3]\ntemperature = 5'
     learners = [cell.learner for cell in read_sweep(sweep_file(text)).cells]
-    assert [(one.epsilon, one.temperature) for one in learners] == [
+    assert [(one.settings()["epsilon"], one.settings()["temperature"]) for one in learners] == [
         (0.2, 1.5),
         (0.3, 1.5),
         (0.1, 5),
@@ -89,7 +89,7 @@ VALUES = NAMES | st.text(max_size=4) | st.integers(-2, 2**70) | st.floats(-1, 2)
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     st.dictionaries(
-        st.sampled_from([*SETTINGS, "title", "study"]),
+        st.sampled_from([*OPTIONS, "alpha", "epsilon", "temperature", "observe", "title", "study"]),
         VALUES | st.lists(VALUES, max_size=2),
         max_size=3,
     )

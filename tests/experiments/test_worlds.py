@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from lookaround_play.experiments.baselines import experiment_tables, yardsticks
-from lookaround_play.experiments.choices import choose_experiment
+from lookaround_play.experiments.baselines import baselines, clean_environments
 from lookaround_play.experiments.compare import compare, first_agents_gradually
+from lookaround_play.experiments.experiment import choose_experiment
 from lookaround_play.mdp.noise import transition_row, with_noise
 
 
@@ -23,17 +23,17 @@ def experiment(**options):
 def test_the_distance_is_the_mean_total_variation_of_the_rows(options, sweep_file):
     maze = sweep_file("%%%%%%\n%P  .%\n%   G%\n%%%%%%", "maze.lay")
     spec = experiment(layout=maze, rules="paper", **options)
-    train, test = (table.mdp for table in experiment_tables(spec))
+    train, test = (table.mdp for table in clean_environments(spec))
     train, test = with_noise(train, spec.train_noise, 0), with_noise(test, spec.noise, 0)
     rows = [transition_row(train, i) - transition_row(test, i) for i in range(test.pair_count)]
     drawn = np.abs(rows).sum(axis=1).mean() / 2
     assert drawn > 0.05
-    assert yardsticks(spec).distance == pytest.approx(drawn, abs=0.01)
+    assert baselines(spec).distance == pytest.approx(drawn, abs=0.01)
 
 
 def test_the_optimum_is_the_best_score_whatever_the_discount(sweep_file):
     corridor = sweep_file("%%%%%%\n%P  .%\n%%%%%%", "corridor.lay")
-    assert yardsticks(experiment(layout=corridor, gamma=0.1)) == (-3 + 10 + 500, 0)
+    assert baselines(experiment(layout=corridor, gamma=0.1)) == (-3 + 10 + 500, 0)
 
 
 def test_no_agent_beats_the_optimum():
@@ -56,7 +56,7 @@ def test_only_g_trains_against_the_training_opponent(cli_json, shift):
 
 def test_without_a_shift_a_gap_shows_at_the_stated_error_rate():
     results = [compare(experiment(episodes=30, seed=seed), jobs=1) for seed in range(200)]
-    alarms = sum(result.reward_gap.differs_from_zero for result in results)
+    alarms = sum(result.gap_is_clear for result in results)
     assert stats.binomtest(alarms, len(results), 0.05).pvalue > 0.05
     assert stats.kstest([result.p_value for result in results], "uniform").pvalue > 0.05
     assert all(result.verdict.startswith("Neither wins") for result in results)
@@ -80,7 +80,7 @@ def test_watching_the_first_agents_does_not_change_them():
         ("--layout p1 --train-opponent teleporting:0.2", "Unknown opponent"),
         ("--train-noise -1", "train_noise must be"),
         ("--exploration boltzmann --epsilon 0.2", "--epsilon does not apply"),
-        ("--force", "without --out"),
+        ("--force", "no file is to be written"),
     ],
 )
 def test_bad_options_are_refused(refusal, options, cause):

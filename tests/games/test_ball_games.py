@@ -8,14 +8,13 @@ from hypothesis import strategies as st
 
 from lookaround_play.core.errors import InputError
 from lookaround_play.experiments.compare import compare
-from lookaround_play.experiments.experiment import Experiment
+from lookaround_play.experiments.experiment import choose_experiment
 from lookaround_play.games.breakout import Breakout, BreakoutState, parse_wall
 from lookaround_play.games.catalog import choose_game
 from lookaround_play.games.court import Ball, rolled
 from lookaround_play.games.grid import Outcome
 from lookaround_play.games.opponents import Opponent
 from lookaround_play.games.pong import Pong, PongState, parse_court
-from lookaround_play.learning.settings import LearnerSpec
 from lookaround_play.mdp.enumeration import TooBigError, enumerate_states
 from lookaround_play.mdp.noise import score_jump
 from lookaround_play.mdp.solver import forecast, solve
@@ -66,8 +65,9 @@ def test_moving_away_from_a_caught_ball_loses(layout, state, action):
 
 @pytest.mark.parametrize(("layout", "model"), [("p1", 450), ("p2", 430)])
 def test_q_learning_scores_what_an_independent_model_does(layout, model):
-    learner = LearnerSpec(exploration="boltzmann")
-    comparison = compare(Experiment(choose_game(layout=layout), learner, agents=40), jobs=1)
+    comparison = compare(
+        choose_experiment({"layout": layout, "exploration": "boltzmann", "agents": 40}), 1
+    )
     assert comparison.generalization.final_reward.mean == pytest.approx(model, abs=12)
 
 
@@ -86,7 +86,7 @@ def test_a_brick_breaks_whole_and_turns_the_ball_back():
 
 
 def test_a_jump_onto_a_standing_brick_scores_it():
-    table = env("b1").table
+    table = env("b1").space
     playing = [state for state in table.states if not table.game.outcome(state)]
     for row, reward in ((1, 9), (3, -1)):
         target = next(state for state in playing if state.ball.y == row and state.paddle > 5)

@@ -9,7 +9,7 @@ from boards import branches
 from lookaround_play.core.chance import Dice
 from lookaround_play.games.catalog import GAMES, choose_game, shipped_layouts
 from lookaround_play.games.grid import Outcome
-from lookaround_play.learning.saved import as_state
+from lookaround_play.learning.table_files import as_state
 
 BOARDS = [(game, name) for game in GAMES for name in shipped_layouts(game)]
 

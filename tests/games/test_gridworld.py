@@ -1,19 +1,15 @@
 from contextlib import suppress
 
 import pytest
-from boards import branches, env
+from boards import branches, env, learn, new_learner
 from hypothesis import given
 from hypothesis import strategies as st
 
 from lookaround_play.core.errors import InputError
-from lookaround_play.environments.grid import GridEnvironment
-from lookaround_play.games.catalog import choose_game
 from lookaround_play.games.grid import Outcome
 from lookaround_play.games.gridworld import EXIT, Gridworld, WalkerState, parse_field
-from lookaround_play.learning.agents import GreedyGame
-from lookaround_play.learning.settings import LearnerSpec
-from lookaround_play.learning.table_learner import TableLearner
 from lookaround_play.render.scene import Direction
+from lookaround_play.run.training import evaluate
 
 
 def test_the_textbook_start_is_worth_the_textbooks_value(cli_json, tmp_path):
@@ -43,14 +39,8 @@ def test_an_exit_has_one_action_which_pays_and_ends(pay, outcome):
 
 def test_q_learning_walks_the_cliffs_edge_and_sarsa_keeps_away():
     def route_length(agent, seed):
-        learner = TableLearner(
-            GridEnvironment(choose_game(layout="cliff"), seed=seed), LearnerSpec(agent)
-        )
-        learner.run(80_000, 80_000, fast=True)
-        game = GreedyGame(learner.agent, learner.env.game.start, learner.rng)
-        while not game.over:
-            game.move(learner.env)
-        return game.steps
+        learner = learn(new_learner(layout="cliff", agent=agent, seed=seed), 80_000)
+        return evaluate(learner.policy(), 1).steps
 
     assert [route_length("sarsa", seed) for seed in range(20)] == [9] * 20
     assert [route_length("q-learning", seed) for seed in range(20)].count(7) >= 15

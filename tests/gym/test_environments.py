@@ -103,7 +103,7 @@ def test_a_board_too_big_to_number_is_seen_as_planes():
 @pytest.mark.parametrize(("game", "layout"), [("PacMan", "v3"), ("Pong", "p1"), ("Breakout", "b1")])
 def test_planes_tell_every_playing_state_apart(game, layout):
     env = make(game, layout=layout, observation="planes").unwrapped
-    states = [state for state in env.env.table.states if not env.env.game.outcome(state)]
+    states = [state for state in env.env.space.states if not env.env.game.outcome(state)]
     assert len({env._observe(state).tobytes() for state in states}) == len(states)
 
 

@@ -2,19 +2,17 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from boards import env, maze, maze_spec
+from boards import env, learn, maze, maze_spec, new_learner
 from hypothesis import given
 from hypothesis import strategies as st
 
 from lookaround_play.environments.grid import GridEnvironment
 from lookaround_play.games.catalog import choose_game
 from lookaround_play.games.regions import Regions
-from lookaround_play.learning.features import FEATURES, Senses
-from lookaround_play.learning.linear import LinearLearner
-from lookaround_play.learning.saved import load_agent, save_agent
-from lookaround_play.learning.settings import LinearSpec
+from lookaround_play.learning.features import FEATURES, FeatureExtractor
 from lookaround_play.render.scene import Direction
-from lookaround_play.run.runs import evaluate
+from lookaround_play.run.checkpoints import load_agent, snapshot_of
+from lookaround_play.run.training import evaluate
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "linear-agent-1.agent"
 LEFT, RIGHT = Direction.LEFT, Direction.RIGHT
@@ -27,14 +25,19 @@ def features_on(game, state=None):
     return {
         action: {name for name, value in zip(FEATURES, values, strict=True) if value}
         - {"bias", "among dots"}
-        for action, values in zip(game.actions(state), Senses(game).features(state), strict=True)
+        for action, values in zip(
+            game.actions(state), FeatureExtractor(game).features(state), strict=True
+        )
     }
 
 
-def learner_on(layout, seed=0, **settings):
-    return LinearLearner(
-        GridEnvironment(choose_game(layout=layout), seed=seed), LinearSpec(**settings)
-    )
+def learner_on(board, seed=0, **settings):
+    spec = choose_game(layout=board) if isinstance(board, str) else board
+    return new_learner(GridEnvironment(spec, seed=seed), seed, agent="approximate-q", **settings)
+
+
+def weights(learner):
+    return [*learner.policy().weights.values()]
 
 
 def test_the_way_to_a_dot_goes_around_walls():
@@ -71,10 +74,10 @@ def test_regions_spread_as_a_plain_search_does(cell, moves):
 
 @given(st.lists(st.integers(1, MEDIUM.start.dots), min_size=2, max_size=4))
 def test_features_do_not_depend_on_what_was_seen_before(dot_sets):
-    senses = Senses(MEDIUM)
+    senses = FeatureExtractor(MEDIUM)
     for dots in dot_sets:
         state = MEDIUM.start._replace(dots=dots)
-        assert senses.features(state) == Senses(MEDIUM).features(state)
+        assert senses.features(state) == FeatureExtractor(MEDIUM).features(state)
 
 
 def test_a_dot_out_of_reach_is_not_sought():
@@ -82,53 +85,56 @@ def test_a_dot_out_of_reach_is_not_sought():
 
 
 def test_two_updates_by_hand():
-    learner = LinearLearner(GridEnvironment(maze_spec("P..")), LinearSpec(alpha=0.1, gamma=0.5))
-    learner.weights[:] = [1, 0, 2, 3, 4, 5, 6]
-    learner.run(1, 1)  # Q = 1 + 0 + 2 + 3, as is the best next Q: the target is 9 + 0.5 · 6
-    assert learner.latest[4:8] == pytest.approx((6, 6, 12, 8.4))
-    assert learner.weights == pytest.approx([1.6, 0.6, 2.6, 3.6, 4, 5, 6])
-    learner.steer(RIGHT)
-    assert learner.run(1, 1).scores.tolist() == [518]
-    assert (learner.latest.target, learner.weights[0]) == pytest.approx((509, 1.6 + 50.06))
+    learner = learner_on(maze_spec("P.."), alpha=0.1, gamma=0.5)
+    learner._weights[:] = [1, 0, 2, 3, 4, 5, 6]
+    learner.step()  # Q = 1 + 0 + 2 + 3, as is the best next Q: the target is 9 + 0.5 · 6
+    terms = [learner.latest.terms[name] for name in ("Q", "next_value", "target", "new_Q")]
+    assert terms == pytest.approx((6, 6, 12, 8.4))
+    assert weights(learner) == pytest.approx([1.6, 0.6, 2.6, 3.6, 4, 5, 6])
+    assert learner.step(RIGHT).scores.tolist() == [518]
+    assert (learner.latest.terms["target"], weights(learner)[0]) == pytest.approx(
+        (509, 1.6 + 50.06)
+    )
 
 
 def test_an_episode_cut_at_the_step_limit_still_looks_ahead():
-    learner = LinearLearner(GridEnvironment(maze_spec("P %.")), LinearSpec())
-    assert learner.run(5_000, 1).scores.tolist() == [-1_000]
-    assert learner.latest.target == pytest.approx(-1 + 0.9 * learner.latest.value_ahead)
-    assert learner.latest.value_ahead < -1
+    learner = learn(learner_on(maze_spec("P %.")), 999)
+    assert learner.step().scores.tolist() == [-1_000]
+    terms = learner.latest.terms
+    assert terms["target"] == pytest.approx(-1 + 0.9 * terms["next_value"])
+    assert terms["next_value"] < -1
 
 
 @pytest.mark.parametrize("exploration", ["epsilon-greedy", "boltzmann"])
 def test_the_size_of_the_runs_changes_nothing(exploration):
     whole, pieces = (learner_on("small", exploration=exploration) for _ in range(2))
-    whole.run(700, 700)
+    learn(whole, 700)
     for _ in range(100):
-        pieces.run(7, 7)
-        pieces.agent.values(pieces.env.game.start)
-    assert (pieces.weights, pieces.episodes) == (whole.weights, whole.episodes)
+        learn(pieces, 7)
+        pieces.policy().values(pieces.env.game.start)
+    assert (weights(pieces), pieces.episodes) == (weights(whole), whole.episodes)
 
 
 def test_fifty_episodes_are_enough_to_win_on_the_medium_maze():
     rates = []
     for seed in range(4):
         learner = learner_on("medium", seed)
-        learner.run(10**6, 50)
-        rates.append(evaluate(learner.agent, learner.env, 25).win_rate)
+        learn(learner, 10**6, 50)
+        rates.append(evaluate(learner.policy(), 25).win_rate)
     assert np.mean(rates) >= 0.85
 
 
 def test_a_saved_agent_comes_back_whole(tmp_path):
     learner = learner_on("small", alpha=0.003)
-    learner.run(500, 500)
-    save_agent(learner, tmp_path / "a.agent")
+    learn(learner, 500)
+    snapshot_of(learner).save(tmp_path / "a.agent", overwrite=False)
     saved = load_agent(tmp_path / "a.agent")
-    assert saved.header.learner == learner.spec
-    assert saved.agent(env("v3")).weights == learner.weights
+    assert saved.settings == {"agent": "approximate-q", **learner.settings.values()}
+    assert saved.policy(env("v3")).weights == learner.policy().weights
 
 
 def test_the_stored_sample_wins_in_a_maze_that_it_never_saw(cli_json):
-    assert load_agent(SAMPLE).header.game.layout == "medium"
+    assert load_agent(SAMPLE).game.layout == "medium"
     assert cli_json("evaluate --layout small --episodes 20 --agent", SAMPLE)["win_rate"] >= 0.9
 
 
@@ -139,7 +145,6 @@ def test_the_stored_sample_wins_in_a_maze_that_it_never_saw(cli_json):
         (["train --agent approximate-q --layout p1"], "PacMan only"),
         (["evaluate --layout b1 --agent", SAMPLE], "PacMan only"),
         (["evaluate --noise 0.1 --agent", SAMPLE], "--noise 0"),
-        (["compare --agent approximate-q"], "q-learning"),
         (["train --agent approximate-q --alpha 1 --gamma 1 --episodes 30"], "Lower --alpha"),
     ],
 )

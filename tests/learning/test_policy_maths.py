@@ -1,13 +1,14 @@
 import numpy as np
 import pytest
 
+from lookaround_play.algorithms import reinforce, success_learning
+from lookaround_play.environments.vector import ActionRepeat
+from lookaround_play.environments.vector_arcade import VectorPong
 from lookaround_play.games.arcade import pong
-from lookaround_play.learning.policy import network as nn
-from lookaround_play.learning.policy import updates
-from lookaround_play.learning.policy.adam import Adam
-from lookaround_play.learning.policy.courts import VectorPong
-from lookaround_play.learning.policy.rollouts import play_episodes, sampling
-from lookaround_play.learning.policy.simulator import ActionRepeat
+from lookaround_play.learning import gradients as updates
+from lookaround_play.learning import network as nn
+from lookaround_play.learning.adam import Adam
+from lookaround_play.learning.rollouts import Rollouts, play_episodes, sampling
 
 
 @pytest.mark.parametrize("entropy", [0, 0.3])
@@ -68,10 +69,18 @@ def test_returns_are_discounted_from_the_end():
         (-1, True, [1.5, -0.5, -0.5, -0.5]),
     ],
 )
-def test_step_weights(failure_weight, baseline, expected):
-    returns = np.array([1.0, -1, -1, -1])
-    weights = updates.step_weights(returns, returns > 0, failure_weight, baseline)
-    assert weights == pytest.approx(expected)
+@pytest.mark.parametrize("algorithm", [reinforce, success_learning])
+def test_the_weight_of_each_step(algorithm, failure_weight, baseline, expected, monkeypatch):
+    rewards, seen = np.array([1, -1, -1, -1], np.float32), []
+    episodes = Rollouts(None, None, None, rewards, np.ones(4, int), rewards, rewards, rewards > 0)
+    network = nn.Network((1, 1), np.zeros(2))
+    monkeypatch.setattr(
+        algorithm, "mean_gradient", lambda *args: seen.append(args[2]) or np.ones(2)
+    )
+    settings = algorithm.Settings(failure_weight=failure_weight, baseline=baseline, updates=1)
+    algorithm.update(network, Adam.at_rest(network.theta), episodes, settings, None)
+    assert seen == [pytest.approx(expected)]
+    assert network.theta == pytest.approx([settings.alpha] * 2)
 
 
 @pytest.fixture(scope="module")
@@ -113,6 +122,6 @@ def test_a_held_action_is_rewarded_once_for_an_ending():
 def test_rewarding_by_outcome_pays_only_at_each_episodes_end(self_play):
     _, episodes = self_play
     costly = episodes._replace(rewards=episodes.rewards - 1)
-    paid = updates.rewarded_by_outcome(costly, episodes.outcomes > 0)
+    paid = updates.rewarded_by_outcome(costly)
     assert paid.rewards[steps_of(episodes, 5)].nonzero()[0].tolist() == [episodes.lengths[5] - 1]
     assert (paid.rewards.clip(0) == episodes.rewards.clip(0)).all()

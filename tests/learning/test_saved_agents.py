@@ -5,22 +5,18 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from boards import env
+from boards import env, learn, new_learner
 
 from lookaround_play.core.errors import InputError
 from lookaround_play.core.storage import atomic_write
-from lookaround_play.learning.saved import load_agent, save_agent
-from lookaround_play.learning.settings import LearnerSpec
-from lookaround_play.learning.table_learner import TableLearner
+from lookaround_play.run.checkpoints import load_agent, snapshot_of
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "tabular-agent-1.agent"
 
 
 @pytest.fixture
 def learner():
-    learner = TableLearner(env(), LearnerSpec("sarsa"))
-    learner.run(3_000, 3_000)
-    return learner
+    return learn(new_learner(env(), agent="sarsa"), 3_000)
 
 
 def rewritten(path, member, change):
@@ -31,19 +27,20 @@ def rewritten(path, member, change):
 
 
 def test_an_agent_comes_back_whole(tmp_path, learner):
-    save_agent(learner, tmp_path / "a.agent")
+    snapshot_of(learner).save(tmp_path / "a.agent", overwrite=False)
     saved = load_agent(tmp_path / "a.agent")
-    knowledge = saved.agent(env()).knowledge
-    assert (saved.header.learner, saved.header.episodes) == (learner.spec, learner.episodes)
-    assert np.array_equal(knowledge.q, learner.knowledge.q)
-    assert np.array_equal(knowledge.visits, learner.knowledge.visits)
+    policy = saved.policy(env())
+    assert saved.settings == {"agent": "sarsa", **learner.settings.values()}
+    assert saved.content["episodes"] == learner.episodes
+    assert np.array_equal(policy.Q, learner.Q)
+    assert np.array_equal(policy.visits(), learner.policy().visits())
 
 
 def test_its_values_follow_the_states_to_another_opponent(tmp_path, learner):
-    save_agent(learner, tmp_path / "a.agent")
-    moved = load_agent(tmp_path / "a.agent").agent(env(opponent="teleporting:0.2"))
-    for state in learner.env.table.states:
-        assert np.array_equal(moved.values(state), learner.agent.values(state))
+    snapshot_of(learner).save(tmp_path / "a.agent", overwrite=False)
+    moved = load_agent(tmp_path / "a.agent").policy(env(opponent="teleporting:0.2"))
+    for state in learner.env.space.states:
+        assert np.array_equal(moved.values(state), learner.policy().values(state))
 
 
 def test_the_stored_sample_still_opens_and_wins(cli_json):
@@ -104,7 +101,7 @@ def test_nothing_is_overwritten_unasked(cli, refusal, tmp_path):
     assert "--force" in refusal("train --episodes 5 --out", path)
     assert path.read_text() == "my work"
     assert cli("train --episodes 5 --force --out", path)[0] == 0
-    assert load_agent(path).header.episodes == 5
+    assert load_agent(path).content["episodes"] == 5
 
 
 def test_an_interrupted_save_leaves_the_earlier_file_whole(tmp_path):

@@ -7,12 +7,21 @@ from lookaround_play.core.chance import Stream, generator
 from lookaround_play.games.ghosts import Ghost
 from lookaround_play.games.grid import Outcome
 from lookaround_play.mdp.enumeration import enumerate_states
-from lookaround_play.mdp.noise import epsilon, jump_share, score_jump, transition_row, with_noise
+from lookaround_play.mdp.noise import (
+    epsilon,
+    first_key,
+    jump_share,
+    score_jump,
+    transition_row,
+    with_noise,
+)
 from lookaround_play.mdp.sampling import sample_step
 
 
 def epsilons(mdp, pairs):
-    return np.array([[epsilon(mdp, p, s) for s in range(mdp.state_count)] for p in pairs])
+    return np.array(
+        [[epsilon(mdp.noise, first_key(mdp, p) + s) for s in range(mdp.state_count)] for p in pairs]
+    )
 
 
 def test_the_epsilons_are_half_normal_and_unrelated():
@@ -41,7 +50,7 @@ def test_the_sampler_draws_from_the_explicit_formula(noise):
 
     rng = generator(0, Stream.PLAY)
     steps = [sample_step(mdp, 0, 0, rng) for _ in range(draws)]
-    seen = np.bincount([step.next_state for step in steps], minlength=mdp.state_count)
+    seen = np.bincount([step[0] for step in steps], minlength=mdp.state_count)
     common = draws * formula >= 5  # the test needs the rare states pooled
 
     def p_value(row):
@@ -52,7 +61,7 @@ def test_the_sampler_draws_from_the_explicit_formula(noise):
 
     assert p_value(formula) > 0.001
     assert p_value(transition_row(with_noise(clean, noise, seed=5), 0)) < 1e-9
-    assert np.mean([step.jumped for step in steps]) == pytest.approx(jump_share(noise), rel=0.15)
+    assert np.mean([step[3] for step in steps]) == pytest.approx(jump_share(noise), rel=0.15)
 
 
 def test_the_share_of_jumps():
@@ -70,7 +79,7 @@ def test_the_share_of_jumps():
     ],
 )
 def test_a_jump_from_the_start_of_v3_is_scored_as_a_turn(pacman, ghost, dots, expected):
-    table = env("v3", "teleporting:0.2").table
+    table = env("v3", "teleporting:0.2").space
     caught = pacman == ghost
     target = table.numbers[pacman, (Ghost.at(ghost),), dots, 0, caught]
     assert score_jump(table.mdp, 0, target) == expected
@@ -93,7 +102,7 @@ def test_a_jump_from_the_start_of_v3_is_scored_as_a_turn(pacman, ghost, dots, ex
     ],
 )  # fmt: skip
 def test_in_a_jump_the_paddles_move_before_the_ball(layout, ball_before, after, expected):
-    table = env(layout).table
+    table = env(layout).space
     state = next(
         state
         for state in table.states

@@ -4,12 +4,12 @@ from boards import env, maze, walled
 
 from lookaround_play.games.catalog import GameSpec
 from lookaround_play.games.grid import Outcome
-from lookaround_play.learning.agents import optimal_agent
+from lookaround_play.learning.policies import optimal_policy
 from lookaround_play.mdp import solver
 from lookaround_play.mdp.enumeration import enumerate_states
-from lookaround_play.mdp.noise import MEAN_HALF_NORMAL, epsilon, score_jump, with_noise
+from lookaround_play.mdp.noise import MEAN_HALF_NORMAL, epsilon, first_key, score_jump, with_noise
 from lookaround_play.mdp.solver import forecast, solve
-from lookaround_play.run.runs import evaluate
+from lookaround_play.run.training import evaluate
 
 
 def test_a_corridor_by_hand():
@@ -56,17 +56,17 @@ def test_noisy_solutions_satisfy_the_bellman_equation(game, mean):
     mdp = with_noise(enumerate_states(game).mdp, 0.5, seed=2)
 
     def size_of(pair, target):
-        return 0.5 * MEAN_HALF_NORMAL if mean else epsilon(mdp, pair, target)
+        return 0.5 * MEAN_HALF_NORMAL if mean else epsilon(mdp.noise, first_key(mdp, pair) + target)
 
     solution = solve(mdp, 0.9, mean=mean)
     assert solution.q == pytest.approx(plain_backup(mdp, 0.9, solution.values, size_of), abs=1e-6)
 
 
 @pytest.mark.parametrize("noise", [0, 0.1])
-def test_the_optimal_agent_scores_what_the_solver_forecasts(noise):
+def test_the_optimal_policy_scores_what_the_solver_forecasts(noise):
     place = env("v4", noise=noise)
-    agent = optimal_agent(place, 0.9)
-    expected, played = forecast(place.mdp, agent.knowledge.q), evaluate(agent, place, 100_000)
+    agent = optimal_policy(place, 0.9)
+    expected, played = forecast(place.mdp, agent.Q[np.isfinite(agent.Q)]), evaluate(agent, 100_000)
     assert played.mean_reward == pytest.approx(expected.score, abs=5)
     assert played.win_rate == pytest.approx(expected.win_rate, abs=0.005)
 

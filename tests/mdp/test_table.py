@@ -9,7 +9,9 @@ from lookaround_play.core.chance import Dice, Stream, generator
 from lookaround_play.games.catalog import choose_game
 from lookaround_play.mdp import enumeration as tables
 from lookaround_play.mdp.enumeration import TooBigError, enumerate_states, enumerate_together
+from lookaround_play.mdp.model import ILLEGAL
 from lookaround_play.mdp.noise import transition_row
+from lookaround_play.render.scene import Direction
 
 
 @pytest.mark.parametrize(
@@ -32,12 +34,12 @@ def test_the_papers_counts(cli_json, layout, states, terminal, pairs):
     ],
 )
 def test_sampled_play_agrees_with_the_enumerated_rows(layout, opponent):
-    table = env(layout, opponent).table
+    table = env(layout, opponent).space
     dice, draws = Dice(generator(1, Stream.PLAY)), 3_000
     checked = 0
     for number in (0, 7, 40, 200):
-        for action in table.actions(number):
-            row = transition_row(table.mdp, table.pair(number, action))
+        for action in map(Direction, np.flatnonzero(table.mdp.pair[number] != ILLEGAL)):
+            row = transition_row(table.mdp, table.mdp.pair[number, action])
             steps = (table.game.step(table.states[number], action, dice) for _ in range(draws))
             seen = Counter(table.numbers[state] for state, _ in steps)
             assert set(seen) == set(np.flatnonzero(row))
@@ -73,5 +75,5 @@ def test_the_limits_hold_where_the_quick_guess_lets_a_board_through(monkeypatch,
 
 @pytest.mark.parametrize("layout", ["v2", "v3", "v4", "tiny"])
 def test_the_quick_guess_never_refuses_a_board_that_fits(layout):
-    table = env(layout).table
+    table = env(layout).space
     assert not table.game.has_far_more_states_than(table.mdp.state_count)

@@ -1,8 +1,9 @@
+import numpy as np
 import pytest
 from matches import find, match_of, run, run_until, words
 
 from lookaround_play.games.grid import Outcome
-from lookaround_play.learning.agents import optimal_agent
+from lookaround_play.learning.policies import optimal_policy
 from lookaround_play.play.human.review import mistakes
 from lookaround_play.render.scene import Direction
 
@@ -122,10 +123,10 @@ def test_the_review_prices_a_wasted_move_exactly(tmp_path):
 @pytest.mark.parametrize("layout", ["v3", "p1", "b1"])
 def test_the_review_finds_no_fault_in_perfect_play(layout):
     match = match_of(layout=layout)
-    optimum, game = optimal_agent(match.env, 1.0), match.env.game
+    optimum, game = optimal_policy(match.env, 1.0), match.env.game
     match.press("space")
     while match.outcome == Outcome.PLAYING:
-        best = game.actions(match.animation.state)[optimum.values(match.animation.state).argmax()]
+        best = game.actions(match.animation.state)[np.argmax(optimum.values(match.animation.state))]
         take(match, best.name.lower())
     assert match.outcome == Outcome.WON
     assert mistakes(match.env, match.turns) == []

@@ -1,4 +1,5 @@
 import pytest
+from boards import options_of
 from matches import words
 
 from lookaround_play.core.errors import InputError
@@ -7,14 +8,12 @@ from lookaround_play.play.menu import home as homes
 from lookaround_play.play.menu.choices import Menu, MenuLink
 from lookaround_play.play.menu.home import Home
 from lookaround_play.play.menu.preview import preview
-from lookaround_play.run.players import Kind
-from lookaround_play.run.request import Request
 
 
 def requests(menu, depth=0):
     """Every request that the menu can give."""
     if depth == len(menu.rows()):
-        yield menu.request()
+        yield menu.options()
         return
     for _ in menu.rows()[depth].choices:
         yield from requests(menu, depth + 1)
@@ -32,14 +31,16 @@ def test_every_player_and_opponent_on_offer_opens():
     # One board of each size stands for the rest. Networks are left out for their compiling.
     boards = ("v3", "full", "p1", "b1", "textbook", "arcade")
     for request in offered:
-        compiles = request.player.kind in (Kind.POLICY_LEARNER, Kind.SAVED_POLICY) and request.agent
+        compiles = request.agent and (
+            request.player.saved or request.player.boards == ("arcade", "small")
+        )
         if request.layout in boards and request.noise != 0.5 and not compiles:
             assert open_match(request).scene().sprites
 
 
 @pytest.mark.parametrize("layout", ["full", "v3", "b1", "textbook", "gates"])
 def test_the_preview_moves(layout):
-    match = preview(Request(layout=layout))
+    match = preview(options_of(layout=layout))
     first = match.scene().sprites
     match.advance(1.6)
     assert match.scene().sprites != first
@@ -49,9 +50,11 @@ def test_a_choice_comes_back_when_it_is_on_offer_again():
     home = Home()
     for key in ["down", "down", "right", "up", "right"]:
         home.press(key)
-    assert home.menu.request() == Request("pacman", "v3", opponent="random", agent="q-learning")
+    assert home.menu.options() == options_of(
+        game="pacman", layout="v3", opponent="random", agent="q-learning"
+    )
     home.press("left")
-    assert home.menu.request() == Request("pacman", "medium")
+    assert home.menu.options() == options_of(game="pacman", layout="medium")
 
 
 def test_a_door_is_an_entry_under_the_menu():

@@ -1,16 +1,17 @@
 import numpy as np
 import pytest
+from boards import new_learner, options_of
 
-from lookaround_play.learning.policy.saved import load_agent
-from lookaround_play.learning.policy.training import train
-from lookaround_play.play.watch.policy_watch import PolicyWatch, Showcase
-from lookaround_play.run.policy_request import open_session, ready_performer
-from lookaround_play.run.request import Request
+from lookaround_play.play.launch import open_match
+from lookaround_play.play.watch.network import NetworkEvaluation
+from lookaround_play.run.checkpoints import load_agent
+from lookaround_play.run.opening import open_policy
+
+SMALL = {"agent": "success-learning", "generations": 1, "batch": 40, "updates": 3}
 
 
 def watched(**options):
-    request = Request(agent="success-learning", generations=1, batch=40, updates=3, **options)
-    match = PolicyWatch(open_session(request))
+    match = open_match(options_of(**SMALL, **options), watch=True)
     match.press("t")
     match.scene()
     match.training.result()
@@ -26,14 +27,15 @@ def test_watching_shows_the_learning_and_does_not_change_it(data_folder):
     match = watched()
     for title in ("Action probabilities", "Policy map", "thrown away", "Wins against follow"):
         assert title in titles(match)
-    *_, unwatched = train(match.session.learner, match.session.simulators, 1)
+    unwatched = new_learner(**SMALL)
+    unwatched.advance(40)
 
     before = titles(match)
     match.press("k")
     assert titles(match) == before
     assert "Saved to" in match.scene().ribbon
     (kept,) = (data_folder / "agents").iterdir()
-    assert np.array_equal(load_agent(kept).learner.network.theta, unwatched.learner.network.theta)
+    assert np.array_equal(load_agent(kept).arrays["latest"], unwatched.now.network.theta)
 
 
 def test_the_screen_says_when_there_is_nothing_to_imitate():
@@ -47,12 +49,12 @@ def test_a_grid_board_carries_the_policy_map():
 
 
 @pytest.mark.parametrize("options", [{"agent": "random", "game": "breakout"}, {"agent": "rookie"}])
-def test_a_showcase_plays_game_after_game(options):
-    match = Showcase(ready_performer(Request(layout="arcade", **options)), seed=0)
+def test_a_policy_plays_game_after_game(options):
+    match = NetworkEvaluation(open_policy(options_of(layout="arcade", **options)))
     match.warm.result()
     for _ in range(160):
         match.advance(0.25)
-    assert match.tally.total() >= 1
+    assert match.history.count >= 1
     assert "won" in match.summary()
     assert any(sprite.role == "ball" for sprite in match.scene().sprites)
 

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from boards import options_of
 from matches import find, match_of, run, words
 
 from lookaround_play.core.archive import read_archive, write_archive
@@ -11,7 +12,6 @@ from lookaround_play.play.recording import recorder as recordings
 from lookaround_play.play.recording.recorder import FORMAT, Recorder, load_recording
 from lookaround_play.play.recording.replay import Recorded, Replay
 from lookaround_play.render.scene import Board, Scene
-from lookaround_play.run.request import Request
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "recording-1.replay"
 
@@ -34,7 +34,7 @@ def pieces(scene):
     ],
 )
 def test_a_recording_holds_every_step_that_was_played(tmp_path, options):
-    match = Recorded(open_match(Request(**options, seed=1)))
+    match = Recorded(open_match(options_of(**options, seed=1)))
     seen = [match.still()]
     for key in ["up", "left"] * 2:
         match.press(key)

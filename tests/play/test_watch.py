@@ -2,18 +2,18 @@ import time
 
 import numpy as np
 import pytest
+from boards import learn, new_learner, options_of
 
 from lookaround_play.games.grid import Outcome
-from lookaround_play.learning.tabular import Episodes
+from lookaround_play.learning.learner import Episodes
 from lookaround_play.play.launch import open_match
 from lookaround_play.play.watch.history import History
 from lookaround_play.render.scene import Direction
 from lookaround_play.render.words import brief, number
-from lookaround_play.run.request import Request
 
 
 def watch(**options):
-    return open_match(Request(**{"agent": "sarsa"} | options), watch=True, train=None)
+    return open_match(options_of(**{"agent": "sarsa"} | options), watch=True, train=None)
 
 
 def run_for(match, seconds):
@@ -34,7 +34,7 @@ def text_of(panel):
 
 def test_left_alone_it_goes_from_blundering_to_winning_in_thirty_seconds():
     match = watch()
-    endings = [(match.ending, bool(match.demo)) for _ in run_for(match, 30) if match.ending]
+    endings = [(match.ending, bool(match.greedy_game)) for _ in run_for(match, 30) if match.ending]
     assert endings[0] == ("Lost", False)
     assert ("Won!", True) in endings
     assert match.history.win_rate > 0.85
@@ -48,10 +48,10 @@ def test_watching_learns_the_same_table_as_training_without_a_screen():
             press(match, "space")
         for _ in run_for(match, 1.5):
             match.scene()
-    headless = Request(agent="sarsa", noise=0.1, seed=3).new_learner()
-    headless.run(match.learner.steps, 10**6, fast=True)
+    headless = new_learner(agent="sarsa", noise=0.1, seed=3)
+    learn(headless, match.learner.steps, 10**6)
     assert match.learner.steps > 100
-    assert np.array_equal(match.learner.knowledge.q, headless.knowledge.q)
+    assert np.array_equal(match.learner.Q, headless.Q)
 
 
 def test_pause_and_single_step():
@@ -71,7 +71,7 @@ def test_steering_takes_legal_moves_and_learns_from_them():
     press(match, "left", "down")
     assert match.learner.state.pacman == (0, 1)
     assert "↓ steered by you" in text_of(match.scene().panels[0])
-    assert np.count_nonzero(match.learner.knowledge.q) == 2
+    assert np.count_nonzero(np.nan_to_num(match.learner.Q, neginf=0)) == 2
 
 
 def test_the_equation_has_the_updates_own_numbers():
@@ -84,22 +84,22 @@ def test_the_equation_has_the_updates_own_numbers():
 
 def test_moves_are_called_explored_or_exploited_and_jumps_are_marked():
     match, seen = watch(noise=0.5, epsilon=0.5), set()
-    match.learner.run(3_000, 3_000)
+    learn(match.learner, 3_000)
     for _ in range(80):
         press(match, "s")
         latest, panel = match.learner.latest, match.scene().panels[0]
-        assert ("NOISE JUMP" in panel.title) == latest.turn.jumped
+        assert ("NOISE JUMP" in panel.title) == latest.transition.jumped
         if len(set(latest.choices)) > 1:
-            explored = latest.old_value < max(latest.choices)
+            explored = latest.terms["Q"] < max(latest.choices)
             assert ("not its best" in text_of(panel)) == explored
-            seen.add((explored, latest.turn.jumped))
+            seen.add((explored, latest.transition.jumped))
     assert len(seen) == 4
 
 
 def test_cells_show_the_tables_values_for_the_present_ghost_and_dots():
     match = watch()
     assert all(mark.whole is None for mark in match.scene().overlay.marks.values())
-    match.learner.run(20_000, 20_000)
+    learn(match.learner, 20_000)
     press(match, "s")
     game, overlay = match.env.game, match.scene().overlay
     assert "the ghost and dots as they are now" in overlay.caption
@@ -107,12 +107,12 @@ def test_cells_show_the_tables_values_for_the_present_ghost_and_dots():
     assert len(shown) >= 4
     for cell, mark in shown.items():
         state = game.place(match.animation.state, cell)
-        values = dict(zip(game.actions(state), match.agent.values(state), strict=True))
+        values = dict(zip(game.actions(state), match.policy.values(state), strict=True))
         assert mark.arrows[0] == max(values, key=values.get)
         assert all(r.text == brief(values[a]) for a, r in mark.actions.items() if r)
     starred = [cell for cell, mark in overlay.marks.items() if mark.footnote]
     assert starred
-    assert not any(game.place(match.animation.state, c) in match.env.table.numbers for c in starred)
+    assert not any(game.place(match.animation.state, c) in match.env.space.numbers for c in starred)
 
 
 def test_the_views_end_with_the_optimum_which_needs_no_learning():
@@ -131,7 +131,7 @@ def test_the_views_end_with_the_optimum_which_needs_no_learning():
 def test_dials_change_the_running_learner():
     match = watch()
     press(match, "E", "a", "N", "N", "x", "E")
-    spec = match.learner.spec
+    spec = match.learner.settings
     assert (spec.epsilon, spec.alpha, spec.exploration) == (0.2, 0.02, "boltzmann")
     assert (spec.temperature, match.learner.env.mdp.noise) == (5, 0.1)
 
@@ -140,7 +140,7 @@ def test_the_greedy_game_learns_nothing_and_hands_back():
     match = watch()
     press(match, "left", "g")
     list(run_for(match, 2))
-    assert (match.learner.steps, match.demo.steps > 0) == (1, True)
+    assert (match.learner.steps, match.greedy_game.steps > 0) == (1, True)
     press(match, "g")
     assert match.animation.state == match.learner.state
 
@@ -148,7 +148,7 @@ def test_the_greedy_game_learns_nothing_and_hands_back():
 def test_it_stops_learning_after_the_episodes_asked_for():
     match = watch(episodes=30)
     list(run_for(match, 25))
-    assert (match.learner.episodes, match.demo is not None) == (30, True)
+    assert (match.learner.episodes, match.greedy_game is not None) == (30, True)
 
 
 def test_any_keys_in_any_order_leave_it_working():

@@ -1,16 +1,16 @@
 """Watching on the games other than PacMan, and with features."""
 
 import pytest
+from boards import learn, options_of
 
 from lookaround_play.play.launch import open_match
 from lookaround_play.render.scene import BarsPanel, Direction
-from lookaround_play.run.request import Request
 from lookaround_play.terminal.canvas import Canvas
 from lookaround_play.terminal.frame import paint_frame
 
 
 def watch(**options):
-    return open_match(Request(**options), watch=True)
+    return open_match(options_of(**options), watch=True)
 
 
 def screen(match, width=80, height=24):
@@ -31,22 +31,22 @@ def test_the_tour_ends_in_a_won_game(options):
     match = watch(**options)
     for _ in range(600):
         match.advance(0.1)
-        if match.demo and match.ending:
+        if match.greedy_game and match.ending:
             break
-    assert (bool(match.demo), match.ending) == (True, "Won!")
+    assert (bool(match.greedy_game), match.ending) == (True, "Won!")
 
 
 @pytest.mark.parametrize("layout", ["p1", "b2"])
 def test_the_balls_cell_shows_the_very_state_that_is_being_played(layout):
     match = watch(layout=layout)
-    match.learner.run(3_000, 3_000)
+    learn(match.learner, 3_000)
     checked = 0
     for _ in range(40):
         press(match, "s")
         state, marks = match.animation.state, match.scene().overlay.marks
         if not match.ending and (mark := marks[state.ball.cell]).whole:
-            values, actions = match.agent.values(state), match.env.game.actions(state)
-            assert actions[values.argmax()] in mark.arrows
+            values, actions = match.policy.values(state), match.env.game.actions(state)
+            assert actions[values.index(max(values))] in mark.arrows
             assert not mark.footnote
             assert len(marks) > 3
             checked += 1
@@ -57,7 +57,7 @@ def test_exits_show_their_pay_and_any_key_takes_one():
     match = watch(layout="cliff")
     assert screen(match).count("−100") == 3
     press(match, "right", "up")
-    assert match.learner.latest.turn.action == Direction.STAY
+    assert match.learner.latest.transition.action == Direction.STAY
     assert "exit steered" in screen(match)
     assert match.ending == "Lost"
 
@@ -68,7 +68,7 @@ def test_the_weights_that_a_move_used_are_marked_and_change():
     [weights] = [panel for panel in match.scene().panels if isinstance(panel, BarsPanel)]
     changed = [name for name, reading in weights.bars.items() if reading.heat]
     assert changed == ["• bias", "• among dots", "• eats dot", "• toward dot"]
-    assert "+0.018 = 0.002·(9−0)" in screen(match)
+    assert " 0.018 = 0.002·(9−0)" in screen(match)
 
 
 def test_a_big_maze_has_no_noise_dial_and_a_top_speed_that_a_frame_can_hold():
@@ -81,6 +81,6 @@ def test_a_big_maze_has_no_noise_dial_and_a_top_speed_that_a_frame_can_hold():
 
 def test_weights_that_run_away_are_reported_and_the_screen_goes_on():
     match = watch(agent="approximate-q", alpha=1.0, gamma=1.0)
-    match.learner.run(10_000, 30)
+    learn(match.learner, 10_000, 30)
     press(match, "s", "v")
     assert "ran away" in screen(match, 120, 40)

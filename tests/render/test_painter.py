@@ -9,6 +9,7 @@ from typing import get_args
 import numpy as np
 import pygame
 import pytest
+from boards import options_of
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageSequence
@@ -35,7 +36,6 @@ from lookaround_play.render.scene import (
     Sprite,
     TextPanel,
 )
-from lookaround_play.run.request import Request
 
 SIZE = (640, 360)
 EMPTY = Scene("A title", [("status", "dim")], Board(3, 3), [])
@@ -110,7 +110,7 @@ def test_an_array_changed_in_place_is_painted_again():
 
 @pytest.mark.parametrize("layout", ["v3", "p1", "b1", "textbook"])
 def test_what_is_kept_between_frames_never_shows(layout):
-    match = open_match(Request(layout=layout, agent="sarsa"), watch=True, train=None)
+    match = open_match(options_of(layout=layout, agent="sarsa"), watch=True, train=None)
     painter = Painter(SIZE)
     for keys in ("ssssss", "vs", "vvs"):
         for key in keys:

@@ -3,8 +3,8 @@ import asyncio
 import numpy as np
 import pytest
 
-from lookaround_play.experiments.choices import choose_experiment
 from lookaround_play.experiments.compare import compare
+from lookaround_play.experiments.experiment import choose_experiment
 from lookaround_play.play.menu.experiments import ExperimentMenu
 from lookaround_play.play.watch.live_experiment import LiveExperiment
 from lookaround_play.render import layout as drafting

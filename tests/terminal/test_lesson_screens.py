@@ -105,7 +105,9 @@ def test_home_leads_to_the_lessons_and_back():
         for key in ("up", "c"):
             await press(app, key)
         await until(lambda: view.match.showing_code)
-        assert "value + alpha * (target - value)" in text(view) and "new Q = Q + α" in text(view)
+        assert "target = step.reward + settings.gamma * next_value" in text(
+            view
+        ) and "new Q = Q + α" in text(view)
         for key in ("pagedown", "q"):
             await press(app, key)
         await until(lambda: app.screen is course)

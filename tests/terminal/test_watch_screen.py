@@ -2,11 +2,11 @@ import asyncio
 
 import numpy as np
 import pytest
+from boards import learn, options_of
 
 from lookaround_play.play.launch import open_match
 from lookaround_play.render.scene import Series
 from lookaround_play.render.words import brief
-from lookaround_play.run.request import Request
 from lookaround_play.terminal.app import LookaroundApp
 from lookaround_play.terminal.canvas import Canvas
 from lookaround_play.terminal.frame import paint_frame
@@ -15,7 +15,7 @@ from lookaround_play.terminal.plot import plot
 
 
 def watch(**options):
-    return open_match(Request(agent="sarsa", **options), watch=True, train=None)
+    return open_match(options_of(agent="sarsa", **options), watch=True, train=None)
 
 
 def drive(match, script):
@@ -35,7 +35,7 @@ def drive(match, script):
 @pytest.mark.parametrize("layout", ["v2", "v3", "v4", "tiny"])
 def test_everything_is_there_at_80x24(layout):
     match = watch(layout=layout)
-    match.learner.run(5_000, 5_000)
+    learn(match.learner, 5_000)
     match.press("s")
 
     async def script(pilot, text):
@@ -62,12 +62,12 @@ def painted(match, width=80, height=24):
 
 def test_the_values_under_pacman_are_spelt_out_and_a_greedy_game_is_named():
     match = watch(layout="v3")
-    match.learner.run(2_000, 2_000)
+    learn(match.learner, 2_000)
     assert "GREEDY" not in painted(match)[1]
     match.press("g")
     layout, text = painted(match)
     line = text.partition("At PacMan")[2].splitlines()[0]
-    assert line.split()[1::2] == [brief(q) for q in match.agent.values(match.env.game.start)]
+    assert line.split()[1::2] == [brief(q) for q in match.policy.values(match.env.game.start)]
     assert "GREEDY GAME" in text
     assert layout.geometry.pitch == 8
 
@@ -76,7 +76,7 @@ def test_the_values_under_pacman_are_spelt_out_and_a_greedy_game_is_named():
     ("agent", "board", "pitch"), [("sarsa", "p1", 6), ("approximate-q", "full", 2)]
 )
 def test_a_wide_board_is_whole_at_80x24_with_the_update_under_it(agent, board, pitch):
-    match = open_match(Request(agent=agent, layout=board), watch=True)
+    match = open_match(options_of(agent=agent, layout=board), watch=True)
     match.press("s")
     layout, text = painted(match)
     assert (layout.geometry.pitch, layout.board.width) == (pitch, layout.geometry.columns)
@@ -130,7 +130,7 @@ def test_a_tiny_terminal_pauses_with_a_note_and_then_goes_on():
 @pytest.mark.parametrize("layout", ["v3", "v4"])
 def test_the_board_grows_with_the_screen_and_every_size_can_be_painted(layout):
     match = watch(layout=layout)
-    match.learner.run(2_000, 2_000)
+    learn(match.learner, 2_000)
     scene = match.scene()
 
     def board_width(*size):

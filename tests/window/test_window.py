@@ -3,11 +3,11 @@ import time
 
 import pygame
 import pytest
+from boards import options_of
 from PIL import Image
 
 from lookaround_play.core.resources import shipped
 from lookaround_play.play.launch import open_match
-from lookaround_play.run.request import Request
 from lookaround_play.window.app import App
 from lookaround_play.window.home import HomePage
 from lookaround_play.window.pages import MatchPage
@@ -15,7 +15,7 @@ from lookaround_play.window.pages import MatchPage
 
 @pytest.fixture
 def play(sit_at):
-    return lambda **options: sit_at(MatchPage(open_match(Request(seed=1, **options))))
+    return lambda **options: sit_at(MatchPage(open_match(options_of(seed=1, **options))))
 
 
 def test_pacman_is_won_with_the_arrow_keys(play, tmp_path):
@@ -112,7 +112,7 @@ def test_watching_keys_mean_what_they_type(play):
     player.down("e", typed="E", mod=pygame.KMOD_LSHIFT)
     player.down("space")
     player.down("space")  # a held key repeats, and must not flicker the pause
-    assert (player.match.learner.spec.epsilon, player.match.paused) == (0.2, True)
+    assert (player.match.learner.settings.epsilon, player.match.paused) == (0.2, True)
     player.tap("s", "s", "v")
     assert (player.match.learner.steps, player.match.view) == (2, "state values")
 

@@ -12,7 +12,7 @@ from lookaround_play.course.lessons.lesson import (
     TEXT,
     lesson_name,
     near_miss,
-    read_toml,
+    read_manifest,
     refuse_near_miss,
 )
 
@@ -83,7 +83,7 @@ def _by_number(folder: Path) -> tuple[float, str]:
 
 
 def _ordered(lessons: dict[str, Path], path: Path) -> list[Path]:
-    table, _ = read_toml(path)
+    table = read_manifest(path)
     try:
         order = {require_name("setting", key, ["lessons"]): table[key] for key in table}
         listed = order.get("lessons")

@@ -1,21 +1,21 @@
 """A lesson: the steps of its README.md, joined to the views and claims of its lesson.toml."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from lookaround_play.core.errors import InputError, require_between
-from lookaround_play.core.names import find_name, require_name, suggestion
+from lookaround_play.core.names import require_name
 from lookaround_play.core.storage import read_text
+from lookaround_play.core.toml_files import read_toml, spell_key
 from lookaround_play.course.lessons.claims import Claim, parse_claim
 from lookaround_play.course.lessons.prose import Page
 from lookaround_play.course.lessons.script import Passage, read_script
 from lookaround_play.course.lessons.setup import (
     MOST_RUNS,
-    REQUEST_OPTIONS,
+    RUN_OPTIONS,
     Run,
     Setup,
     checked_option,
@@ -23,7 +23,7 @@ from lookaround_play.course.lessons.setup import (
 )
 from lookaround_play.course.lessons.source import excerpt
 from lookaround_play.course.lessons.views import VIEWS
-from lookaround_play.run.request import Request
+from lookaround_play.run.options import Options
 
 TEXT, MANIFEST = "README.md", "lesson.toml"
 VERSION = 1
@@ -72,30 +72,15 @@ def refuse_near_miss(path: Path) -> None:
         raise InputError(f"{path} is missing, but there is a {other.name}. Rename it {path.name}.")
 
 
-def read_toml(path: Path) -> tuple[Table, str]:
-    """A course's or a lesson's manifest, less its version, and the text that it came from."""
-    text = read_text(path)
-    try:
-        table = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path} is not valid TOML: {error}.{_toml_mend(text, error)}") from None
+def read_manifest(path: Path) -> Table:
+    """A course's or a lesson's, without its version."""
+    table = read_toml(path)
     if (version := table.pop("version", VERSION)) != VERSION:
         raise InputError(
             f"{path} has version {version!r}, and this release reads only version = {VERSION}. "
             "Write that, or upgrade lookaround-play."
         )
-    return table, text
-
-
-def _toml_mend(text: str, error: tomllib.TOMLDecodeError) -> str:
-    """For the slips that a word processor, or a habit of Python, brings."""
-    place = re.search(r"at line (\d+), column (\d+)", str(error))
-    if not place:
-        return ""
-    line = text.split("\n")[int(place[1]) - 1]
-    if truth := re.match(r"(true|false)\b", line[int(place[2]) - 1 :], re.IGNORECASE):
-        return f" Write {truth[0].lower()}, in lower case." * (not truth[0].islower())
-    return ' Change the curly quotes to straight ones: ".' if re.search("[“”„‘’]", line) else ""
+    return table
 
 
 def read_lesson(folder: Path) -> Lesson:
@@ -109,8 +94,7 @@ def read_lesson(folder: Path) -> Lesson:
 class _Manifest:
     def __init__(self, path: Path) -> None:
         self._path = path
-        document, text = read_toml(path)
-        self._lines = text.split("\n")
+        document, self._lines = read_manifest(path), read_text(path).split("\n")
         top = self._spelled_out(document, ("minutes", "steps"))
         self.minutes, self._tables = top.get("minutes"), top.get("steps", {})
         with self._at("minutes"):
@@ -179,7 +163,7 @@ class _Manifest:
                 raise InputError(f"Name this step's view: one of {', '.join(VIEWS)}.")
             view = require_name("view", str(options.pop("view")), VIEWS)
         given = self._checked(title, view, options)
-        own = {name: value for name, value in given.items() if name not in REQUEST_OPTIONS}
+        own = {name: value for name, value in given.items() if name not in RUN_OPTIONS}
         with self._at(title, "runs"):
             listed = options.get("runs", [])
             if not (isinstance(listed, list) and all(isinstance(run, dict) for run in listed)):
@@ -189,10 +173,10 @@ class _Manifest:
         with self._at(title):
             if len({run.name for run in runs}) < len(runs):
                 raise InputError("Give each run a label of its own.")
-            return Setup(view, Request.among(given), runs, **own)
+            return Setup(view, Options.among(given), runs, **own)
 
     def _run(self, title: str, view: str, shared: Table, table: Table) -> Run:
-        own = self._spelled_out(table, ("label", *REQUEST_OPTIONS), title)
+        own = self._spelled_out(table, ("label", *RUN_OPTIONS), title)
         label = own.pop("label", None)
         options = shared | self._checked(title, view, own)
         with self._at(title, "runs"):
@@ -211,14 +195,10 @@ class _Manifest:
         return checked
 
     def _spelled_out(self, table: Table, known: tuple[str, ...], title: str = "") -> Table:
-        spelled = {}
+        spelled: Table = {}
         for typed, value in table.items():
             with self._at(title, typed):
-                if not find_name(typed, known) and (hint := suggestion(typed, known)):
-                    raise InputError(f"Unknown setting '{typed}'. {hint.strip()}")
-                if (name := require_name("setting", typed, known)) in spelled:
-                    raise InputError(f"{name} is given twice. Keep one.")
-                spelled[name] = value
+                spelled[spell_key(typed, known, spelled)] = value
         return spelled
 
     @contextmanager

@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import partial
 
 from lookaround_play.core.errors import InputError
+from lookaround_play.core.threads import in_background
 from lookaround_play.course.lessons.lesson import Lesson, Step
 from lookaround_play.course.lessons.pages import code_page, step_pages
 from lookaround_play.course.lessons.progress import Bookmark
 from lookaround_play.course.lessons.prose import Page
 from lookaround_play.course.lessons.views import open_view
 from lookaround_play.course.lessons.views.base import View, spinner, without_board
-from lookaround_play.play.background import in_background
 from lookaround_play.play.match import Match
 from lookaround_play.render.controls import Control
 from lookaround_play.render.scene import Scene, TextPanel

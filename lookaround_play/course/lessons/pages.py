@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from lookaround_play.course.lessons.lesson import Step
 from lookaround_play.course.lessons.prose import Block, Page, code_blocks
 from lookaround_play.course.lessons.script import Answer
-from lookaround_play.course.lessons.source import excerpt
+from lookaround_play.course.lessons.source import excerpts
 from lookaround_play.render.scene import Span, Tone
 
 _RIGHT: Tone = "good"
@@ -13,7 +13,7 @@ _WRONG: Tone = "bad"
 
 
 def code_page(functions: Sequence[str]) -> Page:
-    rows = code_blocks("\n".join(map(excerpt, functions)))
+    rows = code_blocks("\n".join(excerpts(functions)))
     return tuple(row._replace(spans=_coloured(row.text)) for row in rows)
 
 

@@ -1,23 +1,24 @@
 """What a manifest asks of one step's view. Options are named as on the command line."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, get_type_hints
 
 import msgspec
 
 from lookaround_play.core.errors import InputError, printable
-from lookaround_play.run.request import Request
+from lookaround_play.run.agents import built_ins, setting_names
+from lookaround_play.run.options import GAME_OPTIONS, Options
 
-GAME_OPTIONS = ("game", "layout", "rules", "opponent", "slip", "noise", "seed")
-REQUEST_OPTIONS = tuple(option.name for option in fields(Request))
+LEARNER_OPTIONS = ("agent", "preset", "train_opponent", *setting_names())
+RUN_OPTIONS = (*GAME_OPTIONS, *LEARNER_OPTIONS, "episodes")
 MOST_RUNS = 5
 _PLAYERS = ("agent", "opponent", "train_opponent")
 
 
 class Run(NamedTuple):
     label: str
-    request: Request
+    options: Options
 
     @property
     def name(self) -> str:
@@ -28,7 +29,7 @@ class Run(NamedTuple):
 @dataclass(frozen=True)
 class Setup:
     view: str
-    request: Request = field(default_factory=Request)
+    options: Options = field(default_factory=Options)
     runs: tuple[Run, ...] = ()  # to be compared; each has the step's options and its own
     show: tuple[str, ...] | None = None
     overlay: str | None = None
@@ -49,14 +50,21 @@ class Setup:
 
     @property
     def every_run(self) -> tuple[Run, ...]:
-        return self.runs or (Run("", self.request),)
+        return self.runs or (Run("", self.options),)
 
 
-_KINDS = get_type_hints(Setup) | get_type_hints(Request)
+_KINDS = get_type_hints(Setup) | get_type_hints(Options) | {"agent": str}
 
 
 def checked_option(name: str, value: object, folder: Path) -> Any:
     """The value in its option's type. Files are found from the lesson's folder."""
+    if name in setting_names():
+        usual = (algorithm.settings() for algorithm in built_ins())
+        return (
+            next(each for each in usual if name in each.values())
+            .changed({name: value})
+            .values()[name]
+        )
     try:
         checked = msgspec.convert(value, _KINDS[name])
     except msgspec.ValidationError as error:
@@ -73,4 +81,4 @@ def checked_option(name: str, value: object, folder: Path) -> Any:
 def labelled_run(label: object, options: dict[str, Any]) -> Run:
     if not isinstance(label, str) or not label.strip():
         raise InputError('Give each run a label, such as label = "SARSA".')
-    return Run(printable(label), Request.among(options))
+    return Run(printable(label), Options.among(options))

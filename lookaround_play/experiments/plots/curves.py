@@ -25,14 +25,14 @@ def curves_figure(comparison: Comparison) -> Figure:
         labels = [
             f"G, trained {experiment.training_note}: {points(g)}",
             f"L, trained in the test world: {points(l)}",
-            f"Optimum: {points(comparison.yardsticks.optimum)}",
+            f"Optimum: {points(comparison.baselines.optimum)}",
         ]
         figure.legend(axes.lines, labels, loc="outside lower center", ncols=3, fontsize="small")
         axes.set_xlabel("Training episodes")
         axes.set_ylabel(f"Mean test reward, with {CONFIDENCE:.0%} band")
         axes.set_title(
             f"{wrapped(comparison.verdict)}\n{comparison.agents:,} agents a side; "
-            f"distance between the worlds {comparison.yardsticks.distance:.3f}",
+            f"distance between the worlds {comparison.baselines.distance:.3f}",
         )
         figure.suptitle(wrapped(experiment.title), fontsize="medium")
     return figure
@@ -48,7 +48,7 @@ def draw_curves(axes: Axes, comparison: Comparison) -> None:
         y, margin = side.curve[shown], side.curve_margin[shown]
         axes.fill_between(x, y - margin, y + margin, color=colour, alpha=0.2, linewidth=0)
         axes.plot(x, y, color=colour, linestyle=dashes, marker=marker, clip_on=False)
-    axes.plot([0, x[-1]], [comparison.yardsticks.optimum] * 2, color=GREY, linestyle="dotted")
+    axes.plot([0, x[-1]], [comparison.baselines.optimum] * 2, color=GREY, linestyle="dotted")
     axes.set_xlim(0, x[-1])
     axes.grid(axis="y")
 

@@ -9,7 +9,7 @@ from matplotlib.colors import LinearSegmentedColormap, ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch, Rectangle
 
-from lookaround_play.experiments.baselines import experiment_tables, pair_cells
+from lookaround_play.experiments.baselines import pair_cells, tested_space
 from lookaround_play.experiments.comparison import Comparison, Explored
 from lookaround_play.experiments.plots.style import (
     BLUE,
@@ -21,7 +21,7 @@ from lookaround_play.experiments.plots.style import (
     styled_figure,
     wrapped,
 )
-from lookaround_play.mdp.enumeration import Table
+from lookaround_play.mdp.enumeration import StateSpace
 from lookaround_play.mdp.model import Floats
 from lookaround_play.render import palette
 from lookaround_play.render.scene import Sprite
@@ -95,7 +95,7 @@ def _draw_grid(axes: Axes, comparison: Comparison) -> None:
 
 def explored_by_cell(comparison: Comparison) -> dict[str, Floats]:
     """For G and L, by row and column: the share of that cell's pairs that an agent took."""
-    table = experiment_tables(comparison.experiment)[1]
+    table = tested_space(comparison.experiment)
     board = table.game.board
     x, y = pair_cells(table).T
     cells, size = y * board.width + x, board.width * board.height
@@ -110,7 +110,7 @@ def explored_by_cell(comparison: Comparison) -> dict[str, Floats]:
 
 
 def board_figure(comparison: Comparison) -> Figure:
-    table = experiment_tables(comparison.experiment)[1]
+    table = tested_space(comparison.experiment)
     by_g, by_l = (100 * shares for shares in explored_by_cell(comparison).values())
     reach = max(float(np.nanmax(np.abs(by_l - by_g))), 5.0)
     panels = (
@@ -147,7 +147,7 @@ def board_figure(comparison: Comparison) -> Figure:
     return figure
 
 
-def _draw_board(axes: Axes, table: Table, values: Floats, dark_above: float) -> None:
+def _draw_board(axes: Axes, table: StateSpace, values: Floats, dark_above: float) -> None:
     board = table.game.board
     for column, row in board.walls:
         axes.add_patch(Rectangle((column - 0.5, row - 0.5), 1, 1, color=INK, linewidth=0.5))

@@ -1,14 +1,46 @@
-"""A race as a figure: the win rate against each of the three costs."""
+"""Races as figures."""
+
+from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
+from lookaround_play.experiments.learning_curves import Curves
 from lookaround_play.experiments.plots.style import BLUE, GREY, ORANGE, TEAL, VIOLET, styled_figure
 from lookaround_play.experiments.race import Race
 
 _COSTS = {"seconds": "Seconds of one core", "episodes": "Episodes", "generation": "Generations"}
 _COLOURS = (ORANGE, TEAL, VIOLET, BLUE)
 _MARKERS = "os^D"
+
+
+def curves_figure(title: str, found: Sequence[Curves], optimum: float | None) -> Figure:
+    """Each entry's training and test curves, with their 95% confidence bands."""
+    styles = cycler(linestyle=["-", "--", ":", "-."]) * cycler(color=_COLOURS)
+    with styled_figure() as figure:
+        training, tests = figure.subplots(1, 2, sharey=True)
+        for each, style in zip(found, styles(), strict=False):
+            episodes = np.arange(1, len(each.training_reward) + 1)
+            for axes, x, mean, margin in (
+                (training, episodes, each.training_reward, each.training_margin),
+                (tests, each.test_points, each.test_reward, each.test_margin),
+            ):
+                axes.plot(x, mean, linewidth=1.2, label=each.entry.label, **style)
+                axes.fill_between(
+                    x, mean - margin, mean + margin, color=style["color"], alpha=0.15, linewidth=0
+                )
+        for axes, name in (
+            (training, "In training, exploring included"),
+            (tests, "In greedy tests"),
+        ):
+            if optimum is not None:
+                axes.axhline(optimum, color=GREY, linewidth=1, linestyle=":", label="exact optimum")
+            axes.set(xlabel="Training episodes", title=name)
+        training.set_ylabel("Mean reward")
+        figure.suptitle(title)
+        figure.legend(*tests.get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    return figure
 
 
 def race_figure(race: Race) -> Figure:
@@ -34,7 +66,7 @@ def race_figure(race: Race) -> Figure:
             )
             if race.optimum is not None:
                 optimum = 100 * race.optimum
-                legend["exact optimum"] = axes.axhline(
+                legend["best possible"] = axes.axhline(
                     optimum, color=GREY, linewidth=1, linestyle=":"
                 )
             axes.set(xlabel=label, ylim=(0, 102))

@@ -70,7 +70,10 @@ class StudyFindings:
         self._rules = {game.rules for game in games if game.rules}
         self._boards = dict.fromkeys((game.layout, game.drawing) for game in games)
         settings = [cell.experiment.settings() for cell in cells]
-        self._varied = [name for name in settings[0] if len({one[name] for one in settings}) > 1]
+        names = dict.fromkeys(name for one in settings for name in one)
+        self._varied = [
+            name for name in names if len({one[name] for one in settings if name in one}) > 1
+        ]
 
     @property
     def outcome(self) -> str:
@@ -108,9 +111,11 @@ class StudyFindings:
 
     def method(self, cell: Cell) -> str:
         settings = cell.experiment.settings()
-        named = (*_WORLD, "agent", "exploration")
-        unused = "epsilon" if cell.experiment.learner.rule.softmax else "temperature"
-        rest = [f"{name} {settings[name]}" for name in self._varied if name not in (*named, unused)]
+        unused = "epsilon" if settings.get("exploration") == "boltzmann" else "temperature"
+        named = (*_WORLD, "agent", "code", "exploration", "observe", unused)
+        rest = [
+            f"{name} {settings[name]}" for name in self._varied if name in settings.keys() - named
+        ]
         return ", ".join([cell.experiment.learner.title, *rest])
 
     def links(self) -> list[Link]:
@@ -146,7 +151,7 @@ class Findings:
         self.tests = len(shifted)
         controls = [cell.comparison for cell in self.cells.values() if cell.verdict == "control"]
         self.controls = len(controls)
-        self.false_alarms = sum(one.reward_gap.differs_from_zero for one in controls)
+        self.false_alarms = sum(one.gap_is_clear for one in controls)
 
     @property
     def compared(self) -> list[StudyFindings]:

@@ -5,11 +5,12 @@ specification can never be taken for one of this, and none ever needs to be over
 """
 
 import hashlib
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 
-from lookaround_play.core.archive import Format, read_archive, write_archive
+from lookaround_play.core.archive import Format, encode, read_archive, write_archive
 from lookaround_play.core.errors import InputError
 from lookaround_play.core.storage import require_writable
 from lookaround_play.experiments.baselines import Baselines
@@ -28,10 +29,10 @@ REPORT, RESULTS, CURVES = "report.html", "results.csv", "curves.csv"
 OVERVIEW = "overview.png"
 
 
-class _Header(msgspec.Struct):
+class _Header(msgspec.Struct, rename={"baselines": "yardsticks"}):  # as version 1 stores it
     experiment: Experiment
     overlap: Overlap
-    yardsticks: Baselines
+    baselines: Baselines
     steps: int
     seconds: float
 
@@ -74,7 +75,7 @@ class SweepFolder:
                 raise InputError(f"{path} holds another cell than its name says.")
         except InputError as error:
             raise InputError(f"{error} Or delete it, and the sweep runs that cell again.") from None
-        return comparison
+        return replace(comparison, experiment=cell)
 
     def _file(self, cell: Experiment) -> Path:
         return self.path / "cells" / f"{cell_name(cell)}.cell"
@@ -91,11 +92,12 @@ class SweepFolder:
             return None
         was = dropped.settings() | {"drawing": dropped.game.drawing}
         name, *_ = min((_differences(was, cell) for cell in cells), key=len)
-        return "a board has changed" if name == "drawing" else f"it has {name} = {was[name]}"
+        edits = {"drawing": "a board has changed", "code": f"{was['agent']} has changed"}
+        return edits.get(name, f"it has {name} = {was[name]}")
 
 
 def cell_name(cell: Experiment) -> str:
-    return hashlib.sha256(msgspec.json.encode([cell.revision, cell])).hexdigest()[:16]
+    return hashlib.sha256(encode([cell.revision, cell])).hexdigest()[:16]
 
 
 def read_cell(path: Path) -> Comparison:
@@ -110,4 +112,4 @@ def read_cell(path: Path) -> Comparison:
 
 def _differences(was: dict[str, object], cell: Experiment) -> list[str]:
     now = cell.settings() | {"drawing": cell.game.drawing}
-    return [name for name in was if was[name] != now[name]]
+    return [name for name in was if was[name] != now.get(name)]

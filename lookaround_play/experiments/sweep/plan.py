@@ -2,38 +2,39 @@
 
 import itertools
 import math
-import re
-import tomllib
 from collections.abc import Iterator, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from lookaround_play.algorithms import DEFAULT
 from lookaround_play.core.errors import InputError
-from lookaround_play.core.names import find_name, require_name
-from lookaround_play.core.storage import read_text, user_path
-from lookaround_play.experiments.choices import choose_experiment
-from lookaround_play.experiments.experiment import Experiment
+from lookaround_play.core.names import find_name
+from lookaround_play.core.storage import user_path
+from lookaround_play.core.toml_files import BACKSLASHES, read_toml, spell_key
+from lookaround_play.experiments.experiment import Experiment, choose_experiment
 from lookaround_play.games.catalog import GAMES, shipped_layouts
-from lookaround_play.learning.settings import OWN_SETTING
+from lookaround_play.learning.exploration import PARAMETERS
+from lookaround_play.run.agents import identify, setting_names
+from lookaround_play.run.options import Options
 
 PAPER = Path(__file__).with_name("paper.toml")
 MAX_CELLS = 2_000
 
-# The last settings vary fastest, so cells that share a board's tables run one after another.
-SETTINGS: dict[str, type] = {
+# The last vary fastest, so cells that share a board run one after another. An algorithm's own
+# settings, such as alpha, come between these two groups.
+_BEFORE: dict[str, type] = {
     **dict.fromkeys(("game", "layout", "rules", "train_opponent", "opponent"), str),
     **dict.fromkeys(("slip", "noise", "train_noise"), float),
-    **dict.fromkeys(("agent", "exploration"), str),
-    **dict.fromkeys(("alpha", "gamma", "epsilon", "temperature"), float),
-    **dict.fromkeys(("agents", "episodes", "test_every", "test_episodes", "final_tests"), int),
-    "seed": int,
+    **dict.fromkeys(("agent", "preset", "exploration"), str),
 }
+_AFTER = dict.fromkeys(
+    ("agents", "episodes", "test_every", "test_episodes", "final_tests", "seed"), int
+)
+OPTIONS = _BEFORE | _AFTER
 _WANTED = {str: "text in quotes", float: "a number", int: "a whole number"}
-_LINES = 'Lines look like layout = ["v2", "v3"] or noise = 0.1.'
-_QUOTED_BACKSLASH = re.compile(r'"[^"\n]*\\')
-_BACKSLASHES = "A backslash between double quotes is an escape: put a path in single quotes."
 
 Choices = dict[str, list[Any]]
 
@@ -63,19 +64,18 @@ class Sweep(msgspec.Struct, frozen=True):
 def read_sweep(source: str | Path, overrides: Mapping[str, Any] | None = None) -> Sweep:
     """`source` is `paper` or a file. Overrides that are not `None` replace what it says."""
     path = PAPER if find_name(str(source), ["paper"]) else user_path(source)
-    text = read_text(path)
+    document = read_toml(path)
     forced = {name: [value] for name, value in (overrides or {}).items() if value is not None}
     try:
-        return _sweep(tomllib.loads(text), path, forced)
-    except tomllib.TOMLDecodeError as error:
-        mend = _BACKSLASHES if _QUOTED_BACKSLASH.search(text) else _LINES
-        raise InputError(f"{path} is not valid TOML: {error}. {mend}") from None
+        return _sweep(document, path, forced)
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
 
 
 def _sweep(document: dict[str, Any], path: Path, forced: Choices) -> Sweep:
-    top = _spelled_out(document, "title", "study")
+    # A user's own algorithm may have settings of any name, which `_experiments` checks.
+    any_name = ".py" in str(document)
+    top = _spelled_out(document, any_name, "title", "study")
     if not top:
         raise InputError('It has no settings. Start with layout = "v3" and noise = [0.1, 0.5].')
     title = _label("title", top.pop("title", path.stem))
@@ -88,7 +88,7 @@ def _sweep(document: dict[str, Any], path: Path, forced: Choices) -> Sweep:
     studies: list[Study] = []
     for number, table in enumerate(tables, 1):
         try:
-            own = _spelled_out(table, "name", "note")
+            own = _spelled_out(table, any_name, "name", "note")
             name = _label("name", own.pop("name", f"Study {number}"))
             if any(study.name == name for study in studies):
                 raise InputError(f"An earlier study is named '{name}' too. Rename one.")
@@ -107,14 +107,10 @@ def _sweep(document: dict[str, Any], path: Path, forced: Choices) -> Sweep:
     return Sweep(title, tuple(studies))
 
 
-def _spelled_out(table: dict[str, Any], *extra: str) -> dict[str, Any]:
-    """The table under its settings' own names: `train-noise` is `train_noise`."""
-    spelled = {}
+def _spelled_out(table: dict[str, Any], any_name: bool, *extra: str) -> dict[str, Any]:
+    known, spelled = [*OPTIONS, *setting_names(), *extra], dict[str, Any]()
     for typed, value in table.items():
-        name = require_name("setting", typed, [*SETTINGS, *extra])
-        if name in spelled:
-            raise InputError(f"{name} is given twice. Put all its values in one list.")
-        spelled[name] = value
+        spelled[spell_key(typed, [*known, *[typed] * any_name], spelled)] = value
     return spelled
 
 
@@ -127,15 +123,15 @@ def _label(key: str, value: object) -> str:
 def _choices(table: dict[str, Any]) -> Choices:
     choices: Choices = {}
     for name, given in table.items():
-        values, kind = given if isinstance(given, list) else [given], SETTINGS[name]
+        values = given if isinstance(given, list) else [given]
+        kind: Any = OPTIONS.get(name, str | bool | int | float)
         if not values:
             raise InputError(f"{name} is an empty list. Give a value, or leave it out.")
         try:
             choices[name] = [msgspec.convert(value, kind) for value in values]
         except msgspec.ValidationError:
-            raise InputError(
-                f"{name} must be {_WANTED[kind]} or a list of such, not {given!r}."
-            ) from None
+            wanted = _WANTED.get(kind, _WANTED[float])
+            raise InputError(f"{name} must be {wanted} or a list of such, not {given!r}.") from None
         if len(set(choices[name])) < len(values):
             # With decimal commas, [0,1, 0,5] would pass for the four noises 0, 1, 0 and 5.
             raise InputError(
@@ -146,28 +142,51 @@ def _choices(table: dict[str, Any]) -> Choices:
 
 
 def _experiments(choices: Choices, folder: Path) -> Iterator[Experiment]:
-    names = [name for name in SETTINGS if name in choices]
-    explorations = {find_name(typed, OWN_SETTING) for typed in choices.get("exploration", [])}
+    """A setting varies only those agents that have it, and ε or T only its way of exploring."""
+    settings = [
+        name
+        for name in dict.fromkeys([*setting_names(), *choices])
+        if name in choices.keys() - OPTIONS
+    ]
+    settings.sort(key=lambda name: name in PARAMETERS.values())
+    names = [name for name in (*_BEFORE, *settings, *_AFTER) if name in choices]
+    explorations = {find_name(typed, PARAMETERS) for typed in choices.get("exploration", [])}
+    agent_of, unused = (
+        cache(lambda typed: identify(_agent(typed, folder))),
+        {*settings, "exploration"},
+    )
     for values in itertools.product(*(choices[name] for name in names)):
-        options = dict(zip(names, values, strict=True))
-        if "layout" in options:
-            options["layout"] = _layout(options["layout"], folder)
-        # Where a study has both ways of exploring, each takes only its own setting.
-        for exploration, setting in OWN_SETTING.items():
-            if exploration in explorations and not find_name(options["exploration"], [exploration]):
-                options.pop(setting, None)
+        given = dict(zip(names, values, strict=True))
+        given["agent"] = agent_of(given.get("agent", DEFAULT))
+        if "layout" in given:
+            given["layout"] = _layout(given["layout"], folder)
+        for exploration, setting in PARAMETERS.items():
+            if exploration in explorations and not find_name(given["exploration"], [exploration]):
+                given.pop(setting, None)
         try:
-            yield choose_experiment(options)
+            own = {name: given.pop(name) for name in (*settings, "exploration") if name in given}
+            options = Options.among(given)
+            known = options.algorithm().choose_settings(options.grid(), {}).values()
+            own = {name: value for name, value in own.items() if find_name(name, known)}
+            unused -= own.keys()
+            yield choose_experiment(given | {"set": own.items()})
         except InputError as error:
             if len(choices.get("layout", ())) > 1:
-                raise InputError(f"With layout {options['layout']}: {error}") from None
+                raise InputError(f"With layout {given['layout']}: {error}") from None
             raise
+    for name in unused & choices.keys():
+        raise InputError(f"No agent here has the setting '{name}'. `algorithm list` shows theirs.")
+
+
+def _agent(typed: str, folder: Path) -> str:
+    """A user's own algorithm is found from the sweep file, wherever the command is run."""
+    return str(folder / user_path(typed)) if ".py" in typed else typed
 
 
 def _layout(typed: str, folder: Path) -> str | Path:
     """A board's file is found from the sweep file, wherever the command is run."""
     if not typed.isprintable():
-        raise InputError(f"layout '{typed}' holds a control character. {_BACKSLASHES}")
+        raise InputError(f"layout '{typed}' holds a control character. {BACKSLASHES}")
     if any(find_name(typed, shipped_layouts(game)) for game in GAMES):
         return typed
     path = folder / user_path(typed)

@@ -25,7 +25,7 @@ from lookaround_play.experiments.sweep.findings import (
     grouped,
 )
 from lookaround_play.experiments.sweep.folder import CURVES, OVERVIEW, REPORT, RESULTS, cell_name
-from lookaround_play.run.runs import Progress, no_progress
+from lookaround_play.run.training import Progress, no_progress
 from lookaround_play.version import __version__
 
 T = TypeVar("T")

@@ -1,19 +1,23 @@
 """Run a sweep's cells, here or on a Dask cluster. Each is saved the moment that it finishes."""
 
 import logging
+import pickle
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+import cloudpickle
+
 from lookaround_play.core.errors import InputError
-from lookaround_play.experiments.baselines import experiment_tables
-from lookaround_play.experiments.compare import compare, require_jobs
+from lookaround_play.experiments.baselines import tested_space
+from lookaround_play.experiments.compare import compare
 from lookaround_play.experiments.comparison import Comparison
 from lookaround_play.experiments.experiment import Experiment
+from lookaround_play.experiments.parallel import require_jobs
 from lookaround_play.experiments.specification import REVISION
 from lookaround_play.experiments.sweep.folder import SweepFolder
 from lookaround_play.mdp.enumeration import TooBigError
-from lookaround_play.run.runs import Progress, no_progress
+from lookaround_play.run.training import Progress, no_progress
 
 _CONNECT_SECONDS = 10
 
@@ -47,7 +51,7 @@ def _require_tables(cells: Sequence[Experiment]) -> None:
     """A board that is too big should stop the sweep now, not an hour into it."""
     for cell in cells:
         try:
-            experiment_tables(cell)
+            tested_space(cell)
         except TooBigError as error:
             raise InputError(f"{cell.game.full_title}: {error}") from None
 
@@ -86,11 +90,14 @@ def _from_cluster(client: Any, cells: Sequence[Experiment]) -> Iterator[Comparis
     from distributed import as_completed
 
     pending = as_completed(
-        client.map(_on_worker, cells, revision=REVISION, pure=False), client.loop
+        client.map(_on_worker, [*map(cloudpickle.dumps, cells)], revision=REVISION, pure=False),
+        client.loop,
     )
     for future in pending:
         try:
-            comparison = future.result()
+            comparison: Comparison = pickle.loads(future.result())
+        except InputError:
+            raise
         except Exception as error:
             raise InputError(
                 f"The cluster failed with {error!r}. Finished cells are saved: check that the "
@@ -99,7 +106,8 @@ def _from_cluster(client: Any, cells: Sequence[Experiment]) -> Iterator[Comparis
         yield comparison
 
 
-def _on_worker(cell: Experiment, revision: int) -> Comparison:
+def _on_worker(cell: bytes, revision: int) -> bytes:
+    """Cloudpickle carries a user's own algorithm whole, so that the worker needs no file."""
     if revision != REVISION:
         raise RuntimeError("a worker has a release of lookaround-play whose results differ")
-    return compare(cell, jobs=1)
+    return bytes(cloudpickle.dumps(compare(pickle.loads(cell), jobs=1)))

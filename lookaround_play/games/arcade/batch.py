@@ -16,7 +16,9 @@ _SCRIPTS = (pong.follow, pong.predict, breakout.follow, breakout.predict, push_a
 
 
 def pushes(player: Player, states: State, rng: np.random.Generator) -> Integers:
-    """What a scripted player does in each state."""
+    """What a player does in each state. One that is no script has a method for that."""
+    if player not in _SCRIPTS:
+        return player.pushes(states)  # type: ignore[attr-defined, no-any-return]
     chosen = np.empty(len(states), dtype=np.int64)
     compiled(_ask_each)(_SCRIPTS.index(player), states, rng.random(len(states)), chosen)
     return chosen

@@ -12,7 +12,7 @@ import math
 import numpy as np
 
 from lookaround_play.core.jit import jitable
-from lookaround_play.games.arcade.levels import BRICK_WIDTH, EMPTY, SOLID, Level
+from lookaround_play.games.arcade.levels import EMPTY, SOLID, Level
 from lookaround_play.games.arcade.physics import (
     HALF_PADDLE,
     LOST,
@@ -128,13 +128,8 @@ PLAYERS: dict[str, Player] = {"follow": follow, "predict": predict, "random": pu
 
 def sprites(level: Level, state: State) -> list[Sprite]:
     """The bricks, the paddle and the ball, on `level.board`."""
-    rows, columns = level.grid.shape
-    width = level.board.width
-    grid = state[GRID:].reshape(rows, columns)
-    bricks = [
-        Sprite("brick", (x + 0.5) * BRICK_WIDTH - 0.5, y, BRICK_WIDTH, variant=int(grid[y, x]) - 1)
-        for y, x in np.argwhere(grid > EMPTY).tolist()
-    ]
+    rows, width = len(level.grid), level.board.width
+    bricks = level.brick_sprites[state[GRID:] > EMPTY].tolist()
 
     def ball_within(share: float, cells: int) -> float:
         return min(max(float(share) * cells, BALL_SIZE / 2), cells - BALL_SIZE / 2) - 0.5

@@ -1,6 +1,7 @@
 """Arcade Breakout's levels: `.level` files, in which one character is one brick."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ from lookaround_play.core.names import find_name
 from lookaround_play.core.resources import shipped
 from lookaround_play.core.storage import read_text, user_path
 from lookaround_play.games.drawing import WALL, Drawing, parse_drawing
-from lookaround_play.render.scene import Board
+from lookaround_play.render.scene import Board, Sprite
 
 SUFFIX = ".level"
 SHIPPED = ("arcade", "pyramid", "invader", "gates", "fortress")  # in the order they are played
@@ -34,6 +35,15 @@ class Level:
     @property
     def bricks(self) -> int:
         return int((self.grid > EMPTY).sum())
+
+    @cached_property
+    def brick_sprites(self) -> NDArray[np.object_]:
+        """One for each cell of the grid, row by row. Every frame shares them."""
+        sprites = (
+            Sprite("brick", (x + 0.5) * BRICK_WIDTH - 0.5, y, BRICK_WIDTH, variant=int(colour) - 1)
+            for (y, x), colour in np.ndenumerate(self.grid)
+        )
+        return np.fromiter(sprites, object)
 
 
 def find_level(layout: str) -> Level:

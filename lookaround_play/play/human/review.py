@@ -11,10 +11,10 @@ from itertools import product
 from typing import NamedTuple
 
 from lookaround_play.core.errors import InputError
+from lookaround_play.core.threads import in_background
 from lookaround_play.environments.grid import GridEnvironment, Transition
-from lookaround_play.learning.agents import optimal_agent
-from lookaround_play.learning.settings import LearnerSpec
-from lookaround_play.play.background import in_background
+from lookaround_play.learning.policies import optimal_policy
+from lookaround_play.learning.settings import DEFAULT_DISCOUNT
 from lookaround_play.play.human.steering import hero
 from lookaround_play.render.controls import Control
 from lookaround_play.render.scene import (
@@ -52,10 +52,10 @@ class Mistake(NamedTuple):
 def mistakes(env: GridEnvironment, turns: Sequence[Transition]) -> list[Mistake]:
     """Costliest first. Values are plain points, unless only a discount makes time count."""
     game = env.game
-    optimum = optimal_agent(env, 1.0 if game.scoring.turn else LearnerSpec().gamma)
+    optimum = optimal_policy(env, 1.0 if game.scoring.turn else DEFAULT_DISCOUNT)
     moves = []
     for move, turn in enumerate(turns, 1):
-        values = zip(game.actions(turn.state), optimum.values(turn.state).tolist(), strict=True)
+        values = zip(game.actions(turn.state), optimum.values(turn.state), strict=True)
         moves.append(Mistake(move, turn, dict(values)))
     costly = [move for move in moves if move.cost > _NEGLIGIBLE * game.reward_scale]
     return sorted(costly, key=lambda move: -move.cost)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from lookaround_play.core.errors import InputError
-from lookaround_play.play.background import in_background
+from lookaround_play.core.threads import in_background
 from lookaround_play.play.human.scored_match import ScoredMatch
 from lookaround_play.play.launch import open_match
 from lookaround_play.play.match import Match
@@ -14,7 +14,7 @@ from lookaround_play.play.menu.choices import Menu, MenuLink, Row
 from lookaround_play.play.menu.preview import preview
 from lookaround_play.render.controls import Control
 from lookaround_play.render.scene import Board, Line, Panel, Scene, Span, TextPanel
-from lookaround_play.run.request import Request
+from lookaround_play.run.options import Options
 
 MOTTO = "Play a game, or watch a machine learn it."
 _NOTHING_YET = Scene("", [], Board(30, 20, style="court"), [])
@@ -44,7 +44,7 @@ class Home(Match):
 
     @property
     def entries(self) -> list[Row | MenuLink]:
-        you = self._request.agent is None
+        you = self._options.agent is None
         start = MenuLink("Play" if you else "Watch", "Press enter to begin.", self._start)
         return [*self._rows, start, *self._links]
 
@@ -76,7 +76,7 @@ class Home(Match):
         (entry.open if isinstance(entry, MenuLink) else self._start)()
 
     def _refresh(self) -> None:
-        self._rows, self._request = self.menu.rows(), self.menu.request()
+        self._rows, self._options = self.menu.rows(), self.menu.options()
         self.error = ""
         self._stale: float | None = 0.0  # for how long the preview has been out of date
 
@@ -101,7 +101,7 @@ class Home(Match):
         if self._stale is not None:
             self._stale += seconds
             if self._stale >= _SETTLE and not self._loading:
-                self._stale, self._loading = None, in_background(partial(_load, self._request))
+                self._stale, self._loading = None, in_background(partial(_load, self._options))
         if self._preview:
             self._preview.advance(seconds)
             if isinstance(self._preview, ScoredMatch) and self._preview.over:
@@ -131,10 +131,10 @@ class Home(Match):
 
     def _start(self) -> None:
         self.error = ""
-        self._opening = self._opening or in_background(partial(open_match, self._request))
+        self._opening = self._opening or in_background(partial(open_match, self._options))
 
 
-def _load(request: Request) -> tuple[Match, TextPanel | None]:
-    own = open_match(request) if request.agent is None else None
+def _load(options: Options) -> tuple[Match, TextPanel | None]:
+    own = open_match(options) if options.agent is None else None
     scores = own.scores if isinstance(own, ScoredMatch) else None
-    return preview(request), scores.panel() if scores and scores.entries else None
+    return preview(options), scores.panel() if scores and scores.entries else None

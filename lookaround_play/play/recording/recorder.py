@@ -23,6 +23,7 @@ FORMAT = Format("recording", 1)
 MAX_FRAMES = 200_000  # an hour and a half of Pong
 LONGEST_WAIT = 1.5  # seconds; a longer pause is cut to this
 _LONGEST_GLIDE = 0.35
+_MOVING = 2  # sprites at the end of a list: the paddle and the ball
 _LAST_FRAME = 1.0  # seconds for which the end is shown
 
 T = TypeVar("T", bound=Hashable)
@@ -155,6 +156,7 @@ class Recorder:
         self._times, self._frames = array("d"), array("i")
         self._spans, self._places = array("i"), array("d")
         self._on_show: dict[Sprite, int] = {}  # and each one's row
+        self._shown: list[Sprite] = []
         self._waited = 0.0
 
     @property
@@ -168,15 +170,19 @@ class Recorder:
         self._waited += seconds
         caption = _Caption(scene.title, tuple(scene.status), scene.banner)
         frame = [self._grounds[scene.board], self._captions[caption]]
-        sprites = dict.fromkeys(scene.sprites)
-        if self._frames[-2:].tolist() == frame and sprites.keys() == self._on_show.keys():
+        # Most of a big board stays as it is, at the front of the list. Only the rest is compared.
+        before, now = self._shown, list(scene.sprites)
+        same = max(len(now) - _MOVING, 0)
+        same = same if before[:same] == now[:same] else 0
+        old, sprites, self._shown = set(before[same:]), dict.fromkeys(now[same:]), now
+        if self._frames[-2:].tolist() == frame and sprites.keys() == old:
             return
         index = len(self._times)
         wait = min(max(self._waited, 0.001), LONGEST_WAIT)
         self._times.append(self._times[-1] + wait if index else 0.0)
         self._frames.extend(frame)
         self._waited = 0.0
-        for gone in self._on_show.keys() - sprites.keys():
+        for gone in old - sprites.keys():
             self._spans[3 * self._on_show.pop(gone) + 1] = index
         for sprite in sprites:
             if sprite not in self._on_show:

@@ -3,9 +3,9 @@
 import numpy as np
 
 from lookaround_play.games.grid import Outcome
-from lookaround_play.learning.tabular import Episodes
+from lookaround_play.learning.learner import Episodes
 from lookaround_play.render.scene import CurvePanel, Line, Series, Span
-from lookaround_play.render.words import number
+from lookaround_play.render.words import counted, number
 
 RECENT = 100
 _BUCKETS = 256
@@ -15,7 +15,7 @@ _SMOOTHING = 12  # buckets
 class History:
     def __init__(self) -> None:
         self.count = 0
-        self.recent = Episodes.blank(0)
+        self.recent = Episodes.of([], [])
         self._sums = np.zeros(_BUCKETS)
         self._bucket_size = 1
 
@@ -46,6 +46,15 @@ class History:
         if score is not None:
             spans += [("  score ", "dim"), (f"{number(score):<4}", "strong")]
         return spans
+
+    def summary(self, name: str) -> str:
+        if not self.count:
+            return ""
+        scores = self.recent.scores
+        return (
+            f"{name} won {self.win_rate:.0%} of its last {counted(len(scores), 'game')}, "
+            f"with a mean score of {number(float(scores.mean()))}."
+        )
 
     def panel(self) -> CurvePanel:
         """A running mean, so that the trend shows through the luck of single episodes."""

@@ -6,11 +6,11 @@ from contextlib import closing
 import numpy as np
 
 from lookaround_play.core.errors import InputError
+from lookaround_play.core.threads import in_background
 from lookaround_play.experiments.compare import compare_gradually, first_agents_gradually
 from lookaround_play.experiments.comparison import Comparison, Explored, exploration_grid
 from lookaround_play.experiments.experiment import Experiment
 from lookaround_play.experiments.statistics import points
-from lookaround_play.play.background import in_background
 from lookaround_play.render.scene import CurvePanel, GridPanel, Line, Series, Span, TextPanel, Tone
 
 # The agents learn far faster than anyone can follow, so their episodes are spread over this time.
@@ -29,7 +29,7 @@ def reward_curves(comparison: Comparison, episodes: int) -> list[Series]:
     """The tests up to this many training episodes, under the optimum."""
     x = np.array(comparison.experiment.test_points)
     shown = x <= episodes
-    optimum = np.full(2, comparison.yardsticks.optimum)
+    optimum = np.full(2, comparison.baselines.optimum)
     return [
         Series("optimum", np.array([0, x[-1]]), optimum, "dim"),
         Series("G", x[shown], comparison.generalization.curve[shown], "bad"),
@@ -97,7 +97,7 @@ class LiveExperiment:
                 f": {points(side.final_reward.mean)} ± {points(side.final_reward.margin)}"
                 for side in comparison.sides.values()
             ]
-            optimum, distance = comparison.yardsticks
+            optimum, distance = comparison.baselines
             measures = (
                 f"Optimum {points(optimum)}. Distance between the worlds {distance:.3f}. "
                 f"D_LG {comparison.overlap.d_lg:.2f}."

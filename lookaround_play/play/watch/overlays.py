@@ -9,39 +9,36 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from lookaround_play.environments.grid import GridEnvironment
 from lookaround_play.games.grid import GridGame
-from lookaround_play.learning.agents import Agent, TableAgent
-from lookaround_play.mdp.model import pairs_of
+from lookaround_play.learning.policies import ValuePolicy
 from lookaround_play.render.layout import HEAVY_ARROWS, UNVISITED_GLYPH
 from lookaround_play.render.scene import Cell, Direction, Line, Mark, Overlay, Reading, Span
 from lookaround_play.render.words import brief
-
-Visits = NDArray[np.int64] | None
 
 _MOST_CELLS = 1_000  # beyond this, values are worked out only near the piece
 _NEAR = 12
 _similar_states: WeakKeyDictionary[GridGame[Any], dict[Hashable, list[Any]]] = WeakKeyDictionary()
 
 
-class Viewpoint:
-    """The situation that an overlay is drawn for, followed by some that are one move from it.
+class Overlays:
+    """For one policy and one state. `situations` holds that state, and then some a move from it.
 
     Under paper rules everyone moves at every turn, so with a ghost where it is, PacMan can be on
     only one colour of a chessboard. The other cells borrow from those, and are starred.
     """
 
-    def __init__(self, env: GridEnvironment, situations: Sequence[Any], when: str) -> None:
-        self.env, self._game = env, env.game
+    def __init__(self, policy: ValuePolicy, situations: Sequence[Any], when: str) -> None:
+        self._policy, self._env, self._game = policy, policy.env, policy.env.game
+        self._visits = policy.visits()
         self._situations = situations
         self._setting = self._game.overlay_caption(situations[0], when)
         moves = self._game.actions(self._game.start)
         self._waiting = " (●\N{NBSP}is to wait)" if Direction.STAY in moves else ""
         self._reading = cache(self._read)  # with features, many cells have the same values
 
-    def q_values(self, agent: Agent, visits: Visits) -> Overlay:
+    def q_values(self) -> Overlay:
         def mark(state: Any) -> Mark:
-            values, tried = self._values(agent, state), self._counts(visits, state).tolist()
+            values, tried = self._values(state), self._counts(state).tolist()
             sides = {
                 action: self._reading(value) if known else None
                 for (action, value), known in zip(values.items(), tried, strict=True)
@@ -52,7 +49,7 @@ class Viewpoint:
         if self._waiting:
             meaning = f"Points it expects, and its best move{self._waiting}."
         game, now = self._game, self._situations[0]
-        overlay = self._overlay("Q-values", meaning, agent, mark)
+        overlay = self._overlay("Q-values", meaning, mark)
         definition = (
             "A Q-value is the points that the agent expects to go on and score after a move. "
             f"Each cell shows them as if {game.piece} were there: a colour for each move, and an "
@@ -64,28 +61,28 @@ class Viewpoint:
             here=[(f"At {game.piece} ", "reward"), *_spelt_out(mark(now), game.actions(now))],
         )
 
-    def state_values(self, agent: Agent, visits: Visits) -> Overlay:
+    def state_values(self) -> Overlay:
         def mark(state: Any) -> Mark:
-            tried = self._counts(visits, state).any()
-            return self._best(self._values(agent, state)) if tried else Mark()
+            tried = self._counts(state).any()
+            return self._best(self._values(state)) if tried else Mark()
 
         meaning = f"Its best move in each cell{self._waiting}, and the points that it expects."
-        return self._overlay("State values", meaning, agent, mark)
+        return self._overlay("State values", meaning, mark)
 
-    def optimum(self, agent: Agent) -> Overlay:
+    def optimum(self) -> Overlay:
         meaning = f"The best moves{self._waiting} and their true values, worked out from the rules."
         return self._overlay(
-            agent.name, meaning, agent, lambda state: self._best(self._values(agent, state))
+            self._policy.name, meaning, lambda state: self._best(self._values(state))
         )
 
-    def visit_counts(self, agent: Agent, visits: NDArray[np.int64]) -> Overlay:
-        most = max(int(visits.max()), 10)
+    def visit_counts(self) -> Overlay:
+        most = max(0 if self._visits is None else int(self._visits.max()), 10)
 
         def reading(count: int) -> Reading:
             return Reading(brief(count), min(math.log1p(count) / math.log1p(most), 1.0))
 
         def mark(state: Any) -> Mark:
-            counts = self._counts(visits, state).tolist()
+            counts = self._counts(state).tolist()
             sides = {
                 action: reading(count) if count else None
                 for action, count in zip(self._game.actions(state), counts, strict=True)
@@ -93,14 +90,12 @@ class Viewpoint:
             return Mark(reading(sum(counts)), sides) if any(counts) else Mark()
 
         meaning = "Each side of a cell: how often it went that way. Middle: all its visits."
-        overlay = self._overlay("Visits", meaning, agent, mark)
+        overlay = self._overlay("Visits", meaning, mark)
         return overlay._replace(scale=(reading(1), reading(most)))
 
-    def _overlay(
-        self, title: str, meaning: str, agent: Agent, mark: Callable[[Any], Mark]
-    ) -> Overlay:
+    def _overlay(self, title: str, meaning: str, mark: Callable[[Any], Mark]) -> Overlay:
         marks = {}
-        for cell, state, borrowed in self._cells(isinstance(agent, TableAgent)):
+        for cell, state, borrowed in self._cells(self._policy.tabular):
             marks[cell] = mark(state)._replace(footnote=borrowed)
             if self._game.actions(state) == (Direction.STAY,):  # no choice, so only the number
                 marks[cell] = Mark(marks[cell].whole)
@@ -117,7 +112,7 @@ class Viewpoint:
     def _cells(self, in_table: bool) -> Iterator[tuple[Cell, Any, bool]]:
         """Each cell that has a state to show, that state, and whether it is starred."""
         game, now = self._game, self._situations[0]
-        # A game that has stand-ins for its states has no need of other moments.
+        # A game that can find a similar state does not need those of other moments.
         situations = self._situations if game.similarity_key(now) is now else [now]
         for cell in self._in_view(in_table):
             for borrowed, situation in enumerate(situations):
@@ -147,8 +142,8 @@ class Viewpoint:
         return [cell for cell in cells if cell not in bricked]
 
     def _occurring(self, state: Any) -> Any:
-        """The state if it can occur, or else the nearest with its gist that can, or else None."""
-        game, table = self._game, self.env.table
+        """The state if it can occur, or else the most similar one that can, or else None."""
+        game, table = self._game, self._env.space
         if state in table.numbers:
             return state
         if game.similarity_key(state) is state:
@@ -161,13 +156,13 @@ class Viewpoint:
         alike = _similar_states[game].get(game.similarity_key(state), [])
         return min(alike, key=lambda other: game.difference(state, other), default=None)
 
-    def _counts(self, visits: Visits, state: Any) -> NDArray[np.int64]:
-        if visits is None:  # the agent has a value for everything
+    def _counts(self, state: Any) -> NDArray[np.int64]:
+        if self._visits is None:  # the agent has a value for everything
             return np.ones(len(self._game.actions(state)), np.int64)
-        return visits[pairs_of(self.env.mdp, self.env.table.numbers[state])]
+        return self._visits[self._env.space.numbers[state], [*self._game.actions(state)]]
 
-    def _values(self, agent: Agent, state: Any) -> dict[Direction, float]:
-        return dict(zip(self._game.actions(state), agent.values(state).tolist(), strict=True))
+    def _values(self, state: Any) -> dict[Direction, float]:
+        return dict(zip(self._game.actions(state), self._policy.values(state), strict=True))
 
     def _best(self, values: dict[Direction, float]) -> Mark:
         best = max(values.values())

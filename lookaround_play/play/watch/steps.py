@@ -1,28 +1,20 @@
-"""Watch an agent learn, and meddle while it does."""
+"""Watch an agent learn step by step, and change things while it does."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Future
-from functools import partial
 
-from lookaround_play.core.chance import Stream, generator
-from lookaround_play.environments.grid import GridEnvironment
-from lookaround_play.learning.agents import GreedyGame
-from lookaround_play.learning.learner import Learner
-from lookaround_play.learning.linear import LinearLearner
-from lookaround_play.learning.settings import LearnerSpec
-from lookaround_play.play.background import in_background
+from lookaround_play.core.chance import Seed, Stream, generator
+from lookaround_play.core.threads import in_background
+from lookaround_play.learning.learner import StepLearner
+from lookaround_play.learning.policies import GreedyEpisode
 from lookaround_play.play.match import ARROW_KEYS, steering
-from lookaround_play.play.watch.explain import (
-    about,
-    greedy_panel,
-    tried_panel,
-    update_panel,
-    weights_panel,
-)
+from lookaround_play.play.watch.explain import about, greedy_panel, tried_panel, weights_panel
 from lookaround_play.play.watch.history import History
-from lookaround_play.play.watch.spectator import WATCHABLE, LearnerSpectator
+from lookaround_play.play.watch.spectator import WATCHABLE
 from lookaround_play.play.watch.tuning import tuning_controls
+from lookaround_play.play.watch.update_panel import update_panel
+from lookaround_play.play.watch.values import LearnerSpectator
 from lookaround_play.render.controls import Control
 from lookaround_play.render.scene import Direction, Overlay, Panel, Scene
 from lookaround_play.render.words import counted
@@ -36,40 +28,36 @@ _UNCOMPILED_SPEED = 20_000  # plain Python can keep this up and leave time to dr
 _CELLS_A_SECOND = 2_500_000  # a learner that looks over the whole board is slower on a big one
 _LONGEST_FRAME = 0.1  # seconds; time lost beyond this is not made up, or a stall would feed itself
 _READABLE = 0.2  # seconds that numbers stay up while fast-forwarding
-_DEMO_SPEED = 8
+_GREEDY_SPEED = 8
 
 
-class Watch(LearnerSpectator):
-    @property
-    def speeds(self) -> Sequence[float]:
-        return WATCHABLE if self.demo else WATCHABLE + self._fast
-
-    def __init__(
-        self,
-        new_learner: Callable[[GridEnvironment, LearnerSpec], Learner],
-        env: GridEnvironment,
-        spec: LearnerSpec,
-        episodes: int | None = None,
-    ) -> None:
-        self._new_learner, self._episodes = new_learner, episodes or sys.maxsize
-        self.learner = new_learner(env, spec)
-        super().__init__(env, TOUR[0][0])
-        tabular = self.visits is not None
-        self.about = about(env.game, self.agent, learning=True)
-        self._allows_noise = tabular or env.noise > 0  # it needs a table
+class StepTraining(LearnerSpectator):
+    def __init__(self, learner: StepLearner, episodes: int | None = None) -> None:
+        super().__init__(learner, TOUR[0][0])
+        self._episodes, tabular = episodes or sys.maxsize, self.policy.tabular
+        self.about = about(self.policy, learning=True)
+        self._allows_noise = tabular or self.env.noise > 0  # it needs a table
         self._tour = TOUR if tabular else LINEAR_TOUR
         self._fast: tuple[int, ...] = FAST
         if not self.learner.compiles:
-            cells = env.game.board.width * env.game.board.height
+            cells = self.board.width * self.board.height
             limit = min(max(_CELLS_A_SECOND // cells, FAST[0]), _UNCOMPILED_SPEED)
             self._fast = tuple(speed for speed in FAST if speed <= limit)
-        self._demo_rng = generator(env.seed, Stream.PLAY)
-        self._compiling: Future[object] | None = None
+        self._greedy_rng = generator(self.env.seed, Stream.PLAY)
+        self._compiling: Future[None] | None = None
         self._owed = self._readings_expire = 0.0
         self._begin_tour()
 
     @property
-    def rushing(self) -> bool:
+    def speeds(self) -> Sequence[float]:  # type: ignore[override]
+        return WATCHABLE if self.greedy_game else WATCHABLE + self._fast
+
+    @property
+    def moving(self) -> bool:
+        return self.speed in WATCHABLE
+
+    @property
+    def fast_forwarding(self) -> bool:
         return self.speed in FAST and not self.paused
 
     @property
@@ -77,56 +65,59 @@ class Watch(LearnerSpectator):
         steer_keys = steering(self.steer, ARROW_KEYS | {".": Direction.STAY})
         return [
             *self.watching_controls(),
-            Control("g", "learn" if self.demo else "greedy", {"g": self.toggle_demo}, _HELP["g"]),
+            Control(
+                "g",
+                "learn" if self.greedy_game else "greedy",
+                {"g": self.toggle_greedy_game},
+                _HELP["g"],
+            ),
             Control("←↑↓→", "steer", steer_keys, _HELP["steer"]),
             Control("r", "start over", {"r": self._reset}, "Forget everything and begin again."),
             *tuning_controls(self.learner, self._set_noise if self._allows_noise else None),
         ]
 
     def advance(self, seconds: float) -> None:
-        if self.rushing:
+        if self.fast_forwarding:
             self.clock += seconds
-            self._rush(seconds)
+            self._fast_forward(seconds)
         else:
             super().advance(seconds)
         self._guide_tour()
 
-    def move(self) -> None:
-        if self.demo:
-            self.show(self.demo.move(self.env), last=self.demo.over)
-            self._score = self.demo.score
+    def move(self, action: Direction | None = None) -> None:
+        if self.greedy_game:
+            self.show(self.greedy_game.move(), last=self.greedy_game.over)
+            self._score = self.greedy_game.score
             return
-        finished = self.learner.run(1, 1)
+        finished = self.learner.step(action)
         self.history.add(finished)
-        self._steered = False
+        self._steered = action is not None
         self._score = finished.scores[0] if len(finished.scores) else self.learner.score
         if self.learner.latest:
-            self.show(self.learner.latest.turn, last=len(finished.scores) > 0)
+            self.show(self.learner.latest.transition, last=len(finished.scores) > 0)
 
     def begin_episode(self) -> None:
         super().begin_episode()
         self._score = 0.0
         if self._finished:
-            self._start_demo()
-        elif self.demo:
-            self.toggle_demo()
+            self._start_greedy_game()
+        elif self.greedy_game:
+            self.toggle_greedy_game()
 
     def steer(self, action: Direction) -> None:
         if self._finished:
             return
         self._touring, self.paused = False, True
-        self._leave_demo()
+        self._leave_greedy_game()
         self._rejoin_learner()
         legal = self.env.game.actions(self.learner.state)
         if legal == (Direction.STAY,):  # any key takes an exit
             action = Direction.STAY
         if action in legal:
-            self.learner.steer(action)
-            self.move()
-            self._steered = True
+            self.move(action)
 
     def step(self) -> None:
-        if self.rushing:
+        if self.fast_forwarding:
             self.toggle_pause()
         super().step()
 
@@ -135,12 +126,12 @@ class Watch(LearnerSpectator):
         if self.speed in FAST:
             self._rejoin_learner()
 
-    def toggle_demo(self) -> None:
+    def toggle_greedy_game(self) -> None:
         self._touring = False
-        if self.demo and not self._finished:
-            self._leave_demo()
+        if self.greedy_game and not self._finished:
+            self._leave_greedy_game()
         else:
-            self._start_demo()
+            self._start_greedy_game()
 
     def change_speed(self, way: int) -> None:
         self._touring = False
@@ -151,31 +142,35 @@ class Watch(LearnerSpectator):
 
     def scene(self) -> Scene:
         # While fast-forwarding, numbers that changed with every frame could not be read.
-        if not self.rushing or self.clock >= self._readings_expire:
+        if not self.fast_forwarding or self.clock >= self._readings_expire:
             self._readings = self._read()
             self._readings_expire = self.clock + _READABLE
-        status = self.history.status(None if self.rushing else self._score)
-        ribbon = "Fast-forward: watch the values grow" if self.rushing else ""
+        status = self.history.status(None if self.fast_forwarding else self._score)
+        ribbon = "Fast-forward: watch the values grow" if self.fast_forwarding else ""
         return Scene(
-            f"{self.learner.spec.algorithm} {'plays' if self.demo else 'learns'} "
+            f"{self.learner.algorithm.title} {'plays' if self.greedy_game else 'learns'} "
             f"{self.env.spec.title}",
-            [*status, (f"  {self.pace()}", "alert" if self.rushing or self.paused else "dim")],
+            [
+                *status,
+                (f"  {self.pace()}", "alert" if self.fast_forwarding or self.paused else "dim"),
+            ],
             self.env.game.board,
             self.animation.sprites(),
             *self._readings,
-            self.banner() or ("Its best play so far" if self.demo and not self.demo.steps else ""),
+            self.banner()
+            or ("Its best play so far" if self.greedy_game and not self.greedy_game.steps else ""),
             self.clock,
-            "GREEDY GAME: its best moves only" if self.demo else ribbon,
+            "GREEDY GAME: its best moves only" if self.greedy_game else ribbon,
         )
 
     def pace(self) -> str:
-        if not self.rushing or not self.learner.episodes:
+        if not self.fast_forwarding or not self.learner.episodes:
             return super().pace()
         rate = self._steps_a_second() * self.learner.episodes / self.learner.steps
         return f"» {float(f'{rate:.2g}'):,g} episodes/s"
 
     def summary(self) -> str:
-        played = f"{self.learner.spec.title} trained for {counted(self.history.count, 'episode')}"
+        played = f"{self.policy.name} trained for {counted(self.history.count, 'episode')}"
         if not self.history.count:
             return f"{played}."
         recent = len(self.history.recent.scores)
@@ -192,21 +187,23 @@ class Watch(LearnerSpectator):
         return self.learner.episodes >= self._episodes
 
     def _read(self) -> tuple[Overlay | None, list[Panel]]:
-        latest = self.learner.latest
-        panels: list[Panel] = [
-            greedy_panel(self.demo, self.env.game)
-            if self.demo
-            else update_panel(latest, self.env.game, self.agent, steered=self._steered),
-            self.history.panel(),
-        ]
-        if isinstance(learner := self.learner, LinearLearner):
-            used = None if self.demo else latest
-            panels.insert(1, weights_panel(learner.agent, used, diverged=learner.diverged))
-        if self.visits is not None:
-            panels.append(tried_panel(self.visits))
-        return self.overlay("as at the start" if self.rushing else "as they are now"), panels
+        learner, policy = self.learner, self.policy
+        first = (
+            greedy_panel(self.greedy_game)
+            if self.greedy_game
+            else update_panel(learner, steered=self._steered)
+        )
+        panels: list[Panel] = [first, self.history.panel()]
+        if policy.weights:
+            used = None if self.greedy_game else learner.latest
+            panels.insert(1, weights_panel(policy.weights, used, diverged=bool(learner.failure)))
+        if policy.tabular and (visits := learner.visits()) is not None:
+            panels.append(tried_panel(visits))
+        return self.overlay(
+            "as at the start" if self.fast_forwarding else "as they are now"
+        ), panels
 
-    def _rush(self, seconds: float) -> None:
+    def _fast_forward(self, seconds: float) -> None:
         """Too fast to follow, so the board waits at the start while its values grow."""
         if self.animation.turn or self.animation.state != self.env.game.start:
             super().begin_episode()
@@ -214,49 +211,52 @@ class Watch(LearnerSpectator):
         steps, self._owed = int(self._owed), self._owed % 1
         if self._touring:
             steps = min(steps, self._tour[-1][1] - self.learner.steps)
-        if steps > 0 and not self._finished:
-            episodes_left = self._episodes - self.learner.episodes
-            self.history.add(self.learner.run(steps, episodes_left, fast=self._compiled()))
+        goal = self.learner.steps + steps
+        while self.learner.steps < goal and not self._finished:
+            left, episodes = goal - self.learner.steps, self._episodes - self.learner.episodes
+            # The last step is the one that the panel explains.
+            self.history.add(
+                self.learner.advance(episodes, left - 1) if left > 1 else self.learner.step()
+            )
             self._steered = False
         if self._finished:
-            self._start_demo()
+            self._start_greedy_game()
 
     def _steps_a_second(self) -> float:
         return self.speed if self._compiled() else min(self.speed, _UNCOMPILED_SPEED)
 
     def _compiled(self) -> bool:
         if self._compiling is None and self.speed > _UNCOMPILED_SPEED:
-            spare = self._new_learner(self.env, self.learner.spec)
-            self._compiling = in_background(partial(spare.run, 1, 1, fast=True))
+            self._compiling = in_background(self.learner.compile)
         return self._compiling is not None and self._compiling.done()
 
     def _begin_tour(self) -> None:
         self.history = History()
-        self.demo: GreedyGame | None = None
+        self.greedy_game: GreedyEpisode | None = None
         self.speed = self._learning_speed = float(TOUR[0][0])
         self._touring, self._steered = True, False
         self._rejoin_learner()
 
     def _guide_tour(self) -> None:
-        if not self._touring or self.demo:
+        if not self._touring or self.greedy_game:
             return
         speed = next((speed for speed, steps in self._tour if self.learner.steps < steps), None)
         if speed is None:
             self.speed = 4
-            self.toggle_demo()
+            self.toggle_greedy_game()
         else:
             self.speed = min(speed, self.speeds[-1])
 
-    def _start_demo(self) -> None:
-        if not self.demo:
-            self._learning_speed, self.speed = self.speed, min(self.speed * 2, _DEMO_SPEED)
-        self.demo = GreedyGame(self.agent, self.env.game.start, self._demo_rng)
+    def _start_greedy_game(self) -> None:
+        if not self.greedy_game:
+            self._learning_speed, self.speed = self.speed, min(self.speed * 2, _GREEDY_SPEED)
+        self.greedy_game = GreedyEpisode(self.policy, self._greedy_rng)
         super().begin_episode()
         self.paused, self.until_move, self._score = False, 1.0, 0.0
 
-    def _leave_demo(self) -> None:
-        if self.demo:
-            self.demo, self.speed = None, self._learning_speed
+    def _leave_greedy_game(self) -> None:
+        if self.greedy_game:
+            self.greedy_game, self.speed = None, self._learning_speed
             self._rejoin_learner()
 
     def _rejoin_learner(self) -> None:
@@ -265,11 +265,15 @@ class Watch(LearnerSpectator):
         self.ending, self._score = "", self.learner.score
 
     def _reset(self) -> None:
-        self.learner = self._new_learner(self.env, self.learner.spec)
+        self.learner = self.learner.algorithm.learner(
+            self.env, self.learner.settings, Seed(self.env.seed)
+        )  # type: ignore[assignment]
         self._begin_tour()
 
     def _set_noise(self, noise: float) -> None:
         self.env = self.learner.env = self.env.with_noise(noise)
+        if self.greedy_game:
+            self.greedy_game.policy = self.policy
 
 
 _HELP = {

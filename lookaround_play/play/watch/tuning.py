@@ -1,12 +1,11 @@
 """The keys that change a learner's settings while it learns."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
-import msgspec
-
-from lookaround_play.learning.learner import Learner
-from lookaround_play.learning.settings import EXPLORATIONS, LinearSpec
+from lookaround_play.learning.exploration import EXPLORATIONS
+from lookaround_play.learning.learner import StepLearner
 from lookaround_play.play.dial import next_notch
 from lookaround_play.render.controls import Control
 
@@ -16,7 +15,7 @@ NOTCHES = {
     "alpha": (0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1),
     "noise": (0, 0.05, 0.1, 0.2, 0.5, 1),
 }
-_LINEAR_ALPHAS = (0, 0.0005, 0.001, 0.002, 0.005, *NOTCHES["alpha"][1:])
+_SMALL_ALPHAS = (0, 0.0005, 0.001, 0.002, 0.005, *NOTCHES["alpha"][1:])
 _HELP = {
     "epsilon": "Lower or raise ε, the share of moves that it picks at random.",
     "temperature": "Lower or raise the temperature: the higher, the more it explores.",
@@ -26,36 +25,44 @@ _HELP = {
 }
 
 
-def tuning_controls(learner: Learner, set_noise: Callable[[float], None] | None) -> list[Control]:
+def tuning_controls(
+    learner: StepLearner, set_noise: Callable[[float], None] | None
+) -> list[Control]:
     """Without `set_noise` there is no dial for the noise."""
-    spec, noise = learner.spec, learner.env.noise
+    settings, noise, unused = (
+        learner.settings,
+        learner.env.noise,
+        learner.algorithm.unused_settings(),
+    )
 
     def change(setting: str, value: object) -> None:
-        learner.spec = msgspec.structs.replace(learner.spec, **{setting: value})
+        learner.settings = replace(learner.settings, **{setting: value})
 
     def dial(key: str, label: str, setting: str, notches: Sequence[float] = ()) -> Control:
         def turn(way: int) -> None:
-            now = getattr(learner.spec, setting)
+            now = getattr(learner.settings, setting)
             change(setting, next_notch(now, notches or NOTCHES[setting], way))
 
-        return _two_keys(key, f"{label}={getattr(spec, setting):g}", setting, turn)
+        return _two_keys(key, f"{label}={getattr(settings, setting):g}", setting, turn)
 
     ways = [dial("e", "explore ε", "epsilon"), dial("e", "explore T", "temperature")]
-    if spec.rule.softmax or "epsilon" in learner.ignores:
-        ways = [] if "temperature" in learner.ignores else ways[1:]
-    alphas = _LINEAR_ALPHAS if isinstance(spec, LinearSpec) else ()
-    controls = [*ways[:1], dial("a", "α", "alpha", alphas)]
+    if settings.softmax or "epsilon" in unused:
+        ways = [] if "temperature" in unused else ways[1:]
+    controls = ways[:1]
+    if hasattr(settings, "alpha"):
+        small = type(settings)().alpha < NOTCHES["alpha"][1]
+        controls.append(dial("a", "α", "alpha", _SMALL_ALPHAS if small else ()))
     if set_noise:
 
         def turn_noise(way: int) -> None:
             set_noise(next_notch(learner.env.noise, NOTCHES["noise"], way))
 
         controls.append(_two_keys("n", f"noise={noise:g}", "noise", turn_noise))
-    if "exploration" in learner.ignores:
+    if "exploration" in unused:
         return controls
-    other = next(name for name in EXPLORATIONS if name != spec.exploration)
+    other = next(name for name in EXPLORATIONS if name != settings.exploration)
     switch = partial(change, "exploration", other)
-    label = EXPLORATIONS[spec.exploration]
+    label = EXPLORATIONS[settings.exploration]
     return [*controls, Control("x", label, {"x": switch}, _HELP["exploration"])]
 
 

@@ -9,8 +9,8 @@ from lookaround_play.course.assignments.calling import as_checked
 from lookaround_play.environments.grid import GridEnvironment
 from lookaround_play.games.catalog import choose_game
 from lookaround_play.learning.settings import LearnerSpec
-from lookaround_play.learning.table_learner import TableLearner
-from lookaround_play.run.runs import evaluate
+from lookaround_play.learning.tabular import TableLearner
+from lookaround_play.run.training import evaluate
 
 noisy_row = as_checked(noisy_row)
 total_variation = as_checked(total_variation)
@@ -49,7 +49,7 @@ def train(arena, test_arena):
     learner.run(max_steps=10**6, max_episodes=1000, fast=True)
     counts = iter(learner.visits().tolist())
     visits = {
-        str(state): {action.name: next(counts) for action in arena.table.actions(state)}
+        str(state): {action.name: next(counts) for action in arena.space.actions(state)}
         for state in range(arena.mdp.state_count)
     }
     return visits, evaluate(learner.agent, test_arena, 100).mean_reward

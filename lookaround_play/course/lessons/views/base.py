@@ -7,19 +7,22 @@ from contextlib import closing
 from functools import partial
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
+from lookaround_play.core.errors import InputError
 from lookaround_play.core.names import require_name
+from lookaround_play.core.threads import in_background
 from lookaround_play.course.lessons.claims import Facts
 from lookaround_play.course.lessons.setup import Setup
 from lookaround_play.games.grid import GridGame
-from lookaround_play.play.background import in_background
+from lookaround_play.learning.learner import StepLearner
 from lookaround_play.play.match import Match
 from lookaround_play.render.controls import Control
 from lookaround_play.render.scene import Board, Line, Overlay, Panel, Scene, TextPanel, Tone
+from lookaround_play.run.opening import open_training
+from lookaround_play.run.options import Options
 
 T = TypeVar("T")
 
 NO_BOARD = Board(0, 0)
-RUN_TONES: tuple[Tone, ...] = ("good", "bad", "old", "ahead", "reward")
 SHOW_SECONDS = 5.0  # a run that is quicker than this is slowed down, to be followed
 _INITIALS = {"walker": "", "pacman": "P", "ghost": "G", "scared": "G", "flashing": "G", "ball": "B"}
 
@@ -90,6 +93,15 @@ def shown(setup: Setup, known: Sequence[str], usual: Sequence[str]) -> list[str]
     """The panels that the manifest's `show` asks for."""
     asked = usual if setup.show is None else setup.show
     return [require_name("panel", name, known) for name in asked]
+
+
+def step_learner(options: Options) -> tuple[StepLearner, int]:
+    learner, episodes = open_training(options)
+    if not isinstance(learner, StepLearner):
+        raise InputError(
+            f"This view is for Q-values, and {learner.algorithm.name} has none. Use generations."
+        )
+    return learner, episodes
 
 
 def stepping(seek: Callable[[int], None], what: str) -> list[Control]:

@@ -4,17 +4,18 @@ import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
-
-import msgspec
 
 from lookaround_play.core.chance import Stream, generator, require_seed
 from lookaround_play.core.errors import InputError
 from lookaround_play.course.lessons.claims import Facts
 from lookaround_play.course.lessons.setup import Setup
 from lookaround_play.course.lessons.views.base import View, shown, without_board
-from lookaround_play.learning.exploration import boltzmann, epsilon_greedy
-from lookaround_play.learning.settings import EXPLORATIONS, LearnerSpec
+from lookaround_play.learning.exploration import (
+    EXPLORATIONS,
+    ExplorationSettings,
+    boltzmann,
+    epsilon_greedy,
+)
 from lookaround_play.play.dial import next_notch
 from lookaround_play.play.watch.tuning import NOTCHES
 from lookaround_play.render.controls import Control
@@ -31,14 +32,13 @@ class Choices(View):
     about = "One state's Q-values stay fixed, and each rule picks an action over and over."
 
     def __init__(self, setup: Setup) -> None:
-        given = {"epsilon": setup.request.epsilon, "temperature": setup.request.temperature}
-        settings: dict[str, Any] = {
-            name: value for name, value in given.items() if value is not None
-        }
-        self._values, self._spec = setup.values, LearnerSpec(**settings)
+        self._values, self._spec = (
+            setup.values,
+            ExplorationSettings().changed(dict(setup.options.settings)),
+        )
         if not (2 <= len(self._values) <= len(Direction) and all(map(math.isfinite, self._values))):
             raise InputError(f"values must list from 2 to {len(Direction)} numbers.")
-        require_seed(seed := setup.request.seed or 0)
+        require_seed(seed := setup.options.seed or 0)
         rules = shown(setup, list(EXPLORATIONS), list(EXPLORATIONS))
         self._picks: dict[str, Counter[int]] = {rule: Counter() for rule in rules}
         self._rngs = {rule: generator(seed, Stream.PLAY) for rule in rules}
@@ -82,7 +82,7 @@ class Choices(View):
     def _turn(self, rule: str, way: int) -> None:
         setting = _SETTINGS[rule][0]
         notch = next_notch(getattr(self._spec, setting), NOTCHES[setting], way)
-        self._spec = msgspec.structs.replace(self._spec, **{setting: notch})
+        self._spec = self._spec.changed({setting: notch})
         self._picks[rule].clear()
 
     def _bars(self, rule: str) -> BarsPanel:

@@ -10,18 +10,19 @@ from lookaround_play.core.chance import Stream, generator
 from lookaround_play.core.errors import InputError
 from lookaround_play.core.names import require_name
 from lookaround_play.course.lessons.claims import Facts
-from lookaround_play.course.lessons.setup import GAME_OPTIONS, Setup
+from lookaround_play.course.lessons.setup import Setup
 from lookaround_play.course.lessons.views.base import View, shown, stepping, table
+from lookaround_play.course.lessons.views.generations import generation_learner
+from lookaround_play.environments.vector import Array, VectorEnvironment
 from lookaround_play.games.arcade.physics import LOST, WON
-from lookaround_play.learning.policy.network import Array, Network, policy
-from lookaround_play.learning.policy.rollouts import Rollouts, play_episodes, sampling
-from lookaround_play.learning.policy.simulator import ActionRepeat, VectorEnvironment
-from lookaround_play.learning.policy.updates import discounted_returns, episode_gradients
+from lookaround_play.learning.generations import GenerationLearner
+from lookaround_play.learning.gradients import discounted_returns, episode_gradients
+from lookaround_play.learning.network import Network, policy
+from lookaround_play.learning.rollouts import Rollouts, play_episodes, sampling
 from lookaround_play.render.controls import Control
 from lookaround_play.render.scene import Panel, Scene, TextPanel, Tone
 from lookaround_play.render.words import number
-from lookaround_play.run.policy_request import Session, open_session
-from lookaround_play.run.request import Request
+from lookaround_play.run.options import GAME_OPTIONS, Options
 
 _OUTCOMES = {"won": WON, "lost": LOST}
 _TRIES = 300
@@ -33,16 +34,10 @@ class _Recording(NamedTuple):
     episode: Rollouts
 
 
-def session_to_study(request: Request) -> Session:
+def learner_to_study(options: Options) -> GenerationLearner:
     """A network that need not train any further: a new one, unless a saved one is named."""
-    agent, generations = request.agent or "success-learning", request.generations or 1
-    return open_session(replace(request, agent=agent, generations=generations))
-
-
-def deciding_simulator(session: Session) -> VectorEnvironment:
-    """The game as training sees it: one step for each decision."""
-    simulator, hold = session.simulators.training, session.learner.settings.hold
-    return ActionRepeat(simulator, hold) if hold > 1 else simulator
+    settings = {"generations": 1} | dict(options.settings)
+    return generation_learner(replace(options, settings=tuple(settings.items())))[0]
 
 
 class Episode(View):
@@ -56,18 +51,16 @@ class Episode(View):
 
     def __init__(self, setup: Setup) -> None:
         self._show = shown(setup, ["policy", "push", "step"], ["policy"])
-        session = session_to_study(setup.request)
-        settings, self._simulator = session.learner.settings, deciding_simulator(session)
-        network, self._title = session.learner.network, session.venue.title.split(",")[0]
+        learner = learner_to_study(setup.options)
+        settings, self._vector = learner.settings, learner.training_vector
+        network, self._title = learner.now.network, learner.env.full_title.split(",")[0]
         outcome = require_name("outcome", setup.outcome or "won", _OUTCOMES)
-        self._states, self._episode = _record(
-            self._simulator, network, outcome, session.learner.seed
-        )
+        self._states, self._episode = _record(self._vector, network, outcome, learner.env.seed)
 
         episode = self._episode
         self._returns = discounted_returns(episode, settings.gamma)
         gradient = episode_gradients(network, episode, self._returns)[0]
-        stepped = Network(network.sizes, network.theta + settings.learning_rate * gradient)
+        stepped = Network(network.sizes, network.theta + settings.alpha * gradient)
         self._before, self._after = (
             policy(each, episode.observations, episode.legal) for each in (network, stepped)
         )
@@ -97,8 +90,8 @@ class Episode(View):
         return Scene(
             self._title[0].upper() + self._title[1:],
             [("decision ", "dim"), (f"{now + 1}/{self._last + 1}", "strong")],
-            self._simulator.board,
-            self._simulator.sprites(self._states[now]),
+            self._vector.board,
+            self._vector.sprites(self._states[now]),
             panels=self._panels(now) if self._live else [],
             banner=("Won: +1" if won else "Lost: −1") * (now == self._last),
         )
@@ -129,7 +122,7 @@ class Episode(View):
         taken, worth = int(self._episode.actions[now]), float(self._returns[now])
         pushes, steps = "push" in self._show, "step" in self._show
         rows: list[tuple[Tone, Sequence[str]]] = []
-        for action, move in sorted(enumerate(self._simulator.moves), key=lambda each: each[1]):
+        for action, move in sorted(enumerate(self._vector.moves), key=lambda each: each[1]):
             chance = float(self._before[now, action])
             push = worth * ((action == taken) - chance)
             cells = [
@@ -148,9 +141,9 @@ class Episode(View):
         return [TextPanel(title, [*listing.lines, [(note, "reward")]])]
 
 
-def _record(simulator: VectorEnvironment, network: Network, outcome: str, seed: int) -> _Recording:
+def _record(vector: VectorEnvironment, network: Network, outcome: str, seed: int) -> _Recording:
     """The first episode that ends this way, with the state at each decision."""
-    if simulator.seats > 1:
+    if vector.seats > 1:
         raise InputError("One episode has one player. Choose an opponent other than self.")
     rng, states = generator(seed, Stream.PLAY), []
 
@@ -160,7 +153,7 @@ def _record(simulator: VectorEnvironment, network: Network, outcome: str, seed: 
 
     for _ in range(_TRIES):
         states.clear()
-        episode = play_episodes(simulator, act, 1, rng)
+        episode = play_episodes(vector, act, 1, rng)
         if episode.outcomes[0] == _OUTCOMES[outcome]:
             return _Recording(states, episode)
     raise InputError(f"The untrained network {outcome} none of {_TRIES} episodes. Change the game.")

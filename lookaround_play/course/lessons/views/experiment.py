@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
-from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from lookaround_play.core.errors import InputError
 from lookaround_play.course.lessons.claims import Facts
-from lookaround_play.course.lessons.setup import GAME_OPTIONS, Setup
+from lookaround_play.course.lessons.setup import RUN_OPTIONS, Setup
 from lookaround_play.course.lessons.views.base import (
     Job,
     View,
@@ -19,18 +18,16 @@ from lookaround_play.course.lessons.views.base import (
     without_board,
 )
 from lookaround_play.experiments import experiment as lab
-from lookaround_play.experiments.choices import choose_experiment
+from lookaround_play.experiments.experiment import choose_experiment
 from lookaround_play.render.controls import Control
 from lookaround_play.render.scene import Line, Panel, Scene, TextPanel, Tone
 from lookaround_play.render.words import number
-from lookaround_play.run.request import LEARNING_OPTIONS, Request
+from lookaround_play.run.options import Options
 
 if TYPE_CHECKING:
     from lookaround_play.experiments.comparison import Comparison
 
-_OPTIONS = (
-    *GAME_OPTIONS, "agent", *LEARNING_OPTIONS, "episodes", "agents", "train_opponent", "train_noise"
-)  # fmt: skip
+_OPTIONS = (*RUN_OPTIONS, "agents", "train_noise")
 
 
 class Experiment(View):
@@ -46,7 +43,7 @@ class Experiment(View):
             LiveExperiment,  # SciPy is slow to import
         )
 
-        self._experiment, self._begin = _experiment(setup, setup.request), LiveExperiment
+        self._experiment, self._begin = _experiment(setup, setup.options), LiveExperiment
         self._show = shown(setup, ["curve", "tried", "results"], ["curve", "results"])
         self._game = self._experiment.game.build()
         self._live: LiveExperiment | None = None
@@ -120,7 +117,7 @@ class Gaps(View):
 
     def __init__(self, setup: Setup) -> None:
         self._runs = setup.every_run
-        self._experiments = [_experiment(setup, run.request) for run in self._runs]
+        self._experiments = [_experiment(setup, run.options) for run in self._runs]
         self._job, self._clock = Job(self._compare), 0.0
 
     @property
@@ -169,9 +166,9 @@ class Gaps(View):
                     yield comparison if comparison.agents == experiment.agents else None
 
 
-def _experiment(setup: Setup, request: Request) -> lab.Experiment:
+def _experiment(setup: Setup, options: Options) -> lab.Experiment:
     own = {"agents": setup.agents, "train_noise": setup.train_noise}
-    return choose_experiment(asdict(request) | own)
+    return choose_experiment(options.flat() | own)
 
 
 def _row(label: str, comparison: "Comparison") -> tuple[Tone, Sequence[str]]:
@@ -196,5 +193,5 @@ def _facts(comparison: "Comparison") -> Facts:
         "gap_high": gap.mean + gap.margin,
         "d_lg": comparison.overlap.d_lg,
         **comparison.overlap._asdict(),
-        "optimum": comparison.yardsticks.optimum,
+        "optimum": comparison.baselines.optimum,
     }

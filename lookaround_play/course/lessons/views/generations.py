@@ -10,15 +10,15 @@ from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
-from msgspec import structs
 
-from lookaround_play.core.errors import require_between
+from lookaround_play.algorithms import DEFAULT_IN_ARCADE
+from lookaround_play.core.errors import InputError, require_between
 from lookaround_play.core.names import require_name
 from lookaround_play.course.lessons.claims import Facts
-from lookaround_play.course.lessons.setup import GAME_OPTIONS, Setup
+from lookaround_play.course.lessons.setup import LEARNER_OPTIONS, Setup
+from lookaround_play.course.lessons.source import update_of
 from lookaround_play.course.lessons.views.base import (
     NO_BOARD,
-    RUN_TONES,
     SHOW_SECONDS,
     Job,
     View,
@@ -28,37 +28,58 @@ from lookaround_play.course.lessons.views.base import (
     spinner,
     table,
 )
-from lookaround_play.learning.policy.rollouts import greedy
-from lookaround_play.learning.policy.training import Check, Generation, PolicyLearner, check, train
-from lookaround_play.play.watch.policy_panels import episode_grid
-from lookaround_play.play.watch.policy_watch import Showcase
+from lookaround_play.learning.generations import Check, GenerationLearner, Snapshot, without_checks
+from lookaround_play.learning.network_policy import VectorPolicy
+from lookaround_play.play.watch.network import NetworkEvaluation
+from lookaround_play.play.watch.network_panels import episode_grid
 from lookaround_play.render.controls import Control
-from lookaround_play.render.scene import CurvePanel, Line, Panel, Scene, Series, TextPanel, Tone
-from lookaround_play.run.policy_request import Performer, open_session
-from lookaround_play.run.request import POLICY_OPTIONS, Request
+from lookaround_play.render.scene import (
+    RUN_TONES,
+    CurvePanel,
+    Line,
+    Panel,
+    Scene,
+    Series,
+    TextPanel,
+    Tone,
+)
+from lookaround_play.run.opening import open_training
+from lookaround_play.run.options import GAME_OPTIONS, Options
+from lookaround_play.run.training import train
 
-POLICY_VIEW_OPTIONS = (*GAME_OPTIONS, "agent", "alpha", "gamma", *POLICY_OPTIONS)
+POLICY_VIEW_OPTIONS = (*GAME_OPTIONS, *LEARNER_OPTIONS)
 AXES = ("generations", "episodes", "seconds")
 MEASURES = {"test": "Greedy wins", "train": "Wins while training"}
 _CHECKS, _CHECK_EPISODES = 20, 500
 
 
 class Milestone(NamedTuple):
-    learner: PolicyLearner
+    snapshot: Snapshot
     check: Check  # its seconds are the processor time of training alone
-    generation: Generation | None = None
 
 
-class Lineage:
-    """One request's training, kept so that steps which share a run do not repeat it."""
-
-    def __init__(self, request: Request) -> None:
-        self.venue, self.simulators, learner, generations = open_session(request)
-        never = learner.generation + generations + 1  # the checks are made here, off the clock
-        settings = structs.replace(
-            learner.settings, check_every=never, generations=never, check_episodes=_CHECK_EPISODES
+def generation_learner(options: Options) -> tuple[GenerationLearner, int]:
+    learner, episodes = open_training(replace(options, agent=options.agent or DEFAULT_IN_ARCADE))
+    if not isinstance(learner, GenerationLearner):
+        raise InputError(
+            f"This view is for a network, and {learner.algorithm.name} has none. Use training."
         )
-        self.first = replace(learner, settings=settings)
+    return learner, episodes
+
+
+class TrainingRun:
+    """One network's training, kept so that steps which share a run do not repeat it."""
+
+    def __init__(self, options: Options) -> None:
+        self.learner, episodes = generation_learner(options)
+        # The checks are made here, off the clock.
+        settings = self.learner.settings = replace(
+            without_checks(self.learner.settings), check_episodes=_CHECK_EPISODES
+        )
+        self.first, generations = (
+            self.learner.now,
+            (episodes - self.learner.episodes) // settings.batch,
+        )
         self._stretches = np.diff(np.unique(np.linspace(0, generations, _CHECKS + 1).round()))
         self._reached: list[Milestone] = []
         self._lock = threading.Lock()
@@ -73,26 +94,21 @@ class Lineage:
             return self._reached[index]
 
     def _next(self) -> Milestone:
-        if not self._reached:
-            warm_up = replace(self.first, settings=structs.replace(self.first.settings, episodes=1))
-            next(train(warm_up, self.simulators, 1))  # compile before the clock starts
-            return Milestone(
-                self.first, check(self.first, self.simulators.testing)._replace(seconds=0)
-            )
-        learner, before, _ = self._reached[-1]
-        began = time.thread_time()
-        *_, last = train(learner, self.simulators, int(self._stretches[len(self._reached) - 1]))
-        seconds = before.seconds + time.thread_time() - began
-        tested = check(last.learner, self.simulators.testing)._replace(seconds=seconds)
-        return Milestone(last.learner, tested, last)
+        learner, seconds = self.learner, 0.0
+        if self._reached:
+            more, began = int(self._stretches[len(self._reached) - 1]), time.thread_time()
+            train(learner, learner.episodes + more * learner.settings.batch)
+            seconds = self._reached[-1].check.seconds + time.thread_time() - began
+        else:
+            learner.compile()  # before the clock starts
+        return Milestone(learner.now, learner.check(learner.now)._replace(seconds=seconds))
 
 
-lineage = lru_cache(maxsize=16)(Lineage)
+training_run = lru_cache(maxsize=16)(TrainingRun)
 
 
 class Generations(View):
     options = (*POLICY_VIEW_OPTIONS, "runs", "show", "axis", "measure", "target")
-    code = ("step_weights",)
     about = (
         "Each generation plays a batch of episodes and learns from them. The curve is the win "
         f"rate of the greedy policy on {_CHECK_EPISODES} fresh episodes. Seconds are the "
@@ -105,11 +121,11 @@ class Generations(View):
         self._show = shown(setup, ["game", "curve", "kept", "results"], ["curve", "results"])
         self._axis = require_name("axis", setup.axis or AXES[0], AXES)
         self._measure = require_name("measure", setup.measure or "test", MEASURES)
-        self._lineages = [lineage(run.request) for run in self._runs]
+        self._trainings = [training_run(run.options) for run in self._runs]
         self._job, self._clock, self._elapsed = Job(self._train), 0.0, 0.0
         self._seen: list[list[Milestone]] = [[] for _ in self._runs]
-        seed = setup.request.seed or 0
-        self._game = Showcase(self._performer(), seed) if "game" in self._show else None
+        self.code = tuple(update_of(each.learner.algorithm.name) for each in self._trainings)
+        self._game = NetworkEvaluation(self._policy()) if "game" in self._show else None
 
     @property
     def controls(self) -> Sequence[Control]:
@@ -129,18 +145,22 @@ class Generations(View):
         self._job.poll()
         self._clock += seconds
         self._elapsed += seconds * bool(self._job.results)
-        due = int(sum(map(len, self._lineages)) * self._elapsed / SHOW_SECONDS)
+        due = int(sum(map(len, self._trainings)) * self._elapsed / SHOW_SECONDS)
         for run, milestone in self._job.results[sum(map(len, self._seen)) : due]:
             self._seen[run].append(milestone)
         if self._game:
-            self._game.performer = self._performer()
+            self._game.policy = self._policy()
             self._game.advance(seconds)
 
     def scene(self) -> Scene:
         status: Line = progress_bar(self._share) if self._share else spinner(self._clock)
         panels = {"curve": self._curve, "kept": self._kept, "results": self._results}
-        first = self._lineages[0]
-        title = first.venue.title if len(self._runs) == 1 else first.venue.title.split(",")[0]
+        first = self._trainings[0]
+        title = (
+            first.learner.env.full_title
+            if len(self._runs) == 1
+            else first.learner.env.full_title.split(",")[0]
+        )
         game = self._game.scene() if self._game else Scene("", [], NO_BOARD, [])
         return replace(
             game,
@@ -157,12 +177,12 @@ class Generations(View):
 
     @property
     def _share(self) -> float:
-        return sum(map(len, self._seen)) / sum(map(len, self._lineages))
+        return sum(map(len, self._seen)) / sum(map(len, self._trainings))
 
     def _train(self) -> Generator[tuple[int, Milestone], None, None]:
         for index, run in itertools.product(range(_CHECKS + 1), range(len(self._runs))):
-            if index < len(self._lineages[run]):
-                yield run, self._lineages[run].milestone(index)
+            if index < len(self._trainings[run]):
+                yield run, self._trainings[run].milestone(index)
 
     def _rewind(self) -> None:
         self._elapsed, self._seen = 0.0, [[] for _ in self._runs]
@@ -170,18 +190,18 @@ class Generations(View):
     def _next_axis(self) -> None:
         self._axis = AXES[(AXES.index(self._axis) + 1) % len(AXES)]
 
-    def _performer(self) -> Performer:
-        first = self._lineages[0]
-        network = (self._seen[0][-1].learner if self._seen[0] else first.first).network
-        return Performer("", first.venue, first.simulators.training, greedy(network))
+    def _policy(self) -> VectorPolicy:
+        first = self._trainings[0]
+        snapshot = self._seen[0][-1].snapshot if self._seen[0] else first.first
+        return first.learner.policy(first.learner.env, snapshot.network)
 
     def _measured(self, seen: list[Milestone]) -> list[Check]:
         if self._measure == "test":
             return [milestone.check for milestone in seen]
         return [
-            check._replace(win_rate=float(generation.succeeded.mean()))
-            for _, check, generation in seen
-            if generation
+            check._replace(win_rate=float(snapshot.succeeded.mean()))
+            for snapshot, check in seen
+            if snapshot.succeeded is not None
         ]
 
     def _curve(self) -> Panel:
@@ -193,8 +213,10 @@ class Generations(View):
         return CurvePanel(f"{MEASURES[self._measure]}, %", series, self._axis)
 
     def _kept(self) -> Panel:
-        generation = self._seen[0][-1].generation if self._seen[0] else None
-        return episode_grid(generation) if generation else TextPanel("Episodes", [], height=2)
+        succeeded = self._seen[0][-1].snapshot.succeeded if self._seen[0] else None
+        if succeeded is None:
+            return TextPanel("Episodes", [], height=2)
+        return episode_grid(succeeded, self._trainings[0].learner.settings)
 
     def _results(self) -> Panel:
         rows: list[tuple[Tone, Sequence[str]]] = []
@@ -218,7 +240,7 @@ class Generations(View):
 
     def _facts(self, seen: list[Milestone]) -> Facts:
         wins = [milestone.check.win_rate for milestone in seen]
-        kept = [float(each.generation.succeeded.mean()) for each in seen if each.generation]
+        kept = [float(now.succeeded.mean()) for now, _ in seen if now.succeeded is not None]
         facts = {"first": wins[0], "wins": wins[-1], "best": max(wins), "mean": fmean(wins)}
         facts |= {"first_kept": kept[0], "kept": kept[-1], "most_kept": max(kept)}
         if self._target is not None:

@@ -26,16 +26,16 @@ from lookaround_play.course.lessons.views.base import (
     table,
     without_board,
 )
-from lookaround_play.course.lessons.views.episode import deciding_simulator, session_to_study
+from lookaround_play.course.lessons.views.episode import learner_to_study
 from lookaround_play.course.lessons.views.generations import POLICY_VIEW_OPTIONS
-from lookaround_play.learning.policy.network import Array, one_thread
-from lookaround_play.learning.policy.rollouts import play_episodes, sampling
-from lookaround_play.learning.policy.training import train
-from lookaround_play.learning.policy.updates import episode_gradients, mean_gradient, step_weights
+from lookaround_play.environments.vector import Array
+from lookaround_play.learning.gradients import episode_gradients, mean_gradient
+from lookaround_play.learning.network import one_thread
+from lookaround_play.learning.rollouts import play_episodes, sampling
 from lookaround_play.play.dial import next_notch
 from lookaround_play.render.controls import Control
 from lookaround_play.render.scene import BarsPanel, Panel, Reading, Scene, Tone
-from lookaround_play.run.request import Request
+from lookaround_play.run.options import Options
 
 WEIGHTS = {
     "none": "unweighted",
@@ -57,12 +57,10 @@ class Sample(NamedTuple):
     squared_length: Array
 
     def weights(self, kind: str) -> Array:
-        """Each is the return less some constant, so all but `none` have the same mean gradient."""
+        """Each is the return minus some constant, so all but `none` have the same mean gradient."""
         returns = np.where(self.won, 1.0, -1.0)
-        if kind == "wins":  # doubled, which makes it the return less -1
-            return 2 * step_weights(returns, self.won, failure_weight=0, baseline=False)
-        weights = step_weights(returns, self.won, failure_weight=-1, baseline=kind == "baseline")
-        return np.ones_like(returns) if kind == "none" else weights
+        subtracted = {"return": 0, "baseline": returns.mean(), "wins": -1}
+        return np.ones_like(returns) if kind == "none" else returns - subtracted[kind]
 
     def arrows(self, kind: str, average: int) -> Array:
         """Rows of (across, up), each the mean of this many episodes."""
@@ -78,29 +76,32 @@ class Sample(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def _samples(request: Request) -> list[Sample]:
+def _samples(options: Options) -> list[Sample]:
     """Holds a request's sample once it has been drawn, for the other steps that show it."""
     return []
 
 
-def _draw(request: Request) -> Generator[Sample | None, None, None]:
+def _draw(options: Options) -> Generator[Sample | None, None, None]:
     """Yields after every batch, and the sample last."""
-    if _samples(request):
-        yield _samples(request)[0]
+    if _samples(options):
+        yield _samples(options)[0]
         return
-    session = session_to_study(request)
-    learner, simulator = session.learner, deciding_simulator(session)
-    for generation in train(learner, session.simulators, request.generations or 0):
-        learner = generation.learner
+    learner = learner_to_study(options)
+    for _ in range(_generations(options)):
+        learner.advance(learner.settings.batch)
         yield None
-    network, rng = learner.network, generator(learner.seed, Stream.PLAY)
-    play = partial(play_episodes, simulator, sampling(network), _BATCH, rng)
+    vector, network, rng = (
+        learner.training_vector,
+        learner.now.network,
+        generator(learner.env.seed, Stream.PLAY),
+    )
+    play = partial(play_episodes, vector, sampling(network), _BATCH, rng)
 
     uphill = np.zeros_like(network.theta)
     for _ in range(_REFERENCE_BATCHES):
         with one_thread():
             episodes = play()
-            won = simulator.successes(episodes.outcomes, episodes.scores)
+            won = episodes.succeeded
             weights = np.repeat(won - won.mean(), episodes.lengths).astype(np.float32)
             uphill += len(weights) * mean_gradient(
                 network, episodes, weights, np.arange(len(weights))
@@ -118,11 +119,15 @@ def _draw(request: Request) -> Generator[Sample | None, None, None]:
             sideways = (
                 _widest(own - np.outer(own @ uphill, uphill)) if sideways is None else sideways
             )
-        won = simulator.successes(episodes.outcomes, episodes.scores)
+        won = episodes.succeeded
         parts.append((won, own @ uphill, own @ sideways, np.square(own).sum(axis=1)))
         yield None
-    _samples(request).append(Sample(*map(np.concatenate, zip(*parts, strict=True))))
-    yield _samples(request)[0]
+    _samples(options).append(Sample(*map(np.concatenate, zip(*parts, strict=True))))
+    yield _samples(options)[0]
+
+
+def _generations(options: Options) -> int:
+    return int(dict(options.settings).get("generations", 0))
 
 
 def _widest(rows: Array) -> Array:
@@ -136,7 +141,7 @@ def _widest(rows: Array) -> Array:
 
 class Gradients(View):
     options = (*POLICY_VIEW_OPTIONS, "weights", "average", "show")
-    code = ("episode_gradients", "step_weights")
+    code = ("episode_gradients", "reinforce.update")
     about = (
         f"Real gradients of {_BATCH * _SAMPLE_BATCHES:,} episodes, of which a few are drawn. To "
         f"the right is uphill: the mean gradient of {_BATCH * _REFERENCE_BATCHES:,} other "
@@ -149,10 +154,12 @@ class Gradients(View):
         self._show = shown(setup, ["uphill", "noise"], ["uphill"])
         self._average, self._clock = setup.average, 0.0
         require_between("average", self._average, 1, _AVERAGES[-1])
-        request = setup.request
-        self._title = session_to_study(request).venue.title.split(",")[0].split()[-1].capitalize()
-        self._batches = (request.generations or 0) + _REFERENCE_BATCHES + _SAMPLE_BATCHES
-        self._job, self.rays = Job(partial(_draw, request)), []
+        options = setup.options
+        self._title = (
+            learner_to_study(options).env.full_title.split(",")[0].split()[-1].capitalize()
+        )
+        self._batches = _generations(options) + _REFERENCE_BATCHES + _SAMPLE_BATCHES
+        self._job, self.rays = Job(partial(_draw, options)), []
 
     @property
     def controls(self) -> Sequence[Control]:

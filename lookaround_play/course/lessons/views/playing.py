@@ -5,9 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from lookaround_play.core.chance import Stream, generator
-from lookaround_play.core.errors import require_between
 from lookaround_play.course.lessons.claims import Facts
-from lookaround_play.course.lessons.setup import GAME_OPTIONS, REQUEST_OPTIONS, Setup
+from lookaround_play.course.lessons.setup import RUN_OPTIONS, Setup
 from lookaround_play.course.lessons.views.base import View, shown, state_name, table
 from lookaround_play.environments.grid import Transition
 from lookaround_play.games.grid import ENDINGS, GridGame, Outcome
@@ -19,6 +18,7 @@ from lookaround_play.play.match import ARROW_KEYS, MatchWrapper, steering
 from lookaround_play.render.controls import Control
 from lookaround_play.render.scene import Direction, Mark, Overlay, Panel, Reading, Scene, Tone
 from lookaround_play.render.words import number
+from lookaround_play.run.options import GAME_OPTIONS
 
 _LISTED_TURNS = 4
 _GLIDE = 0.15  # seconds
@@ -27,10 +27,10 @@ _GLIDE = 0.15  # seconds
 class Play(MatchWrapper, View):
     """Whatever the `play` command would show."""
 
-    options = (*REQUEST_OPTIONS, "watch")
+    options = (*RUN_OPTIONS, "watch")
 
     def __init__(self, setup: Setup) -> None:
-        self.inner = open_match(setup.request, watch=setup.watch)
+        self.inner = open_match(setup.options, watch=setup.watch)
 
     def scene(self) -> Scene:
         """The text says who is playing, and the title has little room."""
@@ -43,8 +43,7 @@ class Walk(View):
     about = "You are the agent, and the game waits for each of your moves."
 
     def __init__(self, setup: Setup) -> None:
-        self._env, self._gamma = setup.request.env(), setup.request.gamma
-        require_between("gamma", self._gamma or 0, 0, 1)
+        self._env, self._gamma = setup.options.grid(), dict(setup.options.settings).get("gamma")
         if self._env.noise:
             _ = self._env.mdp  # a board that is too big is refused now, not in mid-game
         self._show = shown(setup, ["turns"], ["turns"])
@@ -90,7 +89,7 @@ class Walk(View):
         cells = game.board.width * game.board.height - len(game.board.walls)
         facts = {"cells": cells, "dots": roles.count("dot"), "ghosts": roles.count("ghost")}
         if is_small(game):
-            mdp = self._env.table.mdp
+            mdp = self._env.space.mdp
             facts |= {"states": mdp.state_count, "state_actions": mdp.pair_count}
         return facts
 

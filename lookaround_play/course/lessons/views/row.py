@@ -9,7 +9,7 @@ import numpy as np
 from lookaround_play.core.errors import InputError
 from lookaround_play.core.names import require_name
 from lookaround_play.course.lessons.claims import Facts
-from lookaround_play.course.lessons.setup import GAME_OPTIONS, Setup
+from lookaround_play.course.lessons.setup import Setup
 from lookaround_play.course.lessons.views.base import View, dial, state_name, table
 from lookaround_play.environments.grid import GridEnvironment
 from lookaround_play.mdp.noise import jump_share, transition_row
@@ -29,6 +29,7 @@ from lookaround_play.render.scene import (
     Tone,
 )
 from lookaround_play.render.words import counted
+from lookaround_play.run.options import GAME_OPTIONS
 
 _LISTED = 4
 _MOVES = {move.name.lower(): move for move in Direction}
@@ -42,7 +43,7 @@ def state_at(env: GridEnvironment, cell: Cell | None) -> Any:
     """The start, with the piece moved to this cell."""
     game = env.game
     state = game.start if cell is None else game.place(game.start, cell)
-    if state not in env.table.numbers or game.outcome(state):
+    if state not in env.space.numbers or game.outcome(state):
         raise InputError(
             f"{game.piece} is never on {list(cell or ())} with all else as at the start. "
             "Choose another cell: [column, row], from 0."
@@ -58,10 +59,10 @@ class Row(View):
     )
 
     def __init__(self, setup: Setup) -> None:
-        self._env, self._dialled = setup.request.env(), setup.request.noise is not None
+        self._env, self._dialled = setup.options.grid(), setup.options.noise is not None
         game = self._env.game
         self._state = state_at(self._env, setup.cell)
-        self._cells = [game.piece_cell(state) for state in self._env.table.states]
+        self._cells = [game.piece_cell(state) for state in self._env.space.states]
         self._action, *others = named_moves(setup) or game.actions(self._state)[:1]
         if others or self._action not in game.actions(self._state):
             legal = ", ".join(move.name.lower() for move in game.actions(self._state))
@@ -115,8 +116,8 @@ class Row(View):
         self._work_out()
 
     def _work_out(self) -> None:
-        known = self._env.table
-        pair = known.pair(known.numbers[self._state], self._action)
+        known = self._env.space
+        pair = int(known.mdp.pair[known.numbers[self._state], self._action])
         self._clean = transition_row(known.mdp, pair)
         self._row = transition_row(self._env.mdp, pair)
         self._landings: dict[Cell, float] = defaultdict(float)
@@ -128,7 +129,7 @@ class Row(View):
         self._listing = self._list()
 
     def _list(self) -> Panel:
-        game, states = self._env.game, self._env.table.states
+        game, states = self._env.game, self._env.space.states
         columns = [self._clean, self._row] if self._dialled else [self._row]
         order = np.argsort(-self._clean, kind="stable")
         listed, rest = np.split(order, [min(int(np.count_nonzero(self._clean)), _LISTED)])

@@ -11,11 +11,10 @@ from lookaround_play.course.lessons.setup import Setup
 from lookaround_play.course.lessons.views.base import View, stepping, without_ties
 from lookaround_play.course.lessons.views.row import state_at
 from lookaround_play.games.grid import STEP_LIMIT
-from lookaround_play.learning.agents import TableAgent
-from lookaround_play.learning.tabular import Knowledge
+from lookaround_play.learning.policies import TablePolicy
 from lookaround_play.mdp.model import START
 from lookaround_play.play.match import ARROW_KEYS, steering
-from lookaround_play.play.watch.overlays import Viewpoint
+from lookaround_play.play.watch.overlays import Overlays
 from lookaround_play.render.controls import Control
 from lookaround_play.render.scene import Direction, Line, Overlay, Scene, TextPanel
 from lookaround_play.render.words import number
@@ -32,8 +31,7 @@ class Sweeps(View):
     )
 
     def __init__(self, setup: Setup) -> None:
-        self._env, self._gamma = setup.request.env(), setup.request.discount()
-        require_between("gamma", self._gamma, 0, 1)
+        self._env, self._gamma = setup.options.grid(), setup.options.discount
         require_between("sweeps", setup.sweeps, 0, STEP_LIMIT)
         self._state = state_at(self._env, setup.cell)
         self._goal, self._until_sweep = setup.sweeps, 1 / _SLOWEST
@@ -119,7 +117,7 @@ class Sweeps(View):
     def _number_at(self, cell: tuple[int, int]) -> int | None:
         game = self._env.game
         state = game.place(game.start, cell)
-        return None if game.outcome(state) else self._env.table.numbers.get(state)
+        return None if game.outcome(state) else self._env.space.numbers.get(state)
 
     def _move_star(self, way: Direction) -> None:
         """To the next cell that way which has a state, over any wall."""
@@ -127,7 +125,7 @@ class Sweeps(View):
         x, y = self._env.game.piece_cell(self._state)
         while 0 <= (x := x + dx) < board.width and 0 <= (y := y + dy) < board.height:
             if (at := self._number_at((x, y))) is not None:
-                self._state = self._env.table.states[at]
+                self._state = self._env.space.states[at]
                 break
         self._describe()
 
@@ -136,21 +134,20 @@ class Sweeps(View):
 
     def _lay_out(self) -> Overlay:
         env, game = self._env, self._env.game
-        knowledge = Knowledge.blank(env.mdp)._replace(q=self._now.q.round(12))
-        agent = TableAgent("Values", env.table, knowledge, solved=True)
-        overlay = Viewpoint(env, [game.start], "as at the start").state_values(agent, None)
+        policy = TablePolicy("Values", env, env.mdp.by_action(self._now.q.round(12), -np.inf))
+        overlay = Overlays(policy, [game.start], "as at the start").state_values()
         star = game.piece_cell(self._state)
         marks = {cell: mark._replace(footnote=cell == star) for cell, mark in overlay.marks.items()}
         return without_ties(overlay._replace(marks=marks, footnote=""))
 
     def _sums(self, state: Any) -> TextPanel:
-        known, mdp = self._env.table, self._env.mdp
+        known, mdp = self._env.space, self._env.mdp
         at, title = known.numbers[state], "The starred cell"
         if not self._count:
             return TextPanel(title, [[("Every value starts at 0.", "plain")]], height=5)
         lines: list[Line] = [[("  reward + γ × Σ chance×value", "dim")]]
-        for action in known.actions(at):
-            pair = known.pair(at, action)
+        for action in known.game.actions(state):
+            pair = int(mdp.pair[at, action])
             branches = slice(mdp.first_branch[pair], mdp.first_branch[pair + 1])
             chances, values = mdp.probability[branches], self._before.values
             ahead = values[mdp.next_state[branches]]

@@ -5,28 +5,28 @@ from collections.abc import Generator, Sequence
 
 import numpy as np
 
+from lookaround_play.core.errors import InputError
 from lookaround_play.course.lessons.claims import Facts
-from lookaround_play.course.lessons.setup import GAME_OPTIONS, Setup
+from lookaround_play.course.lessons.setup import RUN_OPTIONS, Setup
+from lookaround_play.course.lessons.source import update_of
 from lookaround_play.course.lessons.views.base import (
-    RUN_TONES,
     SHOW_SECONDS,
     Job,
     View,
     by_run,
     progress_bar,
     shown,
+    step_learner,
     table,
 )
-from lookaround_play.course.lessons.views.trainee import Trainee, weight_facts
+from lookaround_play.course.lessons.views.learner_board import LearnerBoard, weight_facts
 from lookaround_play.games.grid import Outcome
-from lookaround_play.learning.linear import LinearLearner
 from lookaround_play.mdp.model import START
 from lookaround_play.play.watch.explain import tried_panel, weights_panel
 from lookaround_play.render.controls import Control
-from lookaround_play.render.scene import CurvePanel, Line, Panel, Scene, Tone
+from lookaround_play.render.scene import RUN_TONES, CurvePanel, Line, Panel, Scene, Tone
 from lookaround_play.render.words import number
-from lookaround_play.run.request import LEARNING_OPTIONS
-from lookaround_play.run.runs import Report, evaluate
+from lookaround_play.run.training import Report, evaluate
 
 _STEPS_A_SECOND = 30_000  # in all; more would leave no time to draw
 _TESTS, _LINEAR_TESTS = 200, 40
@@ -34,7 +34,7 @@ _PANELS = ("curve", "results", "tried", "weights")
 
 
 class Training(View):
-    options = (*GAME_OPTIONS, "agent", *LEARNING_OPTIONS, "episodes", "runs", "overlay", "show")
+    options = (*RUN_OPTIONS, "runs", "overlay", "show")
     about = (
         "First it trains, and the board shows its values growing. Then it plays greedily. In the "
         "results, 'train' is the mean score of its last 100 training episodes, exploring and all, "
@@ -49,13 +49,7 @@ class Training(View):
         self._setup, self._runs = setup, setup.every_run
         self._show = shown(setup, _PANELS, ["curve"])
         self._restart()
-        learners = [trainee.learner for trainee in self._trainees]
-        self._episodes = [
-            run.request.episodes or learner.usual_episodes
-            for run, learner in zip(self._runs, learners, strict=True)
-        ]
-        linear = isinstance(learners[0], LinearLearner)
-        self.code = ("td_target", "nudge" if linear else "move_toward")
+        self.code = tuple(update_of(board.learner.algorithm.name) for board in self._boards)
 
     @property
     def controls(self) -> Sequence[Control]:
@@ -76,24 +70,24 @@ class Training(View):
             self._train(seconds)
             return
         self._tests.poll()
-        trainee = self._trainees[self._on_board]
-        games = trainee.games
-        trainee.advance(seconds)
-        if trainee.games > games and self._taking_turns:
+        board = self._boards[self._on_board]
+        games = board.games
+        board.advance(seconds)
+        if board.games > games and self._taking_turns:
             self._on_board = (self._on_board + 1) % len(self._runs)
 
     def scene(self) -> Scene:
-        trainee, run = self._trainees[self._on_board], self._runs[self._on_board]
+        board, run = self._boards[self._on_board], self._runs[self._on_board]
         status: Line = [("greedy play", "dim")]
         if not self._trained:
-            played = sum(each.learner.episodes for each in self._trainees)
+            played = sum(each.learner.episodes for each in self._boards)
             status = progress_bar(played / sum(self._episodes))
-        title = f"On the board: {run.label}" if run.label else trainee.learner.spec.algorithm
-        panels = [panel for name in self._show if (panel := self._panel(name, trainee))]
-        return trainee.scene_with(title, status, panels)
+        title = f"On the board: {run.label}" if run.label else board.learner.algorithm.title
+        panels = [panel for name in self._show if (panel := self._panel(name, board))]
+        return board.scene_with(title, status, panels)
 
     def facts(self) -> Facts:
-        facts = list(map(_facts, self._trainees, self._tests.results))
+        facts = list(map(_facts, self._boards, self._tests.results))
         return by_run([run.name for run in self._runs], facts)
 
     def close(self) -> None:
@@ -101,12 +95,14 @@ class Training(View):
 
     @property
     def _trained(self) -> bool:
-        goals = zip(self._trainees, self._episodes, strict=True)
-        return all(trainee.learner.episodes == goal for trainee, goal in goals)
+        goals = zip(self._boards, self._episodes, strict=True)
+        return all(board.learner.episodes == goal for board, goal in goals)
 
     def _restart(self) -> None:
-        overlay = self._setup.overlay
-        self._trainees = [Trainee(run.request.new_learner(), overlay) for run in self._runs]
+        learners, self._episodes = zip(
+            *(step_learner(run.options) for run in self._runs), strict=True
+        )
+        self._boards = [LearnerBoard(learner, self._setup.overlay) for learner in learners]
         self._elapsed, self._on_board, self._taking_turns = 0.0, 0, True
         self._tests = Job(self._test)
 
@@ -117,27 +113,27 @@ class Training(View):
         """Slowly at first, when there is most to see."""
         self._elapsed += seconds
         steps = max(int(_STEPS_A_SECOND * seconds / len(self._runs)), 1)
-        for trainee, episodes in zip(self._trainees, self._episodes, strict=True):
-            learner = trainee.learner
+        for board, episodes in zip(self._boards, self._episodes, strict=True):
+            learner = board.learner
             due = math.ceil(episodes * min(self._elapsed / SHOW_SECONDS, 1) ** 2) - learner.episodes
             if due > 0:
-                trainee.history.add(learner.run(steps, due))
-                learner.require_sound()
+                board.history.add(learner.advance(due, steps))
+            if learner.failure:
+                raise InputError(learner.failure)
 
     def _test(self) -> Generator[Report, None, None]:
-        for trainee in self._trainees:
-            episodes = _LINEAR_TESTS if trainee.visits is None else _TESTS
-            yield evaluate(trainee.agent, trainee.env, episodes)
+        for board in self._boards:
+            yield evaluate(board.policy, _TESTS if board.policy.tabular else _LINEAR_TESTS)
 
-    def _panel(self, name: str, on_board: Trainee) -> Panel | None:
-        learner = on_board.learner
+    def _panel(self, name: str, on_board: LearnerBoard) -> Panel | None:
+        visits, weights = on_board.learner.visits(), on_board.policy.weights
         if name == "tried":
-            return None if on_board.visits is None else tried_panel(on_board.visits)
+            return None if visits is None else tried_panel(visits)
         if name == "weights":
-            return weights_panel(learner.agent) if isinstance(learner, LinearLearner) else None
+            return weights_panel(weights) if weights else None
         if name == "results":
             return self._results()
-        curves = [trainee.history.panel() for trainee in self._trainees]
+        curves = [board.history.panel() for board in self._boards]
         if len(curves) == 1:
             return curves[0]
         series = [
@@ -149,10 +145,10 @@ class Training(View):
 
     def _results(self) -> Panel:
         rows: list[tuple[Tone, Sequence[str]]] = []
-        for index, (run, trainee) in enumerate(zip(self._runs, self._trainees, strict=True)):
+        for index, (run, board) in enumerate(zip(self._runs, self._boards, strict=True)):
             cells = [run.label, "", "", "", ""]
-            if trainee.history.count:
-                score, losses = _in_training(trainee)
+            if board.history.count:
+                score, losses = _in_training(board)
                 cells[1:3] = _points(score), f"{losses:.0%}"
             for test in self._tests.results[index : index + 1]:
                 cells[3:] = _points(test.mean_reward), f"{test.win_rate:.0%}"
@@ -164,25 +160,25 @@ def _points(score: float) -> str:
     return number(score, 0 if abs(score) >= 20 else 1)
 
 
-def _in_training(trainee: Trainee) -> tuple[float, float]:
-    recent = trainee.history.recent
+def _in_training(board: LearnerBoard) -> tuple[float, float]:
+    recent = board.history.recent
     return float(recent.scores.mean()), float(np.mean(recent.outcomes == Outcome.LOST))
 
 
-def _facts(trainee: Trainee, test: Report) -> Facts:
+def _facts(board: LearnerBoard, test: Report) -> Facts:
     from lookaround_play.mdp.solver import solve  # SciPy is slow to import
 
-    score, losses = _in_training(trainee)
+    score, losses = _in_training(board)
     facts = {
         "train": score,
         "lost": losses,
         "test": test.mean_reward,
         "won": test.win_rate,
         "test_steps": test.steps / test.episodes,
-        "start": float(trainee.agent.values(trainee.env.game.start).max()),
-        "updates": trainee.learner.steps,
+        "start": max(board.policy.values(board.env.game.start)),
+        "updates": board.learner.steps,
     }
-    if (visits := trainee.visits) is not None:
+    if (visits := board.learner.visits()) is not None:
         facts |= {"tried": float(np.mean(visits > 0)), "state_actions": len(visits)}
-        facts["optimum"] = float(solve(trainee.env.mdp, 1.0, mean=True).values[START])
-    return facts | weight_facts(trainee.learner)
+        facts["optimum"] = float(solve(board.env.mdp, 1.0, mean=True).values[START])
+    return facts | weight_facts(board.learner)

@@ -2,43 +2,50 @@
 
 import copy
 from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
 
 from lookaround_play.core.errors import InputError, require_between
 from lookaround_play.course.lessons.claims import Facts
-from lookaround_play.course.lessons.setup import GAME_OPTIONS, Setup
-from lookaround_play.course.lessons.views.base import View, shown, stepping, table
+from lookaround_play.course.lessons.setup import RUN_OPTIONS, Setup
+from lookaround_play.course.lessons.source import update_of
+from lookaround_play.course.lessons.views.base import View, shown, step_learner, stepping, table
+from lookaround_play.course.lessons.views.learner_board import LearnerBoard, weight_facts
 from lookaround_play.course.lessons.views.row import named_moves
-from lookaround_play.course.lessons.views.trainee import Trainee, weight_facts
-from lookaround_play.learning.agents import TableAgent
-from lookaround_play.learning.features import FEATURES
-from lookaround_play.learning.learner import Learner
-from lookaround_play.learning.linear import LinearLearner
+from lookaround_play.learning.learner import StepLearner
+from lookaround_play.learning.linear import LinearPolicy
+from lookaround_play.learning.policies import TablePolicy
 from lookaround_play.play.match import ARROW_KEYS, steering
-from lookaround_play.play.watch.explain import about, update_panel, weights_panel
+from lookaround_play.play.watch.explain import about, weights_panel
+from lookaround_play.play.watch.update_panel import update_panel
 from lookaround_play.render.controls import Control
 from lookaround_play.render.scene import Direction, Panel, Scene, Tone
 from lookaround_play.render.words import number
-from lookaround_play.run.request import LEARNING_OPTIONS
 
 MOST_EPISODES = 2_000
+_SHOWN = {"α": "alpha", "γ": "gamma"}
+_FACTS = {"reward": "reward", "old": "Q", "ahead": "next_value", "target": "target", "new": "new_Q"}
 _FIRST_PAUSE, _BETWEEN_UPDATES = 0.8, 0.25  # seconds
 
 
 class Updates(View):
     """Learning is seeded, so going back is playing the same moves again, less the last."""
 
-    options = (*GAME_OPTIONS, "agent", *LEARNING_OPTIONS, "episodes", "moves", "overlay", "show")
+    options = (*RUN_OPTIONS, "moves", "overlay", "show")
 
     def __init__(self, setup: Setup) -> None:
-        self._first = setup.request.new_learner()
-        linear = isinstance(self._first, LinearLearner)
-        self.code = ("td_target", "nudge" if linear else "move_toward")
-        self.about = about(self._first.env.game, self._first.agent, learning=True)
+        self._first, _ = step_learner(setup.options)
+        linear = bool(self._first.policy().weights)
+        self.code = (update_of(self._first.algorithm.name),)
+        self.about = about(self._first.policy(), learning=True)
         self._show = shown(setup, ["update", *["weights", "features"] * linear], ["update"])
-        require_between("episodes", episodes := setup.request.episodes or 0, 0, MOST_EPISODES)
-        while self._first.episodes < episodes:
-            self._first.run(10_000, episodes - self._first.episodes)
-        self._trainee = Trainee(self._first, setup.overlay)
+        require_between("episodes", episodes := setup.options.episodes or 0, 0, MOST_EPISODES)
+        while self._first.episodes < episodes - 1:
+            self._first.advance(episodes - 1 - self._first.episodes, 10_000)
+        while self._first.episodes < episodes:  # step by step, so that the last can be shown
+            self._first.step()
+        self._board = LearnerBoard(self._first, setup.overlay)
         self._running, self._until_move = False, _FIRST_PAUSE
 
         # The last move is made in view, after any prediction.
@@ -62,7 +69,7 @@ class Updates(View):
         return not self._coming
 
     def advance(self, seconds: float) -> None:
-        self._trainee.animate(seconds)
+        self._board.animate(seconds)
         self._until_move -= seconds
         if self._until_move <= 0 and (self._coming or self._running):
             self._move_on()
@@ -70,9 +77,11 @@ class Updates(View):
 
     def scene(self) -> Scene:
         learner = self._learner
-        spec = learner.spec
-        return self._trainee.scene_with(
-            f"α = {spec.alpha:g}, γ = {spec.gamma:g}",
+        settings = learner.settings.values()
+        return self._board.scene_with(
+            ", ".join(
+                f"{sign} = {settings[name]:g}" for sign, name in _SHOWN.items() if name in settings
+            ),
             [("update ", "dim"), (f"{learner.steps:,}", "strong")],
             [self._panel(name) for name in self._show],
         )
@@ -80,34 +89,29 @@ class Updates(View):
     def facts(self) -> Facts:
         learner = self._learner
         facts = {"updates": learner.steps, **weight_facts(learner)}
-        if isinstance(agent := learner.agent, TableAgent):
-            facts["nonzero"] = int((agent.knowledge.q != 0).sum())
-        if latest := learner.latest:
-            facts |= {
-                "reward": latest.turn.reward,
-                "old": latest.old_value,
-                "ahead": latest.value_ahead,
-                "target": latest.target,
-                "new": latest.new_value,
-            }
+        if isinstance(policy := learner.policy(), TablePolicy):
+            facts["nonzero"] = int((np.isfinite(policy.Q) & (policy.Q != 0)).sum())
+        terms = learner.latest.terms if learner.latest else {}
+        facts |= {fact: terms[name] for fact, name in _FACTS.items() if name in terms}
         return facts
 
     @property
-    def _learner(self) -> Learner:
-        return self._trainee.learner
+    def _learner(self) -> StepLearner:
+        return self._board.learner
 
     def _panel(self, name: str) -> Panel:
         learner = self._learner
-        if name == "update" or not isinstance(learner, LinearLearner):
+        if name == "update":
             return self._update_panel()
         if name == "weights":
-            return weights_panel(learner.agent, learner.latest, diverged=learner.diverged)
-        return _features_panel(learner)
+            return weights_panel(
+                learner.policy().weights, learner.latest, diverged=bool(learner.failure)
+            )
+        return _features_panel(learner.policy(), learner.state)
 
     def _update_panel(self) -> Panel:
-        learner, game = self._learner, self._learner.env.game
         steered = bool(self._moves) and self._moves[-1] is not None
-        panel = update_panel(learner.latest, game, learner.agent, steered=steered)
+        panel = update_panel(self._learner, steered=steered)
         if not (steered and self._moves == self._script[: len(self._moves)]):
             return panel
         (action, *_), *sums = panel.lines
@@ -131,8 +135,8 @@ class Updates(View):
 
     def _steer(self, action: Direction) -> None:
         self._running = False
-        if self._trainee.ending:
-            self._trainee.begin_episode()
+        if self._board.ending:
+            self._board.begin_episode()
             return
         legal = self._learner.env.game.actions(self._learner.state)
         if action in legal or legal == (Direction.STAY,):
@@ -141,7 +145,7 @@ class Updates(View):
 
     def _move(self, action: Direction | None) -> None:
         """With no action, the learner chooses."""
-        self._trainee.learn_in_view(self._legal(action))
+        self._board.learn_in_view(self._legal(action))
         self._moves.append(action)
 
     def _legal(self, action: Direction | None) -> Direction | None:
@@ -154,22 +158,22 @@ class Updates(View):
 
     def _replay(self, moves: Sequence[Direction | None]) -> None:
         first = self._first
-        shared = [first.env, first.env.game, getattr(first, "senses", None)]
-        self._trainee.take_over(copy.deepcopy(first, {id(part): part for part in shared}))
+        shared = [first.env, first.env.game, first.algorithm]
+        self._board.take_over(copy.deepcopy(first, {id(part): part for part in shared}))
         self._moves: list[Direction | None] = []
         for move in moves:
             self._move(move)
-        self._trainee.animate(_FIRST_PAUSE)
+        self._board.animate(_FIRST_PAUSE)
 
 
-def _features_panel(learner: LinearLearner) -> Panel:
+def _features_panel(policy: LinearPolicy, state: Any) -> Panel:
     """Each legal move's features, and the Q-value that they add up to."""
-    actions = learner.env.game.actions(learner.state)
-    by_feature = zip(*learner.senses.features(learner.state), strict=True)
+    actions = policy.env.game.actions(state)
+    by_feature = zip(*policy.features(state), strict=True)
     rows: list[tuple[Tone, Sequence[str]]] = [
         ("plain", [name, number(weight, 0), *("1" if on else "·" for on in values)])
-        for name, weight, values in zip(FEATURES, learner.weights, by_feature, strict=True)
+        for (name, weight), values in zip(policy.weights.items(), by_feature, strict=True)
     ]
-    values = learner.agent.values(learner.state).tolist()
+    values = policy.values(state)
     rows.append(("strong", ["Q", "", *(number(value, 0) for value in values)]))
     return table("Features of each move", ["", "weight", *(move.arrow for move in actions)], rows)

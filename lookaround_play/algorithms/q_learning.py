@@ -1,0 +1,39 @@
+"""Q-learning: off-policy temporal-difference control (Sutton and Barto, 2nd edition, section 6.5).
+
+It learns the value of the best policy, whatever it does while it explores: the target looks ahead
+to the best next action, even if another one is then played.
+
+The loop that chooses actions and calls `update` is in learning/table_loop.py.
+"""
+
+from dataclasses import dataclass
+
+from lookaround_play.learning.equation import Equation
+from lookaround_play.learning.settings import Discount, StepSize
+from lookaround_play.learning.tabular import QTable, Step, Tabular, TabularSettings
+
+
+@dataclass(frozen=True)
+class Settings(TabularSettings):  # which brings exploration, epsilon, temperature and observe
+    alpha: StepSize = 0.05
+    gamma: Discount = 0.9
+
+
+def update(Q: QTable, step: Step, settings: Settings) -> None:
+    """Equation 6.8. An illegal action holds -inf, so `max` never takes it."""
+    next_value = 0.0 if step.terminated else max(Q[step.next_state])
+    target = step.reward + settings.gamma * next_value
+    Q[step.state, step.action] += settings.alpha * (target - Q[step.state, step.action])
+
+
+ALGORITHM = Tabular(
+    title="Q-learning",
+    summary="It learns the value of each move, from nothing.",
+    settings=Settings,
+    update=update,
+    equation=Equation(  # for the screen, which fills in the numbers from `update`
+        "target = reward + gamma * next_value",
+        "new_Q = Q + alpha * (target - Q)",
+        next_value="best next Q",
+    ),
+)

@@ -1,0 +1,90 @@
+"""Any grid game that fits in a table, as a vector environment."""
+
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+
+from lookaround_play.core.jit import compiled
+from lookaround_play.environments.vector import Array, Feature, VectorEnvironment
+from lookaround_play.games.arcade.physics import LOST, PLAYING, WON
+from lookaround_play.games.grid import STEP_LIMIT
+from lookaround_play.mdp.enumeration import StateSpace
+from lookaround_play.mdp.model import ILLEGAL, MDP, START
+from lookaround_play.mdp.sampling import sample_step
+from lookaround_play.render.scene import Direction, Sprite
+
+_MOST_VALUES = 32
+_ALL_BITS = -1
+_OUTCOMES = np.array([PLAYING, WON, LOST], dtype=np.int8)  # in the order of the grid games' own
+
+
+def features_of(space: StateSpace) -> tuple[Feature, ...]:
+    """An input for each value that each number takes, or for each bit if it takes very many."""
+    features: list[Feature] = []
+    for place, column in enumerate(_columns(space)):
+        values = sorted(set(column))
+        if len(values) > _MOST_VALUES:
+            features += [Feature(place, 1 << n, 1 << n) for n in range(values[-1].bit_length())]
+        elif len(values) > 1:
+            features += [Feature(place, _ALL_BITS, value) for value in values]
+    return tuple(features)
+
+
+def _columns(space: StateSpace) -> list[tuple[int, ...]]:
+    return list(zip_longest(*map(_numbers, space.states), fillvalue=-1))
+
+
+def _numbers(state: Any) -> Iterator[int]:
+    if isinstance(state, tuple):
+        for part in state:
+            yield from _numbers(part)
+    else:
+        yield int(state)
+
+
+class VectorGrid(VectorEnvironment):
+    """States are their numbers in the table. The rewards are the game's own."""
+
+    moves = tuple(Direction)
+    step_limit = STEP_LIMIT
+    steps_a_second = 4
+
+    def __init__(self, space: StateSpace, mdp: MDP, features: tuple[Feature, ...] | None) -> None:
+        self.space, self.mdp = space, mdp
+        self.features = features = features_of(space) if features is None else features
+        self.board, self.inputs = space.game.board, len(features)
+        self.visits = np.zeros(mdp.pair_count, np.int64)
+        columns = dict(enumerate(_columns(space)))
+        self._seen = np.zeros((mdp.state_count, len(features)), dtype=np.uint8)
+        for index, (place, mask, value) in enumerate(features):
+            if place in columns:
+                self._seen[:, index] = [number & mask == value for number in columns[place]]
+
+    def start(self, count: int, rng: np.random.Generator) -> Array:
+        return np.full(count, START)
+
+    def observe(self, states: Array) -> Array:
+        return self._seen.take(states, axis=0)
+
+    def legal(self, states: Array) -> Array:
+        return np.not_equal(self.mdp.pair.take(states, axis=0), ILLEGAL)
+
+    def step(self, states: Array, actions: Array, rng: np.random.Generator) -> tuple[Array, Array]:
+        rewards, outcomes = compiled(_step_each)(self.mdp, states, actions, self.visits, rng)
+        return rewards, _OUTCOMES.take(outcomes)
+
+    def sprites(self, state: Array) -> Sequence[Sprite]:
+        return self.space.game.sprites(self.space.states[int(state)])
+
+
+def _step_each(
+    mdp: MDP, states: Array, actions: Array, visits: Any, rng: np.random.Generator
+) -> tuple[Array, Array]:
+    rewards, outcomes = np.empty(len(states)), np.empty(len(states), np.int8)
+    for row in range(len(states)):
+        pair = mdp.pair[states[row], actions[row]]
+        visits[pair] += 1
+        states[row], rewards[row], outcomes[row], _ = sample_step(mdp, states[row], pair, rng)
+    return rewards, outcomes

@@ -1,0 +1,287 @@
+"""A learner that is any class of the user's: `--agent my_agent.py:MyAgent`.
+
+The class may have three methods: `value(state, action)`, `learn(step)` and `choose(state,
+actions)`. An error in any of them is reported as bad input, with the user's own line.
+"""
+
+import inspect
+import math
+import random
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, fields, make_dataclass
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from lookaround_play.core.chance import Seed
+from lookaround_play.core.errors import InputError
+from lookaround_play.environments.base import Environment
+from lookaround_play.environments.grid import GridEnvironment, Transition
+from lookaround_play.games.grid import STEP_LIMIT
+from lookaround_play.learning.exploration import ExplorationSettings, boltzmann, epsilon_greedy
+from lookaround_play.learning.learner import (
+    Algorithm,
+    Checkpoint,
+    Counts,
+    Episodes,
+    Summary,
+    UpdateRecord,
+    require_grid,
+)
+from lookaround_play.learning.own_code import GlobalRandomness, UserCode, blamed_on
+from lookaround_play.learning.policies import TablePolicy, ValuePolicy
+from lookaround_play.learning.rules_loop import RulesLoop
+from lookaround_play.learning.settings import Settings, StepSize
+from lookaround_play.learning.table_files import table_checkpoint
+from lookaround_play.render.scene import Direction
+
+_NAMES = {action: action.name.lower() for action in Direction}
+_SETTING_TYPES = {bool: bool, int: int | float, float: float, str: str}
+
+
+class Step(NamedTuple):
+    """What `learn` is given. It is the `Step` of the Q-learning assignment."""
+
+    state: Any
+    action: str
+    reward: float
+    next_state: Any
+    next_actions: list[str]
+    next_action: str | None
+    terminated: bool
+    truncated: bool
+
+
+@dataclass(frozen=True)
+class UsualSettings(ExplorationSettings):
+    alpha: StepSize = 0.05
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class FreeForm(Algorithm):
+    kind: type
+    boards: ClassVar = ("small", "large")
+
+    @classmethod
+    def of(cls, kind: type, code: UserCode, name: str) -> "FreeForm":
+        title = kind.__name__
+        own = cls(title=title, summary="", settings=UsualSettings, name=name, code=code, kind=kind)
+        if not own.has("value") and (own.has("learn") or not own.has("choose")):
+            raise InputError(
+                f"{title} needs a method value(self, state, action) that returns a number."
+            )
+        return own
+
+    def has(self, method: str) -> bool:
+        return callable(getattr(self.kind, method, None))
+
+    @property
+    def learns(self) -> bool:
+        return self.has("learn")
+
+    def policy(self, env: Any, settings: Any) -> "ClassPolicy":
+        return ClassPolicy(self, require_grid(env, self), _for_instance(settings), Seed(env.seed))
+
+    def learner(self, env: Any, settings: Any, seed: Seed) -> "FreeFormLearner":
+        if not self.learns:
+            raise InputError(f"{self.title} has no learn() method. Add one, or use `evaluate`.")
+        return FreeFormLearner(self, require_grid(env, self), settings, seed)
+
+    def choose_settings(
+        self, env: Environment, given: Mapping[str, Any], preset: str | None = None
+    ) -> Settings:
+        """Its settings are its public numbers and texts. What it sets them to is the default."""
+        super().choose_settings(env, {}, preset)
+        for name in self.unused_settings():
+            if name in given:
+                raise InputError(
+                    f"--{name} does not apply: {self.title}'s own choose() never reads it."
+                )
+        instance = ClassPolicy(self, require_grid(env, self), {}, Seed(env.seed)).instance
+        usual = UsualSettings().values()
+        with blamed_on(self.code):
+            found = {name: getattr(instance, name) for name in dir(instance) if name[0] != "_"}
+        found = _init_defaults(self.kind) | found
+        own = [
+            (name, _SETTING_TYPES[type(value)], field(default=value))
+            for name, value in found.items()
+            if name not in usual and type(value) in _SETTING_TYPES
+        ]
+        settings = make_dataclass("Settings", own, bases=(UsualSettings,), frozen=True)()
+        defaults = settings.changed({name: found[name] for name in usual if name != "exploration"})
+        return defaults.changed(given) if self.has("choose") else defaults.as_options(given)  # type: ignore[no-any-return]
+
+    def unused_settings(self) -> tuple[str, ...]:
+        """With its own `choose`, it explores only by the settings that its code mentions."""
+        if not self.has("choose"):
+            return ()
+        text = "".join(self.code.sources.values()) if self.code else ""
+        for base in self.kind.__mro__:
+            for _, method in inspect.getmembers(base, inspect.isfunction):
+                text += " ".join(method.__code__.co_names)
+        return ("exploration", *(name for name in ("epsilon", "temperature") if name not in text))
+
+
+class ClassPolicy(ValuePolicy):
+    """One instance of the user's class, with its answers checked."""
+
+    def __init__(
+        self, algorithm: FreeForm, env: GridEnvironment, settings: Mapping[str, Any], seed: Seed
+    ) -> None:
+        self.name, self.env, self._algorithm = algorithm.title, env, algorithm
+        self.counts: Counts | None = None
+        self.randomness = GlobalRandomness(seed)
+        kind = algorithm.kind
+        given = {
+            "game": env.game,
+            "rng": random.Random(seed.for_python()),
+            **UsualSettings().values(),
+        }
+        del given["exploration"]
+        with blamed_on(algorithm.code), self.randomness:
+            self.instance: Any = kind.__new__(kind)  # type: ignore[call-overload]
+            # These are there for `__init__` to read. A default of ours yields to the class's own.
+            self.set({name: value for name, value in given.items() if not hasattr(kind, name)})
+            self.set(settings)
+            keywords = _init_defaults(kind)
+            self.instance.__init__(
+                **{name: settings[name] for name in keywords if name in settings}
+            )
+            self.set(settings)
+
+    @property
+    def tabular(self) -> bool:  # type: ignore[override]
+        return self.counts is not None
+
+    def set(self, settings: Mapping[str, Any]) -> None:
+        for name, value in settings.items():
+            with suppress(AttributeError):  # a property that the class works out for itself
+                setattr(self.instance, name, value)
+
+    def visits(self) -> Counts | None:
+        return None if self.counts is None else self.env.mdp.by_action(self.counts, 0)
+
+    def take(self, state: Any, action: Any, rng: Generator) -> Transition:
+        """With the random numbers of a table, so that its saved table scores just the same."""
+        return (self.env.sample if self.tabular else self.env.step)(state, action, rng)
+
+    def actions(self, state: Any) -> list[str]:
+        return [_NAMES[action] for action in self.env.game.actions(state)]
+
+    def values(self, state: Any) -> Sequence[float]:
+        with blamed_on(self._algorithm.code), self.randomness:
+            return self.unguarded_values(state)
+
+    def unguarded_values(self, state: Any) -> list[float]:
+        if not self._algorithm.has("value"):
+            choice = self.choose(state)
+            return [float(place == choice) for place in range(len(self.actions(state)))]
+        value = self.instance.value
+        return [
+            self.number(value(state, action), "value() returned") for action in self.actions(state)
+        ]
+
+    def choose(self, state: Any) -> int:
+        action = self.instance.choose(state, self.actions(state))
+        if not isinstance(action, str) or action not in (legal := self.actions(state)):
+            raise InputError(
+                f"{self._algorithm.title}.choose() returned {action!r:.40}. "
+                f"It must return one of its `actions`, here {self.actions(state)}."
+            )
+        return legal.index(action)
+
+    def number(self, value: Any, source: str) -> float:
+        try:
+            if math.isfinite(value):
+                return float(value)
+        except (TypeError, ValueError, OverflowError):
+            pass
+        raise InputError(
+            f"{self._algorithm.title}.{source} {value!r:.40}. It must be a finite number."
+        )
+
+    def play(self, episodes: int, rng: Generator) -> Episodes:
+        with self.randomness:
+            return super().play(episodes, rng)
+
+
+class FreeFormLearner(RulesLoop):
+    def __init__(
+        self, algorithm: FreeForm, env: GridEnvironment, settings: Any, seed: Seed
+    ) -> None:
+        env.try_to_enumerate()  # to count its visits, and to save it as a table
+        super().__init__(algorithm, env, settings, seed)
+        self._told = settings
+        self._own = ClassPolicy(algorithm, env, _for_instance(settings), seed)
+        self._own.counts, self._randomness = self._visits, self._own.randomness
+        self._begin_episode()
+
+    def policy(self, env: GridEnvironment | None = None) -> ClassPolicy:
+        self._own.env = env or self.env
+        return self._own
+
+    def checkpoint(self) -> Checkpoint:
+        """Its values are saved as a table, and its code is not."""
+        if self._visits is None:
+            raise InputError("It would be saved as a table, and this board is too big for one.")
+        space, own = self.env.space, self.policy()
+        with own.randomness:
+            values = [q for s in space.states if not space.game.outcome(s) for q in own.values(s)]
+        Q = space.mdp.by_action(np.array(values), -np.inf)
+        return table_checkpoint(TablePolicy("", self.env, Q, visits=self._visits), "state")
+
+    def summary(self) -> Summary:
+        return Summary()
+
+    def _begin_episode(self) -> None:
+        super()._begin_episode()
+        self._next_choice: int | None = None
+
+    def _learn_step(self, steered: int | None, record: bool) -> Transition:
+        own, state = self._own, self.state
+        if self.settings is not self._told:  # only what has changed: it may lower its own ε
+            old, self._told = _for_instance(self._told), self.settings
+            own.set({k: v for k, v in _for_instance(self.settings).items() if old[k] != v})
+        values = own.unguarded_values(state) if record else []
+        choice = self._next_choice if steered is None else steered
+        choice = self._choose(state) if choice is None else choice
+        transition = self.env.step(state, self.env.game.actions(state)[choice], self._rng)
+        _, move, next_state, reward, outcome, _ = transition
+
+        # The next action is chosen before the update, so that SARSA can look ahead to it.
+        legal, next_action = [], None
+        if not outcome:
+            legal, self._next_choice = own.actions(next_state), self._choose(next_state)
+            next_action = legal[self._next_choice]
+        ends = bool(outcome), not outcome and self._length == STEP_LIMIT
+        own.instance.learn(Step(state, _NAMES[move], reward, next_state, legal, next_action, *ends))
+        if record:
+            terms = {
+                "reward": reward,
+                "Q": values[choice],
+                "new_Q": own.unguarded_values(state)[choice],
+            }
+            self.latest = UpdateRecord(transition, values, None, terms)
+        return transition
+
+    def _choose(self, state: Any) -> int:
+        own = self._own
+        if self.algorithm.has("choose"):
+            return own.choose(state)
+        values = own.unguarded_values(state)
+        if self.settings.softmax:
+            temperature = own.number(own.instance.temperature, "temperature is")
+            return boltzmann(values, max(temperature, 1e-9), self._rng)
+        return epsilon_greedy(values, own.number(own.instance.epsilon, "epsilon is"), self._rng)
+
+
+def _for_instance(settings: Settings) -> dict[str, Any]:
+    names = (field.name for field in fields(settings))
+    return {name: getattr(settings, name) for name in names if name != "exploration"}
+
+
+def _init_defaults(kind: type) -> dict[str, Any]:
+    parameters = inspect.signature(kind.__init__).parameters.values()  # type: ignore[misc]
+    return {p.name: p.default for p in parameters if type(p.default) in _SETTING_TYPES}

@@ -1,0 +1,332 @@
+"""The loop of algorithms with a policy network: play a generation of episodes, then learn."""
+
+import copy
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, ClassVar, NamedTuple
+
+import msgspec
+import numpy as np
+from numpy.random import Generator
+
+from lookaround_play.core.archive import Arrays, require_arrays
+from lookaround_play.core.chance import Seed, Stream
+from lookaround_play.core.errors import InputError
+from lookaround_play.core.names import require_name
+from lookaround_play.core.threads import interruptibly
+from lookaround_play.environments.base import Environment
+from lookaround_play.environments.vector import (
+    ActionRepeat,
+    Array,
+    Feature,
+    NetworkInputs,
+    VectorEnvironment,
+)
+from lookaround_play.games.grid import Outcome
+from lookaround_play.learning.adam import Adam
+from lookaround_play.learning.gradients import rewarded_by_outcome
+from lookaround_play.learning.learner import (
+    NO_LIMIT,
+    Algorithm,
+    Checkpoint,
+    Counts,
+    Episodes,
+    Summary,
+)
+from lookaround_play.learning.network import Network, one_thread, parameter_count, random_network
+from lookaround_play.learning.network_policy import VectorPolicy, as_outcomes
+from lookaround_play.learning.own_code import GlobalRandomness, blamed_on
+from lookaround_play.learning.rollouts import Rollouts, greedy, play_episodes, sampling
+from lookaround_play.learning.settings import Setting, Settings
+
+FORMAT = "policy agent"
+PRESETS = ("tuned", "article")
+MAX_GENERATIONS = 1_000_000
+MAX_GENERATION_STEPS = 12_000_000  # they are all in memory at once
+_MAX_CHECKS_KEPT = 1000
+ARTICLE = dict(
+    alpha=0.001,
+    gamma=0.999,
+    batch=1000,
+    hidden=(50, 50, 50),
+    raw_state=True,
+    hold=1,
+    keep_best=False,
+)
+"""The settings of ApproxiPong, chapter 4, that its two algorithms share."""
+
+Generations = Annotated[int, Setting("Rounds of playing, then learning.", 1, MAX_GENERATIONS)]
+Batch = Annotated[int, Setting("Episodes in each generation.", 1, 10_000)]
+Updates = Annotated[int, Setting("Gradient steps in each generation.", 1, 100_000)]
+Minibatch = Annotated[int, Setting("Steps in each update, if there are several.", 1, 1_000_000)]
+FailureWeight = Annotated[
+    float, Setting("-1 counts a failed episode in full, and 0 drops it.", -1, 0)
+]
+CheckEvery = Annotated[int, Setting("Generations between greedy checks.", 1)]
+Baseline = Annotated[bool, Setting("Whether to subtract the mean return.")]
+Entropy = Annotated[float, Setting("The entropy bonus, which keeps the policy exploring.", 0, 10)]
+
+
+@dataclass(frozen=True)
+class NetworkSettings(Settings):
+    """Those that the loop reads."""
+
+    generations: Generations = 100
+    batch: Batch = 1000
+    hidden: Annotated[tuple[int, ...], Setting("Units in each hidden layer.", 1, 2000)] = (
+        48,
+        48,
+        48,
+    )
+    raw_state: Annotated[bool, Setting("In Pong: show the network the state unscaled.")] = False
+    hold: Annotated[int, Setting("Action repeat: steps that a training action lasts.", 1, 100)] = 4
+    by_outcome: Annotated[bool, Setting("Pay +1 or -1 at the end, and nothing else.")] = False
+    check_every: CheckEvery = 25
+    check_episodes: Annotated[int, Setting("Episodes in each check.", 1, 2000)] = 1000
+    keep_best: Annotated[bool, Setting("Keep the best network checked, not the last.")] = True
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Generational(Algorithm):
+    update: Callable[[Network, Adam, Rollouts, Any, Generator], object]
+    """`update(network, optimizer, episodes, settings, rng)` changes `network.theta` in place."""
+    presets: Mapping[tuple[str, str], Mapping[str, Any]] = field(default_factory=dict)
+    """Changes to the default settings, by preset and by the environment's kind, or "any"."""
+
+    boards: ClassVar = ("arcade", "small")
+    test_episodes: ClassVar = 2_000
+    resumable: ClassVar = True
+
+    def learner(self, env: Any, settings: Any, seed: Seed) -> "GenerationLearner":
+        return GenerationLearner(self, env, settings, seed)
+
+    def choose_settings(
+        self, env: Environment, given: Mapping[str, Any], preset: str | None = None
+    ) -> Settings:
+        name = require_name("preset", PRESETS[0] if preset is None else preset, PRESETS)
+        defaults = {**self.presets.get((name, "any"), {}), **self.presets.get((name, env.kind), {})}
+        settings: Any = self.settings().changed(defaults).changed(given)
+        most = _most_episodes(env, settings)
+        return settings if "batch" in given else replace(settings, batch=min(settings.batch, most))  # type: ignore[no-any-return]
+
+    def plan(
+        self, settings: Any, episodes: int | None, given: Mapping[str, Any]
+    ) -> tuple[Any, int]:
+        """A number of episodes is rounded up to whole generations."""
+        if episodes and "generations" in given:
+            if "batch" in given:
+                raise InputError("--batch does not apply: --episodes and --generations settle it.")
+            settings = settings.changed({"batch": -(-episodes // settings.generations)})
+        elif episodes:
+            batch = min(settings.batch, episodes)
+            settings = settings.changed({"batch": batch, "generations": -(-episodes // batch)})
+        return settings, settings.generations * settings.batch
+
+
+class Check(NamedTuple):
+    """How the greedy policy did on fresh episodes, and what had been spent by then."""
+
+    generation: int
+    episodes: int
+    seconds: float
+    win_rate: float
+    mean_reward: float
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Training between two generations. Nothing changes one, so it is safe to save or to show."""
+
+    network: Network
+    optimizer: Adam
+    kept: Network  # the one to play with: see `keep_best`
+    generation: int = 0
+    episodes: int = 0
+    steps: int = 0
+    checks: tuple[Check, ...] = ()
+    best: Check | None = None
+    succeeded: Array | None = None  # by episode of the last generation
+
+
+class GenerationLearner:
+    compiles, failure = False, ""
+
+    def __init__(
+        self,
+        algorithm: Generational,
+        env: Environment,
+        settings: Any,
+        seed: Seed,
+        features: tuple[Feature, ...] | None = None,
+    ) -> None:
+        self.algorithm, self.env, self.settings, self.seed = algorithm, env, settings, seed
+        self.seconds, self._randomness = 0.0, GlobalRandomness(seed if algorithm.code else None)
+        if settings.batch > (most := _most_episodes(env, settings)):
+            raise InputError(
+                f"A generation of this game holds at most {most:,} episodes. Lower --batch."
+            )
+        self.vector = env.vector(NetworkInputs(settings.raw_state, features))
+        self._vectors: dict[Environment | None, tuple[Environment, VectorEnvironment]] = {}
+        network = random_network(_sizes(self.vector, settings), seed.generator(Stream.TRAINING, 0))
+        self.now = self._first = Snapshot(network, Adam.at_rest(network.theta), network)
+
+    @property
+    def episodes(self) -> int:
+        return self.now.episodes
+
+    @property
+    def steps(self) -> int:
+        return self.now.steps
+
+    @property
+    def training_vector(self) -> VectorEnvironment:
+        """The game as training sees it, with one step for each decision."""
+        hold = self.settings.hold
+        return ActionRepeat(self.vector, hold) if hold > 1 else self.vector
+
+    def compile(self) -> None:
+        GenerationLearner(
+            self.algorithm, self.env, replace(self.settings, batch=1), self.seed
+        ).advance(1)
+
+    def advance(self, episodes: int, steps: int = NO_LIMIT) -> Episodes:
+        """One whole generation, or nothing. Stopping and resuming between two changes nothing."""
+        if episodes < self.settings.batch:
+            return Episodes.of([], [])
+        self.now, played = interruptibly(self._generation)
+        return played
+
+    def _generation(self) -> tuple[Snapshot, Episodes]:
+        before, settings, games = self.now, self.settings, self.settings.batch
+        rng = self.seed.generator(Stream.TRAINING, before.generation + 1)
+        network, optimizer = before.network.copy(), copy.deepcopy(before.optimizer)
+
+        with one_thread():
+            episodes = play_episodes(self.training_vector, sampling(network), games, rng)
+            rewarded = rewarded_by_outcome(episodes) if settings.by_outcome else episodes
+            with blamed_on(self.algorithm.code), self._randomness:
+                self.algorithm.update(network, optimizer, rewarded, settings, rng)
+        if not np.isfinite(network.theta).all():
+            raise InputError(f"{self.algorithm.title} put inf or nan into the network's weights.")
+
+        now = replace(
+            before,
+            network=network,
+            optimizer=optimizer,
+            kept=before.kept if settings.keep_best and before.best else network,
+            generation=before.generation + 1,
+            episodes=before.episodes + games,
+            steps=before.steps + len(episodes.actions),
+            succeeded=episodes.succeeded,
+        )
+        if now.generation % settings.check_every == 0 or now.generation == settings.generations:
+            now = _with_check(now, self.check(now))
+        scores, outcomes = episodes.scores[:games], as_outcomes(episodes.outcomes[:games])
+        return now, Episodes(scores.astype(float), outcomes, len(episodes.actions))
+
+    def check(self, snapshot: Snapshot) -> Check:
+        """Try its latest network greedily, on episodes that only this generation meets."""
+        rng = self.seed.generator(Stream.TESTING, snapshot.generation)
+        played = self.policy(network=snapshot.network).play(self.settings.check_episodes, rng)
+        results = float(np.mean(played.outcomes == Outcome.WON)), float(played.scores.mean())
+        return Check(snapshot.generation, snapshot.episodes, self.seconds, *results)
+
+    def policy(
+        self, env: Environment | None = None, network: Network | None = None
+    ) -> VectorPolicy:
+        if env not in self._vectors:
+            tested = env or self.env.for_testing()
+            inputs = NetworkInputs(self.settings.raw_state, self.vector.features)
+            self._vectors[env] = tested, tested.vector(inputs)
+        network = network or self.now.kept
+        return VectorPolicy(self.algorithm.title, *self._vectors[env], greedy(network), network)
+
+    def visits(self) -> Counts | None:
+        return self.vector.visits
+
+    def summary(self) -> Summary:
+        now, facts = self.now, {}
+        idle = (
+            now.generation > self._first.generation
+            and now.optimizer.steps == self._first.optimizer.steps
+        )
+        if self.settings.keep_best and now.best and not idle:
+            facts["Kept"] = f"generation {now.best.generation:,}, the best in the checks"
+        return Summary(
+            facts,
+            counts={"generations": now.generation},
+            warning="No training episode was won, so there was nothing to imitate." * idle,
+            curve=[(check.episodes, check.mean_reward) for check in now.checks],
+        )
+
+    def checkpoint(self) -> Checkpoint:
+        now = self.now
+        header = _Header(
+            now.generation, now.steps, self.seconds, now.optimizer.steps, now.checks, now.best
+        )
+        header.features = self.vector.features
+        arrays = now.kept.theta, now.network.theta, now.optimizer.mean, now.optimizer.square
+        return Checkpoint(
+            FORMAT, msgspec.structs.asdict(header), dict(zip(_ARRAYS, arrays, strict=True))
+        )
+
+
+_ARRAYS = ("agent", "latest", "mean", "square")
+
+
+class _Header(msgspec.Struct):
+    generation: int
+    steps: int
+    seconds: float
+    adam_steps: int
+    checks: tuple[Check, ...]
+    best: Check | None
+    features: tuple[Feature, ...] | None = None
+
+
+def restore_network(name: str, env: Environment, content: Any, arrays: Arrays) -> VectorPolicy:
+    shape = {key: content["learner"][key] for key in ("hidden", "raw_state")}
+    settings, header = NetworkSettings().changed(shape), msgspec.convert(content, _Header)
+    vector = env.vector(NetworkInputs(settings.raw_state, header.features))
+    sizes = _sizes(vector, settings)
+    require_arrays(arrays, **dict.fromkeys(_ARRAYS, ((parameter_count(sizes),), "f")))
+    network = Network(sizes, arrays["agent"].astype(np.float32))
+    return VectorPolicy(name, env, vector, greedy(network), network)
+
+
+def resume(
+    algorithm: Generational, env: Environment, settings: Any, content: Any, arrays: Arrays
+) -> GenerationLearner:
+    """A learner that goes on exactly as if it had never stopped. `restore_network` checks first."""
+    saved = msgspec.convert(content, _Header)
+    learner = GenerationLearner(algorithm, env, settings, Seed(env.seed), saved.features)
+    kept, latest, mean, square = (arrays[name].astype(np.float32) for name in _ARRAYS)
+    sizes, learner.seconds = learner.now.network.sizes, saved.seconds
+    networks = Network(sizes, latest), Adam(mean, square, saved.adam_steps), Network(sizes, kept)
+    counts = saved.generation, content["episodes"], saved.steps
+    learner.now = learner._first = Snapshot(*networks, *counts, saved.checks, saved.best)
+    return learner
+
+
+def without_checks(settings: Any) -> Any:
+    """For a caller that tests the learner itself. Other kinds of settings are left as they are."""
+    if not isinstance(settings, NetworkSettings):
+        return settings
+    return replace(settings, check_every=NO_LIMIT, generations=MAX_GENERATIONS)
+
+
+def _sizes(vector: VectorEnvironment, settings: NetworkSettings) -> tuple[int, ...]:
+    return vector.inputs, *settings.hidden, len(vector.moves)
+
+
+def _most_episodes(env: Environment, settings: NetworkSettings) -> int:
+    vector = env.vector(NetworkInputs(features=()))
+    return MAX_GENERATION_STEPS * settings.hold // (vector.step_limit * vector.seats)
+
+
+def _with_check(now: Snapshot, check: Check) -> Snapshot:
+    earlier = now.checks[::2] if len(now.checks) >= _MAX_CHECKS_KEPT else now.checks
+    now, best = replace(now, checks=(*earlier, check)), now.best
+    if best is None or (check.win_rate, check.mean_reward) >= (best.win_rate, best.mean_reward):
+        return replace(now, best=check, kept=now.network)
+    return now

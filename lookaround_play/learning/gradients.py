@@ -1,0 +1,81 @@
+"""Returns, and gradients of the log policy, for a whole batch of episodes."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from lookaround_play.core.jit import compiled, jitable
+from lookaround_play.environments.vector import Array
+from lookaround_play.learning.network import Network, log_policy_gradient
+from lookaround_play.learning.rollouts import Rollouts
+
+_STEPS_AT_ONCE = 1000  # few enough that their activations stay in the processor's cache
+
+
+@jitable
+def discount(rewards: Array, gamma: float) -> None:
+    """Turn one episode's rewards into its returns, in place: G(t) = r(t) + γ · G(t + 1)."""
+    for time in range(len(rewards) - 2, -1, -1):
+        rewards[time] += gamma * rewards[time + 1]
+
+
+def discounted_returns(episodes: Rollouts, gamma: float) -> Array:
+    """The return from every step of every episode."""
+    returns = episodes.rewards.astype(np.float64)
+    compiled(_discount_each)(returns, episodes.lengths, gamma)
+    returns[np.abs(returns) < 1e-12] = 0  # denormal numbers are slow
+    return returns.astype(np.float32)
+
+
+def _discount_each(rewards: Array, lengths: Array, gamma: float) -> None:
+    start = 0
+    for length in lengths:
+        discount(rewards[start : start + length], gamma)
+        start += length
+
+
+def rewarded_by_outcome(episodes: Rollouts) -> Rollouts:
+    """+1 for a success and -1 for a failure. Where every step costs, even a win can pay below 0."""
+    rewards = np.zeros_like(episodes.rewards)
+    rewards[np.cumsum(episodes.lengths) - 1] = np.where(episodes.succeeded, 1, -1)
+    return episodes._replace(rewards=rewards)
+
+
+def minibatches(weights: Array, settings: Any, rng: np.random.Generator) -> Iterator[Array]:
+    """The steps for each update: with one update all that have a weight, and else a sample."""
+    weighted = np.flatnonzero(weights)
+    for _ in range(settings.updates if len(weighted) else 0):
+        if settings.updates == 1:
+            yield weighted
+        else:
+            yield weighted.take(rng.integers(len(weighted), size=settings.minibatch))
+
+
+def entropy_bonus(weights: Array, share: float) -> float:
+    """The weight of the policy's entropy: this share of the steps' mean absolute weight."""
+    return share * float(np.abs(weights[weights != 0]).mean()) if share and weights.any() else 0.0
+
+
+def mean_gradient(
+    network: Network, episodes: Rollouts, weights: Array, steps: Array, entropy: float = 0.0
+) -> Array:
+    """The mean of weight · ∇ log π(action | state) over the chosen steps."""
+    total = np.zeros_like(network.theta)
+    for first in range(0, len(steps), _STEPS_AT_ONCE):
+        some = steps[first : first + _STEPS_AT_ONCE]
+        total += log_policy_gradient(
+            network,
+            episodes.observations.take(some, axis=0),
+            episodes.actions.take(some),
+            weights.take(some),
+            None if episodes.legal is None else episodes.legal.take(some, axis=0),
+            entropy,
+        )
+    return total / len(steps)
+
+
+def episode_gradients(network: Network, episodes: Rollouts, weights: Array) -> Array:
+    """Each episode's own estimate of the policy gradient, one to a row: Σ G(t) · ∇ log π."""
+    steps = np.split(np.arange(len(weights)), np.cumsum(episodes.lengths)[:-1])
+    return np.array([len(own) * mean_gradient(network, episodes, weights, own) for own in steps])

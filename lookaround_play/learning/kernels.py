@@ -1,0 +1,110 @@
+"""The compiled loops of one tabular algorithm, or the reason why it has none."""
+
+import inspect
+import re
+import threading
+import warnings
+from typing import TYPE_CHECKING, Any
+
+from lookaround_play.core.jit import compiled, jitable
+from lookaround_play.learning.own_code import UserCode
+from lookaround_play.learning.table_loop import PLAIN_PYTHON, make_loop, with_tests
+
+if TYPE_CHECKING:
+    from lookaround_play.learning.tabular import Tabular
+
+# Compiled code would draw from a generator of Numba's own, which no seed of ours reaches.
+_GLOBAL_DRAW = re.compile(r"^[^#]*(\b(np|numpy)\.random\.[a-z]|(?<![.\w])random\.[a-z])")
+
+
+class NotCompiledWarning(UserWarning):
+    """A user's algorithm works, but only at the speed of plain Python."""
+
+
+class Kernels:
+    def __init__(self, algorithm: "Tabular") -> None:
+        self._code, self._lock = algorithm.code, threading.Lock()
+        self.ready, self.obstacle, self._told = False, "", False
+        checked = algorithm.code is not None
+        self._functions = _with_callees(algorithm.update) if checked else [algorithm.update]
+        for function in self._functions:
+            jitable(function, check_bounds=checked)
+        self.plain = make_loop(algorithm.update, on_policy=algorithm.on_policy, keep_last=checked)
+        self._tested = with_tests(jitable(self.plain))
+        for loop in (self.plain, self._tested):  # Numba's cache goes by this name
+            loop.__qualname__ = f"{loop.__name__}_{_key(algorithm)}"
+
+    def __deepcopy__(self, memo: object) -> "Kernels":
+        """A copy of a learner shares its algorithm's code."""
+        return self
+
+    def learn(self, *arguments: Any) -> Any:
+        return compiled(self.plain)(*arguments)
+
+    def learn_and_test(self, *arguments: Any) -> Any:
+        return compiled(self._tested)(*arguments)
+
+    def compile(self, *arguments: Any) -> None:
+        """The arguments are for a run of no steps."""
+        with self._lock:
+            if self.ready or self.obstacle:
+                return
+            self.obstacle = self._global_draw()
+            try:
+                if not self.obstacle:
+                    self.learn(*arguments)
+                    self.ready = True
+                    PLAIN_PYTHON.use_up()
+            except Exception as error:
+                if self._code is None:
+                    raise
+                self.obstacle = f"Numba cannot compile {_place(error, self._code, self._functions)}"
+
+    def tell_why_not_compiled(self) -> None:
+        if self.obstacle and not self._told:
+            self._told = True
+            warnings.warn(
+                f"Running as plain Python, which is slow. {self.obstacle}", NotCompiledWarning, 2
+            )
+
+    def _global_draw(self) -> str:
+        for function in self._functions if self._code else ():
+            for number in sorted({line for *_, line in function.__code__.co_lines() if line}):
+                if self._code and _GLOBAL_DRAW.match(
+                    self._code.line(function.__code__.co_filename, number)
+                ):
+                    where = self._code.place(function.__code__.co_filename, number)
+                    return f"To be compiled, it must draw from the rng of `memory`: {where}"
+        return ""
+
+
+_kernels: dict[str, Kernels] = {}
+
+
+def kernels_of(algorithm: "Tabular") -> Kernels:
+    key = _key(algorithm)
+    return _kernels.get(key) or _kernels.setdefault(key, Kernels(algorithm))
+
+
+def _key(algorithm: "Tabular") -> str:
+    return algorithm.code.digest if algorithm.code else algorithm.name.replace("-", "_")
+
+
+def _with_callees(update: Any) -> list[Any]:
+    """A user's update, and the functions of their own that it calls."""
+    found = [update]
+    for function in found:
+        for name in function.__code__.co_names:
+            callee = function.__globals__.get(name)
+            theirs = inspect.isfunction(callee) and callee.__globals__ is function.__globals__
+            if theirs and callee not in found:
+                found.append(callee)
+    return found
+
+
+def _place(error: Exception, code: UserCode, functions: list[Any]) -> str:
+    """Numba's report quotes the places that it was working on, from the innermost outward."""
+    file, first = functions[0].__code__.co_filename, functions[0].__code__.co_firstlineno
+    name = re.escape(code.path.name)
+    quoted = re.search(rf'{name}(?:", line | \()(\d+)', str(error))
+    return code.place(file, int(quoted[1]) if quoted else first)

@@ -1,0 +1,128 @@
+"""Running a user's own algorithm: loading it afresh, blaming the right line, and seeding it."""
+
+import hashlib
+import inspect
+import linecache
+import random
+import sys
+import threading
+import traceback
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from types import FrameType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from lookaround_play.core.chance import Seed
+from lookaround_play.core.errors import InputError
+from lookaround_play.core.storage import read_text
+from lookaround_play.core.user_code import explain, load_module
+
+
+@dataclass(frozen=True, eq=False)
+class UserCode:
+    path: Path
+    sources: Mapping[str, str]  # by file name: that file, and those beside it that it imports
+
+    @cached_property
+    def digest(self) -> str:
+        """Any edit changes this, so nothing is reused from other code."""
+        return hashlib.sha256("\0".join(self.sources.values()).encode()).hexdigest()[:16]
+
+    def line(self, file: str, number: int) -> str:
+        lines = self.sources.get(file, "").split("\n")
+        return (
+            lines[number - 1] if number <= len(lines) else linecache.getline(file, number)
+        ).strip()
+
+    def place(self, file: str, number: int) -> str:
+        return f"{Path(file).name}, line {number}: {self.line(file, number)}".removesuffix(": ")
+
+    def innermost(self, frames: Iterable[tuple[FrameType, int]]) -> str | None:
+        """The last of these frames that is in the user's code."""
+        places = [
+            (frame.f_code.co_filename, line or frame.f_code.co_firstlineno)
+            for frame, line in frames
+        ]
+        own = [place for place in places if place[0] in self.sources]
+        return self.place(*own[-1]) if own else None
+
+
+def load_user_file(path: Path) -> tuple[ModuleType, UserCode]:
+    """Run the file, and the files beside it that it imports, as they are now."""
+    sources, known = {str(path): read_text(path)}, set(sys.modules)
+    usual, sys.dont_write_bytecode = sys.dont_write_bytecode, True  # it would hide a quick edit
+    try:
+        module = load_module(path, f"{path.stem}_{UserCode(path, sources).digest}")
+    except (Exception, SystemExit) as error:
+        what, lines = explain(error, path.parent)
+        raise InputError(f"{what}, in {lines[-1] if lines else path.name}") from None
+    finally:
+        sys.dont_write_bytecode = usual
+        for name in sorted(set(sys.modules) - known):
+            file = getattr(sys.modules[name], "__file__", None)
+            top = path.parent / name.partition(".")[0]
+            beside = file and (Path(file) == top.with_suffix(".py") or top in Path(file).parents)
+            if file and beside and top.name != __name__.partition(".")[0]:
+                sources[file] = Path(file).read_text("utf-8", "replace")
+                del sys.modules[name]  # so that the next load sees an edit
+    import cloudpickle
+
+    cloudpickle.register_pickle_by_value(module)  # other processes may not have the file
+    return module, UserCode(path, sources)
+
+
+def code_of_class(kind: type) -> UserCode:
+    """For a class that was passed in, as from a notebook's cell."""
+    files = [
+        method.__code__.co_filename for _, method in inspect.getmembers(kind, inspect.isfunction)
+    ]
+    sources = {file: "".join(linecache.getlines(file)) for file in files}
+    return UserCode(Path(files[0] if files else kind.__name__), sources)
+
+
+@contextmanager
+def blamed_on(code: UserCode | None) -> Iterator[None]:
+    """An error in a user's code is bad input, and is reported with their line."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        if code is None or isinstance(error, InputError):
+            raise
+        place = code.innermost(traceback.walk_tb(error.__traceback__)) or code.path.name
+        raise InputError(f"{explain(error, code.path.parent)[0]}, in {place}") from None
+
+
+class GlobalRandomness:
+    """While user code runs, `random` and `np.random` follow its seed. The caller's are put back."""
+
+    _lock = threading.RLock()
+
+    def __init__(self, seed: Seed | None) -> None:
+        self._depth, self._other = 0, None
+        if seed is not None:
+            legacy = np.random.RandomState(np.random.MT19937([seed.number, *seed.learner]))
+            self._other = random.Random(seed.for_python()).getstate(), legacy.get_state()
+
+    def __enter__(self) -> None:
+        if self._other:
+            self._lock.acquire()
+            self._swap_at_depth_zero()
+            self._depth += 1
+
+    def __exit__(self, *_: object) -> None:
+        if self._other:
+            self._depth -= 1
+            self._swap_at_depth_zero()
+            self._lock.release()
+
+    def _swap_at_depth_zero(self) -> None:
+        if not self._depth:
+            coming: Any = self._other
+            self._other = random.getstate(), np.random.get_state()
+            random.setstate(coming[0])
+            np.random.set_state(coming[1])

@@ -1,0 +1,168 @@
+import shutil
+
+import numpy as np
+import pytest
+from boards import learn, new_learner, options_of
+from sample_course import SAMPLES, run_until, sample_lesson, sit
+
+from lookaround_play.course.lessons.checking import run_view
+from lookaround_play.course.lessons.prose import plain
+from lookaround_play.course.lessons.setup import Setup
+from lookaround_play.course.lessons.views import open_view
+from lookaround_play.course.lessons.views.gradients import Sample
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return sample_lesson(tmp_path)
+
+
+@pytest.fixture
+def saved(data_folder):
+    (data_folder / "lessons").mkdir()
+    return data_folder / "lessons" / "ledge.json"
+
+
+def words(lesson_state):
+    return plain(lesson_state.pages()[0])
+
+
+def test_a_prediction_holds_the_run_and_the_run_holds_the_verdict(folder):
+    lesson_state = sit(folder)
+    lesson_state.press("enter")
+    run_until(lesson_state, lambda: lesson_state.view)
+    lesson_state.advance(5)
+    assert not lesson_state.press("s") and lesson_state.view.facts()["sweeps"] == 0
+
+    lesson_state.press("2")
+    assert "Now watch" in words(lesson_state) and "discounted" not in words(lesson_state)
+    run_until(lesson_state, lambda: lesson_state.settled)
+    assert "The reward is discounted. ✓ About 0.7. Slips cost time." in words(lesson_state)
+
+
+def test_a_question_explains_a_wrong_answer_and_keeps_the_right_one_back(tmp_path):
+    lesson_state = sit(sample_lesson(tmp_path, ("lesson.toml", "predict = true", "")))
+    for key in ("enter", "2"):
+        lesson_state.press(key)
+    assert "discounted" in words(lesson_state) and "Slips cost" not in words(lesson_state)
+    lesson_state.press("1")
+    assert "Yes. Slips cost time." in words(lesson_state)
+
+
+def test_progress_resumes(folder):
+    first = sit(folder)
+    for key in ("backspace", "enter", "1", "enter", "backspace"):
+        first.press(key)
+    again = sit(folder)
+    assert (again.index, again.picked, again.bookmark.progress.finished) == (1, 0, False)
+    for key in ("enter", "enter"):
+        again.press(key)
+    assert again.left and sit(folder).bookmark.progress.finished
+
+
+def test_the_sample_of_saved_progress_opens(folder, saved):
+    shutil.copy(SAMPLES / "lesson-progress-1.json", saved)
+    assert (sit(folder).index, sit(folder).picked) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    "content", [b"", b'{"version":1,"st', b"\xff\x00", b'{"version":1,"step":3}']
+)
+def test_damaged_progress_is_set_aside(folder, saved, content):
+    saved.write_bytes(content)
+    lesson_state = sit(folder)
+    assert lesson_state.index == 0 and "damaged" in lesson_state.bookmark.trouble
+    lesson_state.press("enter")
+    assert sit(folder).index == 1 and saved.with_suffix(".damaged").read_bytes() == content
+
+
+def test_newer_progress_is_left_alone(folder, saved):
+    saved.write_text('{"version":2}')
+    lesson_state = sit(folder)
+    lesson_state.press("enter")
+    assert lesson_state.index == 1 and saved.read_text() == '{"version":2}'
+
+
+def test_a_lesson_goes_on_where_nothing_can_be_saved(folder, data_folder):
+    (data_folder / "lessons").write_text("in the way")
+    lesson_state = sit(folder)
+    lesson_state.press("enter")
+    assert lesson_state.index == 1 and "not being saved" in lesson_state.bookmark.trouble
+
+
+def test_a_view_that_cannot_open_says_why_and_the_lesson_goes_on(folder):
+    (folder / "ledge.lay").write_text("_ _ 1")
+    lesson_state = sit(folder)
+    run_until(lesson_state, lambda: lesson_state.settled)
+    assert "there is no start" in str(lesson_state.scene().panels)
+    lesson_state.press("enter")
+    assert lesson_state.index == 1
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"layout": "textbook", "agent": "sarsa", "episodes": 5},
+        {"layout": "v3", "noise": 0.1},
+        {"layout": "tiny", "agent": "approximate-q"},
+    ],
+)
+def test_updates_rewind_to_just_what_they_were(options):
+    view = open_view(Setup("updates", options_of(**options)))
+    seen = []
+    for key in ["s", "s", "s", "s", "s", "s", "s", "s"]:
+        seen.append((view.facts(), view.scene().panels))
+        view.press(key)
+    for before in reversed(seen):
+        view.press("z")
+        assert (view.facts(), view.scene().panels) == before
+
+
+def test_a_step_after_a_rewind_makes_the_same_update():
+    view = open_view(Setup("updates", options_of(layout="textbook")))
+    seen = []
+    for key in ["up", "down", "s", "left", "right"]:
+        view.press(key)
+        seen.append((view.facts(), view.scene().panels))
+    for _ in seen:
+        view.press("z")
+    for before in seen:
+        view.press("s")
+        assert (view.facts(), view.scene().panels) == before
+
+
+def test_progress_that_an_editor_gave_a_bom_is_kept(folder, saved):
+    saved.write_text('{"version": 1, "step": "What is it worth?"}', "utf-8-sig")
+    lesson_state = sit(folder)
+    assert (lesson_state.index, lesson_state.bookmark.trouble) == (1, "")
+
+
+def test_sweeps_can_open_settled_with_sums_that_read_as_arithmetic():
+    setup = Setup("sweeps", options_of(layout="textbook"), sweeps=1000, at_once=True, cell=(3, 2))
+    view = open_view(setup)
+    sums = ["".join(words for words, _ in line) for line in view.scene().panels[0].lines]
+    assert view.done and "↑ .9×(−.8×1 + .1×.48 + .1×.28) = −0.65" in sums
+
+
+def test_sweeps_step_and_rewind():
+    view = open_view(Setup("sweeps", options_of(layout="textbook")))
+    values = []
+    for key in "sssz":
+        view.press(key)
+        values.append(view.facts()["value_2_0"])
+    assert values == pytest.approx([0, 0.72, 0.7848, 0.72])
+
+
+def test_training_is_the_run_that_the_train_command_makes():
+    request = options_of(layout="cliff", episodes=60, seed=3)
+    learner = new_learner(layout="cliff", seed=3)
+    learn(learner, 1_000_000, 60)
+    facts = run_view(Setup("training", request))
+    assert facts["updates"] == learner.steps
+    assert facts["start"] == max(learner.policy().values(learner.env.game.start))
+
+
+def test_every_weighting_is_the_return_less_a_constant():
+    sample = Sample(np.array([True, False, False, False]), *np.ones((3, 4)))
+    shifts = [sample.weights("return") - sample.weights(kind) for kind in ("baseline", "wins")]
+    assert np.array_equal(shifts, [[-0.5] * 4, [-1] * 4])
