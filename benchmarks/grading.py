@@ -12,8 +12,8 @@ from pathlib import Path
 from measure import report, run_command
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from lookaround_play.course.assignments.authoring import Sources
 from lookaround_play.course.assignments.format import shipped_assignments
+from lookaround_play.course.assignments.sources import Sources
 
 STUDENTS = 200
 ACCIDENTS = {  # by student number
@@ -30,7 +30,7 @@ def checks(scratch):
         run_command("assignment", "start", name, scratch / name)
         (scratch / name / sources.manifest.file).write_text(sources.solution, encoding="utf-8")
         run = run_command("assignment", "check", scratch / name)
-        report(f"Check {name}", run.seconds, "s", at_most=3)
+        report(f"Check {name}", run.seconds, "s", at_most=1)
         report("  processor time", run.cpu_seconds, "s")
 
 
@@ -52,7 +52,7 @@ def whole_class(scratch):
     )
     with marks.open(encoding="utf-8-sig") as table:
         assert sum(row["score"] == "20" for row in csv.DictReader(table)) == STUDENTS // 2
-    report(f"Grade {STUDENTS} submissions on two cores", run.seconds, "s", at_most=180)
+    report(f"Grade {STUDENTS} submissions on two cores", run.seconds, "s", at_most=60)
     report("  processor time", run.cpu_seconds, "s")
 
 

@@ -1,10 +1,13 @@
 """What the tests of assignments share."""
 
+import csv
 import io
 import zipfile
+from pathlib import Path
 
 from lookaround_play.course.assignments.format import find_assignment, load_assignment
 
+SAMPLES = Path(__file__).parent / "samples"
 FOLDER = find_assignment("value-iteration")
 ASSIGNMENT = load_assignment(FOLDER)
 FILE = ASSIGNMENT.manifest.file
@@ -26,3 +29,8 @@ def write_tree(root, files):
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_bytes(content if isinstance(content, bytes) else content.encode())
     return root
+
+
+def read_rows(path):
+    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+        return list(csv.DictReader(file))

@@ -1,5 +1,7 @@
 """The `assignment` commands."""
 
+import sys
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -112,37 +114,49 @@ def grade(
         Path | None,
         options.option(options.RUNNING, "DIR", "A file for each student. Default: beside the CSV."),
     ] = None,
+    roster: Annotated[
+        Path | None,
+        options.option(
+            options.RUNNING, "FILE", "The site's gradebook export, for --csv to fill in."
+        ),
+    ] = None,
+    column: Annotated[
+        str | None,
+        options.option(options.RUNNING, "TITLE", "The roster's column for this assignment."),
+    ] = None,
+    due: Annotated[
+        str | None,
+        options.option(options.RUNNING, "TIME", "Later attempts are late: '2027-01-31 23:59'."),
+    ] = None,
     seed: PrivateSeed = 0,
     jobs: options.Jobs = None,
     force: options.Force = False,
     json: options.Json = False,
 ) -> None:
     """Mark a class. This runs the students' code, and is no sandbox: see docs/grading.md."""
-    from lookaround_play.cli.assignment_report import print_class
+    from lookaround_play.cli.assignment_summary import print_summary
     from lookaround_play.cli.output import progress_bar
-    from lookaround_play.course.assignments import format as fmt
-    from lookaround_play.course.assignments import gradebook
-    from lookaround_play.course.assignments.submissions import read_class
-    from lookaround_play.storage import read_text, require_writable
+    from lookaround_play.course.assignments.format import find_assignment
+    from lookaround_play.course.assignments.gradebook import Gradebook, Settings
 
     if jobs is not None:
         require_between("jobs", jobs, 1, 1_024)
-    source = fmt.find_assignment(name)
-    assignment = fmt.load_assignment(source)
-    manifest = assignment.manifest
-    require_writable(csv, overwrite=force)
-    feedback = feedback or csv.with_name(f"{csv.stem}-feedback")
-    require_writable(feedback / gradebook.WRITE_UPS, overwrite=True)
-    if not force and any(feedback.glob("*.txt")):
-        raise InputError(f"{feedback} holds files already. Choose another folder, or add --force.")
-    blank = source / "starter" / fmt.WRITE_UP
-    template = read_text(blank) if blank.exists() else ""
-    work = read_class(submissions, manifest, fmt.starter_code(source, manifest), feedback, template)
-    with progress_bar("Marking", len(work)) as progress:
-        results = gradebook.grade_class(assignment, seed, work, jobs, progress)
-    gradebook.write_marks(csv, manifest, results, force=force)
-    gradebook.write_feedback(feedback, manifest, results)
-    print_class(manifest, results, csv, feedback, json)
+    try:
+        deadline = datetime.strptime(due, "%Y-%m-%d %H:%M") if due else None
+    except ValueError:
+        raise InputError(f"--due needs a time such as '2027-01-31 23:59', not '{due}'.") from None
+    feedback = feedback or csv.parent / f"{csv.stem}-feedback"
+    settings = Settings(csv, feedback, roster, column, deadline, seed, jobs, force)
+    book = Gradebook(find_assignment(name), submissions, settings)
+    try:
+        with progress_bar(
+            "Marking", sum(bool(work.files) for work in book.submissions)
+        ) as progress:
+            book.grade(progress)
+    except KeyboardInterrupt:
+        print("Stopped. The finished marks are kept: run this again to go on.", file=sys.stderr)
+        raise
+    print_summary(book, json)
 
 
 @app.command(rich_help_panel=TEACHERS)
@@ -176,13 +190,20 @@ def build(name: Name, seed: PrivateSeed = 0) -> int:
 
 @app.command(rich_help_panel=TEACHERS)
 def verify(name: Name) -> int:
-    """Prove that the starter fails, the solution passes and each known mistake is named."""
-    from lookaround_play.cli.assignment_report import print_proof
-    from lookaround_play.course.assignments.authoring import proofs
+    """Prove that an assignment marks as it should, and look for wrong code that it passes."""
+    from lookaround_play.cli.assignment_report import print_mutants, print_proof
+    from lookaround_play.cli.output import progress_bar
     from lookaround_play.course.assignments.format import find_assignment
+    from lookaround_play.course.assignments.verification import proofs, try_mutants
 
     status = 0
     for holds, claim in proofs(find_assignment(name)):
         print_proof(holds, claim)
         status = status if holds else FAILED
+    trials = []
+    with progress_bar("Trying small changes to the solution", None) as progress:
+        for trial in try_mutants(find_assignment(name)):
+            trials.append(trial)
+            progress(len(trials))
+    print_mutants(trials)
     return status

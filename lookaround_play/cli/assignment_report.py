@@ -1,7 +1,6 @@
 """What the `assignment` commands print."""
 
 import shlex
-import statistics
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
@@ -13,7 +12,6 @@ from rich.text import Text
 from lookaround_play.cli.output import console, print_facts, print_json
 from lookaround_play.course.assignments.feedback import cause, details, heading, total
 from lookaround_play.course.assignments.format import HANDOUT, Manifest, Question
-from lookaround_play.course.assignments.gradebook import Result, commonest_mistakes
 from lookaround_play.course.assignments.marking import Mark
 from lookaround_play.course.assignments.workspace import Workspace
 from lookaround_play.errors import printable
@@ -101,35 +99,18 @@ def print_hints(manifest: Manifest, question: Question, count: int) -> None:
         screen.print(f"For the next one, add --hints {count + 1}", style="dim")
 
 
-def print_class(
-    manifest: Manifest, results: Sequence[Result], csv: Path, feedback: Path, json: bool
-) -> None:
-    scores = [result.score for result in results]
-    mistakes = commonest_mistakes(results)
-    notes = {each.student: each.notes for each, _ in results if each.notes}
-    passes = {
-        question.function: sum(not result.marks[index].failure for result in results)
-        for index, question in enumerate(manifest.questions)
-    }
-    mean, median = statistics.fmean(scores), statistics.median(scores)
-    if json:
-        summary = {"students": len(scores), "mean_score": mean, "max_score": manifest.points}
-        print_json(summary | {"passed": passes, "mistakes": dict(mistakes), "notes": notes})
-        return
-    print_facts(
-        f"{printable(manifest.title)}: {len(scores):,} marked",
-        {
-            "Score": f"mean {mean:.1f} and median {median:g}, out of {manifest.points}",
-            "Marks": printable(str(csv)),
-            "Feedback": printable(str(feedback)),
-        },
-    )
-    print_facts("Passed", {name: f"{n:>4} {n / len(scores):>5.0%}" for name, n in passes.items()})
-    if mistakes:
-        print_facts("Commonest mistakes", {name: f"{n:>4}" for name, n in mistakes[:10]})
-    if notes:
-        print_facts("Look at these", {printable(name): printable(n) for name, n in notes.items()})
-
-
 def print_proof(holds: bool, claim: str) -> None:
     console().print(_TICKS[holds], printable(claim))
+
+
+def print_mutants(trials: Sequence[tuple[str, str | None]]) -> None:
+    """Each is a change to the solution, with a call that it gets wrong if it has full marks."""
+    screen, survivors = console(), [(change, call) for change, call in trials if call]
+    count = f"{len(survivors)} of {len(trials)} small changes to the solution"
+    if not survivors:
+        print_proof(True, f"{count} are wrong yet get full marks")
+        return
+    screen.print(f"\nAdvice: {count} are wrong yet get full marks.", style="bold")
+    screen.print("If a call below is a fair one, make cases.py give some like it, and build again.")
+    for change, call in survivors:
+        screen.print(f"\n{printable(change)}\n  is wrong on {printable(call)}", soft_wrap=True)

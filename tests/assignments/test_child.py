@@ -1,5 +1,8 @@
 """Code that goes wrong, in a real child process."""
 
+import time
+from contextlib import suppress
+
 import msgspec
 import psutil
 import pytest
@@ -9,6 +12,7 @@ from hypothesis import strategies as st
 
 from lookaround_play.course.assignments import child
 from lookaround_play.course.assignments.feedback import cause, details, results
+from lookaround_play.course.assignments.format import find_assignment, load_assignment
 from lookaround_play.course.assignments.marking import mark_work
 from lookaround_play.course.assignments.values import difference, plain, show
 
@@ -35,9 +39,9 @@ def with_body(body):
         ("a = []\n    while True: a.append(b'x' * 10**7)", "out of memory", "out of memory"),
         ("return 'x' * 10**7", "too long an answer", "too much data"),
         ("return best_actions(*args)", "RecursionError", "return best_actions(*args)"),
-        ("print('\\x1b[2J')", "wrong answer", "\\x1b[2J"),
-        ("pass", "wrong answer", "Is a `return` missing?"),
-        ("from lookaround_play.learning import updates", "ModuleNotFoundError", "yours to write"),
+        ("print('\\x1b[2J')", "returning nothing", "\\x1b[2J"),
+        ("pass", "returning nothing", "reach a `return`"),
+        ("from lookaround_play import train; train()", "ModuleNotFoundError", "yours to write"),
     ],
 )
 def test_one_question_fails_by_name_and_the_next_still_scores(body, named, said, monkeypatch):
@@ -59,12 +63,56 @@ def test_code_that_only_waits_is_stopped_with_all_that_it_started(tmp_path, monk
     monkeypatch.setattr(child, "monotonic", lambda: 1e6 * note.exists())
     [mark] = marks_for(with_body(body), QUICK[2:3])
     assert "waiting for something" in details(mark)
-    pid = int(note.read_text())
-    try:
-        while (process := psutil.Process(pid)).status() != psutil.STATUS_ZOMBIE:
-            assert process.status() != psutil.STATUS_SLEEPING
-    except psutil.NoSuchProcess:
-        pass
+    assert_ends(int(note.read_text()))
+
+
+def assert_ends(pid):
+    deadline = time.monotonic() + 10
+    with suppress(psutil.NoSuchProcess):
+        while psutil.Process(pid).status() != psutil.STATUS_ZOMBIE:
+            assert time.monotonic() < deadline
+
+
+def test_a_detached_process_does_not_outlive_the_check():
+    body = (
+        "import subprocess, sys; sleep = [sys.executable, '-c', 'import time; time.sleep(30)']\n"
+        "    if not hasattr(sys, 'kept'): sys.kept = subprocess.Popen(sleep, start_new_session=True)\n"
+        "    return sys.kept.pid"
+    )
+    [mark] = marks_for(with_body(body), ASSIGNMENT.manifest.questions[2:3])
+    assert_ends(mark.failure.value)
+
+
+def test_a_correct_but_exponential_recursion_is_called_slow():
+    code = """
+def chance_of_reaching(chain, start, goal, steps):
+    if start == goal or steps == 0:
+        return float(start == goal)
+    return sum(p * chance_of_reaching(chain, s, goal, steps - 1) for s, p in chain[start].items())
+"""
+    noise = load_assignment(find_assignment("noise"))
+    question = msgspec.structs.replace(noise.manifest.questions[3], seconds=0.2)
+    [mark] = mark_work(noise, {"noise.py": code.encode()}, questions=[question])
+    assert cause(mark) == "too slow"
+    assert "may be right but too slow" in details(mark)
+
+
+def test_a_package_of_helpers_and_unused_imports_cost_nothing():
+    main = """
+import pandas as pd, lookaround_play
+from seaborn.objects import Plot
+from not_handed_in import *
+try:
+    from numba import njit
+except ImportError:
+    njit = lambda function: function
+from utils import *
+q_value = njit(q_value)
+def plot(table: pd.DataFrame): Plot(table)
+"""
+    files = {FILE: main, "utils/__init__.py": "from .sums import *", "utils/sums.py": SOLUTION}
+    encoded = {name: code.encode() for name, code in files.items()}
+    assert mark_work(ASSIGNMENT, encoded, questions=QUICK[:1])[0].score == 4
 
 
 def test_a_syntax_error_gives_a_whole_result_with_its_line():

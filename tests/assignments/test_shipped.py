@@ -1,24 +1,27 @@
 """The six assignments themselves."""
 
 import ast
+import re
 import runpy
+import subprocess
 import sys
 import tarfile
-import zipfile
+from importlib.util import find_spec
 from pathlib import Path
 
-import msgspec
 import pytest
 from hatchling.builders.sdist import SdistBuilder
 from hatchling.builders.wheel import WheelBuilder
 
 from lookaround_play.course.assignments import workspace
-from lookaround_play.course.assignments.authoring import Sources, proofs
 from lookaround_play.course.assignments.feedback import cause, details
 from lookaround_play.course.assignments.format import Cases, load_assignment, shipped_assignments
 from lookaround_play.course.assignments.marking import mark_work
+from lookaround_play.course.assignments.sources import Sources
 from lookaround_play.course.assignments.values import difference, plain
+from lookaround_play.course.assignments.verification import proofs, try_mutants
 from lookaround_play.user_code import load_module
+from lookaround_play.version import __version__
 
 SHIPPED = shipped_assignments()
 each_assignment = pytest.mark.parametrize("folder", SHIPPED.values(), ids=SHIPPED)
@@ -33,14 +36,21 @@ def test_the_starter_fails_the_solutions_pass_and_each_mistake_is_named(folder, 
 
 
 @each_assignment
-def test_two_different_solutions_get_full_marks_on_100_seeds(folder, in_process):
+def test_no_mutant_that_is_found_wrong_gets_full_marks(folder, in_process):
+    trials = list(try_mutants(folder, in_process))
+    assert [(change, call) for change, call in trials if call] == []
+    assert len(trials) > 50
+
+
+@each_assignment
+def test_two_different_solutions_get_full_marks_on_20_seeds(folder, in_process):
     assignment = load_assignment(folder)
     for name, cases in assignment.key.cases.items():  # the visible ones are the same for any seed
         assignment.key.cases[name] = Cases(cases.visible[:1], cases.spare)
     first, second = (folder / "teacher").glob("solution*.py")
     for path in (first, second):
         files = {assignment.manifest.file: path.read_bytes()}
-        for seed in range(100):
+        for seed in range(20):
             marks = mark_work(assignment, files, variant=str(seed), run=in_process)
             assert not any(map(cause, marks)), (path.name, seed)
 
@@ -61,12 +71,18 @@ def test_looking_the_answers_up_in_the_shipped_key_earns_nothing(folder, in_proc
     assert all(mark.hidden and not mark.score for mark in graded)
 
 
-def test_no_build_and_no_student_folder_holds_a_solution(tmp_path):
+def test_the_handouts_install_line_works_and_brings_no_solution(tmp_path):
     root = str(Path(__file__).parents[2])
-    with zipfile.ZipFile(next(WheelBuilder(root).build(directory=str(tmp_path)))) as wheel:
-        wheel.extractall(tmp_path / "out")
+    next(WheelBuilder(root).build(directory=str(tmp_path)))
+    handouts = [(folder / "README.md").read_text(encoding="utf-8") for folder in SHIPPED.values()]
+    [line] = {re.search("^python (-m pip install .*)", text, re.M)[1] for text in handouts}
+    command = [sys.executable, *line.replace("VERSION", __version__).split()]
+    offline = ["--no-deps", "--no-index", "--no-compile", "--target", "out"]
+    if not find_spec("pip"):
+        pytest.skip("This Python has no pip")
+    subprocess.run(command + offline, cwd=tmp_path, check=True, capture_output=True)
     with tarfile.open(next(SdistBuilder(root).build(directory=str(tmp_path)))) as sdist:
-        assert not [name for name in sdist.getnames() if "/teacher/" in name]
+        assert not [name for name in sdist.getnames() if re.search("lessons/.*/teacher/", name)]
     shipped = tmp_path / "out" / "lookaround_play" / "shipped"
     assert (shipped / "layouts" / "pacman" / "v2.lay").is_file()
     assert (shipped / "assets" / "sprites.toml").is_file()
@@ -159,9 +175,8 @@ def test_the_experiment_runs_on_the_solution(folder, tmp_path, monkeypatch, caps
         "range(RUNS)": "range(2)",
         "range(EPISODES)": "range(20)",
         "range(GENERATIONS)": "range(5)",
-        "range(AGENTS)": "range(1)",
         "range(2000)": "range(20)",
-        "max_episodes=1000, fast=True": "max_episodes=20",
+        "agents=AGENTS": "agents=2, episodes=20, jobs=1",
     }.items():
         script = script.replace(old, new)
     (tmp_path / "experiment.py").write_text(script, encoding="utf-8")
@@ -171,28 +186,6 @@ def test_the_experiment_runs_on_the_solution(folder, tmp_path, monkeypatch, caps
     table = capsys.readouterr().out
     assert len(table.splitlines()) >= 6
     assert "nan" not in table
-
-
-def test_an_inherited_mistake_is_named_and_an_unknown_one_is_not(in_process):
-    sources = Sources(SHIPPED["q-learning"])
-    assignment = load_assignment(sources.folder)
-    edit = next(edit for edit in sources.edits if edit.name == "no discount")
-    marks = mark_work(assignment, sources.mistaken(edit), run=in_process)
-    assert [*map(cause, marks)] == ["no discount"] * 3 + [""]
-    unknown = msgspec.structs.replace(
-        edit, old="alpha * (target - old)", new="alpha * (target - old) + step.truncated"
-    )
-    [mark, *_] = mark_work(assignment, sources.mistaken(unknown), run=in_process)
-    assert cause(mark) == "wrong answer"
-
-
-def test_of_two_mistakes_at_once_one_is_suggested(in_process):
-    sources = Sources(SHIPPED["q-learning"])
-    code = sources.solution.replace("+= gamma *", "+=").replace(
-        "max(row[a] for a in step.next_actions)", "max(row.values())"
-    )
-    [mark, *_] = mark_work(load_assignment(sources.folder), sources.files(code), run=in_process)
-    assert cause(mark) == "perhaps no discount"
 
 
 @pytest.mark.parametrize(

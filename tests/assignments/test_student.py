@@ -61,7 +61,8 @@ def test_a_passed_check_exits_0_and_a_missing_file_is_a_result(cli, cli_json, wo
     ("line", "said"),
     [
         ("import scipy", ""),
-        ("import rich", "may not import rich"),
+        ("import rich", ""),
+        ("import rich; rich.print()", "may not import rich"),
         ("breakpoint()", "breakpoint(), and"),
     ],
 )
@@ -96,12 +97,13 @@ def test_bad_requests_are_refused(refusal, work, tmp_path):
     checks = work / "checks.json"
     checks.write_bytes(checks.read_bytes()[:500])
     assert "is damaged" in refusal("assignment check", work)
-    checks.write_text('{"version": 2}')
+    checks.write_text('{"version": 3}')
     assert "newer" in refusal("assignment check", work)
 
 
-def test_a_folder_from_the_first_release_is_still_checked(cli_json, tmp_path):
-    shutil.copy(ROOT / "tests" / "samples" / "checks-1.json", tmp_path / "checks.json")
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_folder_of_each_version_is_checked(version, cli_json, tmp_path):
+    shutil.copy(ROOT / "tests" / "samples" / f"checks-{version}.json", tmp_path / "checks.json")
     (tmp_path / FILE).write_text(SOLUTION)
     assert cli_json("assignment check", tmp_path)["score"] == 4
 

@@ -1,93 +1,41 @@
-"""Make an assignment's key from its solution, and prove that the assignment works."""
+"""Make an assignment's key from its solution."""
 
 import itertools
 import random
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from lookaround_play.course.assignments import format as fmt
-from lookaround_play.course.assignments.child import Files, Reply, Runner, run_in_child
-from lookaround_play.course.assignments.feedback import cause, total
-from lookaround_play.course.assignments.format import Case, Cases, Manifest, Question
-from lookaround_play.course.assignments.marking import (
-    TOLERANCE,
-    alike,
-    answer_of,
-    job_for,
-    mark_work,
-)
-from lookaround_play.course.assignments.submissions import code_in
-from lookaround_play.course.assignments.values import nested, plain, records_in, show
+from lookaround_play.course.assignments.answers import TOLERANCE, alike, answer_of, plainly_differ
+from lookaround_play.course.assignments.case_changes import changed_arguments
+from lookaround_play.course.assignments.child import Reply, Runner, run_in_child
+from lookaround_play.course.assignments.diagnosis import situations
+from lookaround_play.course.assignments.format import Case, Cases, Mistake, Question
+from lookaround_play.course.assignments.marking import job_for
+from lookaround_play.course.assignments.mutants import ADVICE, mutants
+from lookaround_play.course.assignments.sources import Sources
+from lookaround_play.course.assignments.values import nested, records_in, show
 from lookaround_play.course.assignments.variants import disguise
 from lookaround_play.errors import InputError
-from lookaround_play.names import require_name
-from lookaround_play.storage import MAX_TEXT_BYTES, atomic_write, read_text
-from lookaround_play.user_code import explain, load_module
+from lookaround_play.storage import MAX_TEXT_BYTES, atomic_write
 
-SIZES = (1, 2, 3, 4)
-TRIES_A_SIZE = 30
+CANDIDATES_A_SIZE = 60
 VISIBLE_A_SIZE = 3
+VISIBLE_A_SITUATION = 2
 SPARES_A_SIZE = 6
-PROOF_VARIANTS = 3
-
-
-class Edit(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """A known mistake: the solution, with one piece of its text changed."""
-
-    question: str
-    name: str
-    advice: str
-    old: str
-    new: str
-
-
-class _Edits(msgspec.Struct, forbid_unknown_fields=True):
-    mistake: list[Edit] = []
-
-
-class Sources:
-    """The teacher's side of an assignment's folder."""
-
-    def __init__(self, folder: Path) -> None:
-        self.folder, self.teacher = folder, folder / "teacher"
-        if not self.teacher.is_dir():
-            raise InputError(
-                f"{folder} has no teacher folder. Those of the shipped assignments are in the "
-                "project's repository, not in the installed package."
-            )
-        self.manifest: Manifest = fmt.read_toml(folder / fmt.MANIFEST, Manifest)
-        self.solution = read_text(self.teacher / "solution.py")
-        path = self.teacher / "mistakes.toml"
-        edits = fmt.read_toml(path, _Edits).mistake if path.exists() else []
-        functions = [question.function for question in self.manifest.questions]
-        for edit in edits:
-            edit_question = require_name(f"question in {path}:", edit.question, functions)
-            msgspec.structs.force_setattr(edit, "question", edit_question)
-            if (count := self.solution.count(edit.old)) != 1:
-                raise InputError(
-                    f"{path}: the old text of '{edit.name}' is in solution.py {count} times. "
-                    "It must be there exactly once."
-                )
-        self.edits = sorted(edits, key=lambda edit: functions.index(edit.question))
-
-    def files(self, code: str) -> Files:
-        return {**code_in(self.folder / "starter"), self.manifest.file: code.encode()}
-
-    def mistaken(self, edit: Edit) -> Files:
-        return self.files(self.solution.replace(edit.old, edit.new))
+SOLUTION = -1  # in the place of a mistake's index
 
 
 def build(folder: Path, seed: int = 0, run: Runner = run_in_child) -> None:
     sources = Sources(folder)
-    key = fmt.Key(
-        fmt.VERSION,
-        fmt.fingerprint(folder, sources.manifest),
-        [fmt.Mistake(edit.name, edit.advice) for edit in sources.edits],
-        {q.function: _Builder(sources, q, seed, run).cases() for q in sources.manifest.questions},
-    )
+    mistakes = [Mistake(edit.name, edit.advice) for edit in sources.edits]
+    cases = {
+        question.function: _Builder(sources, question, seed, run).cases(mistakes)
+        for question in sources.manifest.questions
+    }
+    key = fmt.Key(fmt.VERSION, fmt.fingerprint(folder, sources.manifest), mistakes, cases)
     if len(fmt.as_json(fmt.Assignment(fmt.VERSION, sources.manifest, key))) > MAX_TEXT_BYTES:
         raise InputError(f"The key would pass {MAX_TEXT_BYTES:,} bytes. Make the cases smaller.")
     with atomic_write(folder / fmt.KEY, overwrite=True) as file:
@@ -101,40 +49,28 @@ class _Builder:
         self.sources, self.question, self.run = sources, question, run
         self.rng = random.Random(f"{seed} {question.function}")
 
-    def cases(self) -> Cases:
-        tries, spare = self._solved(TRIES_A_SIZE), self._solved(SPARES_A_SIZE)
+    def cases(self, mistakes: list[Mistake]) -> Cases:
+        """`mistakes` gains the ones that are made mechanically."""
+        candidates, spare = self._solved(CANDIDATES_A_SIZE), self._solved(SPARES_A_SIZE)
         self._require_symmetry(spare)
-        return Cases(self._telling(tries), spare)
+        self._add_listed_mistakes(candidates)
+        self._add_argument_mistakes(candidates, mistakes)
+        visible = self._choose_visible(candidates, mistakes)
+        # Where the answer is only a choice, quite different slips give the same one.
+        numbers = (n for case in visible for n in nested(case.answer) if isinstance(n, float))
+        if any(numbers) and not self.question.random:
+            self._add_mutants(visible, mistakes)
+        return Cases(visible, spare)
 
     def _solved(self, count: int) -> list[Case]:
-        path = (self.sources.teacher / "cases.py").resolve()
-        try:
-            make = getattr(load_module(path), self.question.function)
-            made = [make(self.rng, size) for size in SIZES for _ in range(count)]
-            cases = [Case(plain(dict(args), records=True), None) for args in made]
-        except Exception as error:
-            what, lines = explain(error, path.parent)
-            raise InputError(f"{path}: {'; '.join([what, *lines[-1:]])}") from None
-        return [
-            Case(case.args, answer) for case, answer in zip(cases, self._right(cases), strict=True)
-        ]
-
-    def _ask(self, files: Files, question: Question, cases: list[Case], who: str) -> list[Reply]:
-        patient = msgspec.structs.replace(question, seconds=question.seconds * 10)
-        replies = self.run(files, job_for(self.sources.manifest, patient, cases))
-        if len(replies) <= len(cases):
-            raise _failed(who, question, replies[-1])
-        return replies[1:]
+        cases = self.sources.new_cases(self.question, self.rng, count)
+        answers = zip(cases, self._right(cases), strict=True)
+        return [msgspec.structs.replace(case, answer=answer) for case, answer in answers]
 
     def _right(self, cases: list[Case]) -> list[Any]:
-        question = self.question
-        if question.random:  # sampling would only estimate the answer
-            question = Question(f"{question.function}_odds", question.points)
-        replies = self._ask(
-            self.sources.files(self.sources.solution), question, cases, "solution.py"
-        )
+        replies = self.sources.solve(self.question, cases, self.run)
         if failure := next((reply for reply in replies if reply.error), None):
-            raise _failed("solution.py", question, failure)
+            raise _failed("solution.py", self.question, failure)
         return [reply.value for reply in replies]
 
     def _require_symmetry(self, spare: list[Case]) -> None:
@@ -158,65 +94,105 @@ class _Builder:
                         "holds integers. Write 3.0 for 3, or wrap them in float()."
                     )
 
-    def _telling(self, tries: list[Case]) -> list[Case]:
-        """A few cases of each size, and the smallest that tells each two algorithms apart."""
-        question, edits = self.question, self.sources.edits
-        own = [n for n, edit in enumerate(edits) if edit.question == question.function]
-        functions = [each.function for each in self.sources.manifest.questions]
-        for n, edit in enumerate(edits):  # an earlier function's mistake can show here too
-            if functions.index(edit.question) <= functions.index(question.function):
-                replies = self._ask(self.sources.mistaken(edit), question, tries, f"'{edit.name}'")
-                for case, reply in zip(tries, replies, strict=True):
-                    if not alike(question, case.answer, answer_of(reply), TOLERANCE / 3):
-                        case.wrong[n] = answer_of(reply)
+    def _wrong_answers(self, cases: list[Case], replies: list[Reply]) -> dict[int, Any]:
+        answers = enumerate(map(answer_of, replies))
+        return {
+            n: a for n, a in answers if not alike(self.question, cases[n].answer, a, TOLERANCE / 3)
+        }
 
-        def tells_apart(case: Case, pair: tuple[int, int]) -> bool:
-            one, other = (case.wrong.get(n, case.answer) for n in pair)
+    def _add_listed_mistakes(self, cases: list[Case]) -> None:
+        functions = [each.function for each in self.sources.manifest.questions]
+        for index, edit in enumerate(self.sources.edits):
+            # An earlier function's mistake can show here too.
+            if functions.index(edit.question) <= functions.index(self.question.function):
+                replies = self.sources.ask(
+                    self.sources.mistaken(edit), self.question, cases, self.run
+                )
+                if replies[-1].error in ("SyntaxError", "IndentationError", "Timeout"):
+                    raise _failed(f"'{edit.name}'", self.question, replies[-1])
+                for n, answer in self._wrong_answers(cases, replies).items():
+                    cases[n].wrong[index] = answer
+
+    def _add_argument_mistakes(self, cases: list[Case], mistakes: list[Mistake]) -> None:
+        changes = [dict(changed_arguments(case.args)) for case in cases]
+        for mistake in (each for each in changes[0] if all(each in other for other in changes)):
+            changed = [
+                Case(c.args | new[mistake], None) for c, new in zip(cases, changes, strict=True)
+            ]
+            self._add_if_new(
+                cases, self.sources.solve(self.question, changed, self.run), mistake, mistakes
+            )
+
+    def _add_mutants(self, cases: list[Case], mistakes: list[Mistake]) -> None:
+        functions = [each.function for each in self.sources.manifest.questions]
+        later = functions[functions.index(self.question.function) + 1 :]
+        known_words = {
+            name for c in cases for fields in (c.args, *records_in(c.args)) for name in fields
+        }
+        job = job_for(self.sources.manifest, self.question, cases)
+        for mutant in (
+            each for each in mutants(self.sources.solution) if each.function not in later
+        ):
+            words = [f"`{word}`" for word in dict.fromkeys(mutant.words) if word in known_words]
+            where = f" Look at where you use {', '.join(words)}." if words else ""
+            replies = self.run(self.sources.files(mutant.code), job)[1:]
+            self._add_if_new(
+                cases, replies, Mistake(mutant.kind, ADVICE[mutant.kind] + where), mistakes
+            )
+
+    def _add_if_new(
+        self, cases: list[Case], replies: list[Reply], mistake: Mistake, mistakes: list[Mistake]
+    ) -> None:
+        """Unless it raises an error, or answers as the solution or a known mistake does."""
+        if not replies or any(reply.error for reply in replies):
+            return
+        for index in {SOLUTION, *(index for case in cases for index in case.wrong)}:
+            if all(
+                alike(self.question, case.wrong.get(index, case.answer), reply.value, 2 * TOLERANCE)
+                for case, reply in zip(cases, replies, strict=True)
+            ):
+                return
+        for n, answer in self._wrong_answers(cases, replies).items():
+            cases[n].wrong[len(mistakes)] = answer
+        mistakes.append(mistake)
+
+    def _choose_visible(self, cases: list[Case], mistakes: list[Mistake]) -> list[Case]:
+        """A few of each size and situation, and the smallest that tell the algorithms apart."""
+        question, edits = self.question, self.sources.edits
+        own = {SOLUTION, *(n for n, edit in enumerate(edits) if edit.question == question.function)}
+
+        def answers(n: int, pair: tuple[int, int]) -> list[Any]:
+            return [cases[n].wrong.get(index, cases[n].answer) for index in pair]
+
+        def tells_apart(n: int, pair: tuple[int, int]) -> bool:
+            one, other = answers(n, pair)
             return not alike(question, one, other, 2 * TOLERANCE)
 
         few = 1 if question.random else VISIBLE_A_SIZE  # a random case is thousands of calls
-        chosen = {n for n in range(len(tries)) if n % TRIES_A_SIZE < few}
-        by_size = sorted(range(len(tries)), key=lambda n: len(repr(tries[n].args)))
-        names = {-1: "the solution"} | {n: f"'{edit.name}'" for n, edit in enumerate(edits)}
-        inherited = {n for case in tries for n in case.wrong}
-        for pair in itertools.combinations(sorted({-1, *own, *inherited}), 2):
-            telling = next((n for n in by_size if tells_apart(tries[n], pair)), None)
-            if telling is None and {*pair} <= {-1, *own} and names[pair[0]] != names[pair[1]]:
+        chosen = {n for n in range(len(cases)) if n % CANDIDATES_A_SIZE < few}
+        by_size = sorted(range(len(cases)), key=lambda n: len(repr(cases[n].args)))
+        special = [situations(case) for case in cases]
+        for situation in sorted({each for found in special for each in found}):
+            examples = [n for n in range(len(cases)) if situation in special[n]]
+            chosen |= {*examples[:: max(1, len(examples) // VISIBLE_A_SITUATION)]}
+        names = {SOLUTION: "the solution"} | {
+            n: f"'{each.name}'" for n, each in enumerate(mistakes)
+        }
+        for pair in itertools.combinations(sorted(own.union(*(c.wrong for c in cases))), 2):
+            if pair[0] != SOLUTION and any(tells_apart(n, pair) for n in chosen):
+                continue
+            if telling := [n for n in by_size if tells_apart(n, pair)]:
+                clear = (n for n in telling if plainly_differ(question, *answers(n, pair)))
+                chosen.add(next(clear, telling[0]))
+            elif {*pair} <= own and names[pair[0]] != names[pair[1]]:
                 raise InputError(
                     f"No case of {question.function} tells {names[pair[1]]} from "
                     f"{names[pair[0]]}. Make cases.py more varied, or drop the mistake."
                 )
-            told = pair[0] != -1 and any(tells_apart(tries[n], pair) for n in chosen)
-            if telling is not None and not told:
-                chosen.add(telling)
-        return [tries[n] for n in by_size if n in chosen]
+        return list({repr(cases[n].args): cases[n] for n in by_size if n in chosen}.values())
 
 
 def _failed(who: str, question: Question, reply: Reply) -> InputError:
     return InputError(
         f"{who} fails in {question.function}: {'; '.join([reply.what, *reply.lines[-1:]])}"
     )
-
-
-def proofs(folder: Path, run: Runner = run_in_child) -> Iterator[tuple[bool, str]]:
-    """Each thing that must be true of an assignment, and whether it is."""
-    sources, assignment = Sources(folder), fmt.load_assignment(folder)
-    read_text(folder / fmt.HANDOUT)
-    starter = sources.files(fmt.starter_code(folder, sources.manifest).decode())
-    marks = mark_work(assignment, starter, run=run)
-    yield not any(mark.score for mark in marks), f"The starter scores {total(marks)}"
-    yield all(mark.case for mark in marks), "The starter loads"
-    for path in sorted(sources.teacher.glob("solution*.py")):
-        files = sources.files(read_text(path))
-        tries = [
-            mark_work(assignment, files, variant=str(n), run=run) for n in range(PROOF_VARIANTS)
-        ]
-        marks = min(tries, key=lambda marks: sum(mark.score for mark in marks))
-        faults = "".join(f"; {m.question.function}: {cause(m)}" for m in marks if m.failure)
-        yield not faults, f"{path.name} scores {total(marks)}{faults}"
-    for edit in sources.edits:
-        question = sources.manifest.question(edit.question)
-        [mark] = mark_work(assignment, sources.mistaken(edit), questions=[question], run=run)
-        named = cause(mark) == edit.name
-        verdict = "named" if named else f"taken for '{cause(mark) or 'correct'}'"
-        yield named, f"{edit.question}: '{edit.name}' is {verdict}"

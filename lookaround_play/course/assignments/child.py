@@ -21,7 +21,7 @@ from lookaround_play.course.assignments.worker import LOADING_SECONDS, TOO_BIG, 
 
 MAX_MEMORY = 400_000_000  # with the grader beside it, this fits Gradescope's 768 MB
 MAX_REPLY_BYTES = 2_000_000
-PATIENCE = 20
+WALL_TIME_FACTOR = 20
 """Limits are in processor time, so a busy machine changes no mark. Code that only waits uses
 none, and is stopped when this many times its limit has passed on the clock."""
 
@@ -32,6 +32,7 @@ _SETTINGS = {
     "OPENBLAS_NUM_THREADS": "1",
     "MPLBACKEND": "Agg",  # a leftover plt.show() opens no window
 }
+_RUN_VARIABLE = "LOOKAROUND_PLAY_RUN"
 _LAUNCH = f"import sys; sys.path.append(sys.argv[1]); import {worker.__name__} as w; w.main()"
 
 Files = Mapping[str, bytes]
@@ -53,42 +54,47 @@ def run_in_child(files: Files, job: Job, cancelled: threading.Event | None = Non
     """The code runs among copies of its files, in a folder that is then thrown away."""
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
-        tempfile.TemporaryFile() as inbox,
-        tempfile.TemporaryFile() as outbox,
+        tempfile.TemporaryFile() as stdin,
+        tempfile.TemporaryFile() as stdout,
     ):
         for name, content in files.items():
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, name).write_bytes(content)
-        inbox.write(msgspec.json.encode(job))
-        inbox.seek(0)
+        stdin.write(msgspec.json.encode(job))
+        stdin.seek(0)
         root = Path(__file__).resolve().parents[3]  # the child finds the package here
+        environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+        older = set(psutil.pids())
         child = subprocess.Popen(
             [sys.executable, "-P", "-X", "utf8", "-c", _LAUNCH, str(root)],
-            stdin=inbox,
-            stdout=outbox,
+            stdin=stdin,
+            stdout=stdout,
             stderr=subprocess.DEVNULL,
             cwd=folder,
-            env={name: os.environ[name] for name in _INHERITED if name in os.environ} | _SETTINGS,
-            start_new_session=True,
+            env=environment | _SETTINGS | {_RUN_VARIABLE: folder},
+            start_new_session=True,  # this and the next keep the teacher's Ctrl-C from it
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         try:
-            stop = _supervise(child, outbox, job["seconds"], cancelled or threading.Event())
+            stop = _supervise(child, stdout, job["seconds"], cancelled or threading.Event())
         finally:
             _kill(child)
-        replies = _read_replies(outbox)[: 1 + len(job["calls"])]
+            _kill_detached(folder, older)
+        replies = _read_replies(stdout)[: 1 + len(job["calls"])]
     if len(replies) <= len(job["calls"]) and not (replies and replies[-1].error):
         replies.append(stop)
     return replies
 
 
 def _supervise(
-    child: "subprocess.Popen[bytes]", outbox: IO[bytes], seconds: float, cancelled: threading.Event
+    child: "subprocess.Popen[bytes]", stdout: IO[bytes], seconds: float, cancelled: threading.Event
 ) -> Reply:
     """Wait for the child to end or to pass a limit. Returns why, should a reply be missing."""
-    give_up = monotonic() + PATIENCE * max(seconds, 1)
+    give_up = monotonic() + WALL_TIME_FACTOR * max(seconds, 1)
     while True:
         with suppress(subprocess.TimeoutExpired):
             child.wait(0.03)
-        if os.fstat(outbox.fileno()).st_size > MAX_REPLY_BYTES:
+        if os.fstat(stdout.fileno()).st_size > MAX_REPLY_BYTES:
             return Reply(error="TooLong", what="It returned far too much data.")
         if child.returncode is not None:
             what = f"Python exited with status {child.returncode} before the code had answered."
@@ -102,7 +108,7 @@ def _supervise(
             return Reply(error="Timeout", what="It ran out of time. Is it waiting for something?")
 
 
-def _family(child: "subprocess.Popen[bytes]") -> list[psutil.Process]:
+def _process_tree(child: "subprocess.Popen[bytes]") -> list[psutil.Process]:
     with suppress(psutil.Error):
         if child.returncode is None:
             process = psutil.Process(child.pid)
@@ -112,7 +118,7 @@ def _family(child: "subprocess.Popen[bytes]") -> list[psutil.Process]:
 
 def _usage(child: "subprocess.Popen[bytes]") -> tuple[float, int]:
     seconds, memory = 0.0, 0
-    for process in _family(child):
+    for process in _process_tree(child):
         with suppress(psutil.Error):
             seconds += sum(process.cpu_times()[:4])
             memory += process.memory_info().rss
@@ -120,7 +126,7 @@ def _usage(child: "subprocess.Popen[bytes]") -> tuple[float, int]:
 
 
 def _kill(child: "subprocess.Popen[bytes]") -> None:
-    for process in _family(child):
+    for process in _process_tree(child):
         with suppress(psutil.Error):
             process.kill()
     if sys.platform != "win32":  # its group also holds the processes that it has orphaned
@@ -129,11 +135,20 @@ def _kill(child: "subprocess.Popen[bytes]") -> None:
     child.wait()
 
 
-def _read_replies(outbox: IO[bytes]) -> list[Reply]:
-    outbox.seek(0)
+def _kill_detached(folder: str, older: set[int]) -> None:
+    """A process that has left the child's group still has the child's environment."""
+    for pid in set(psutil.pids()) - older:
+        with suppress(psutil.Error, OSError):
+            process = psutil.Process(pid)
+            if process.environ().get(_RUN_VARIABLE) == folder:
+                process.kill()
+
+
+def _read_replies(stdout: IO[bytes]) -> list[Reply]:
+    stdout.seek(0)
     replies = []
     with suppress(msgspec.DecodeError, ValueError, RecursionError, OverflowError):
-        for line in outbox.read(MAX_REPLY_BYTES).splitlines():
+        for line in stdout.read(MAX_REPLY_BYTES).splitlines():
             reply = msgspec.json.decode(line, type=Reply)
             replies.append(msgspec.structs.replace(reply, value=plain(reply.value)))
     return replies

@@ -1,7 +1,6 @@
-"""The files in a folder or a zip, without their clutter.
+"""The files in a folder or a zip, without hidden files and the like.
 
-A zip is read, never unpacked: only the text of the files that matter comes out, within limits, and
-no name in it is ever used as a path.
+A zip is read, never unpacked: only the files that matter come out, within limits.
 """
 
 import io
@@ -10,7 +9,7 @@ import re
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -22,8 +21,9 @@ MAX_FILE_BYTES = 1_000_000
 MAX_ZIP_BYTES = 200_000_000  # for all of one student's zips together
 MAX_ZIP_DEPTH = 3
 
-_CLUTTER = re.compile(r"\.(?!\.$).*|__MACOSX|__pycache__|venv|site-packages|node_modules")
+_IGNORED = re.compile(r"\.(?!\.$).*|__MACOSX|__pycache__|venv|site-packages|node_modules")
 _DAMAGE = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
+_ENCRYPTED, _UTF8_NAME = 0x1, 0x800  # a zip member's flags
 
 
 class UnreadableError(Exception):
@@ -31,18 +31,19 @@ class UnreadableError(Exception):
 
 
 class Entry(NamedTuple):
-    """A file in a folder or in a zip."""
+    """A file in a folder or in a zip. A folder has an entry too, whose last part is empty."""
 
-    parts: tuple[str, ...]
+    path: str  # where the teacher finds it
+    parts: tuple[str, ...]  # its place in the student's work, under the name that they gave it
     open: Callable[[], IO[bytes]]
+    attempt: str = ""  # when it was handed in, as 2027-01-31 23:59:00, if the site says
 
     @property
     def name(self) -> str:
         return self.parts[-1]
 
-    @property
-    def path(self) -> str:
-        return printable("/".join(self.parts))
+    def has_suffix(self, *suffixes: str) -> bool:
+        return self.name.lower().endswith(suffixes)
 
     def read(self, limit: int = MAX_FILE_BYTES) -> bytes:
         with reading(self.path), self.open() as file:
@@ -57,60 +58,75 @@ def reading(path: str) -> Iterator[None]:
     try:
         yield
     except _DAMAGE as error:
-        why = "it needs a password" if "encrypted" in str(error) else str(error)[:100]
-        raise UnreadableError(f"Cannot read {path}: {getattr(error, 'strerror', why)}.") from None
+        why = getattr(error, "strerror", None) or str(error)[:100]
+        raise UnreadableError(f"Cannot read {path}: {why}.") from None
 
 
-def composed(name: str) -> str:
-    """A Mac spells é as two characters."""
-    return unicodedata.normalize("NFC", name)
+def _entry(name: str, opener: Callable[[], IO[bytes]]) -> Entry:
+    *folders, last = unicodedata.normalize("NFC", name).split("/")  # a Mac spells é in two parts
+    parts = (*(part for part in folders if part not in ("", ".", "..")), last)
+    return Entry(printable("/".join(parts)), parts, opener)
 
 
-def on_disk(path: Path, root: Path) -> Entry:
-    return Entry(tuple(map(composed, path.relative_to(root).parts)), lambda: path.open("rb"))
+def walk(root: Path, skip: Collection[Path] = (), *, links: bool = False) -> Iterator[Entry]:
+    """Links to files are left out unless asked for, because one could lead to the solution."""
+    skipped = {path.resolve() for path in skip}
+    for parent, folders, names in os.walk(root.resolve()):
+        for group in (folders, names):
+            wanted = (name for name in group if Path(parent, name) not in skipped)
+            group[:] = sorted(name for name in wanted if not _IGNORED.fullmatch(name))
+        prefix = Path(parent).relative_to(root.resolve()).as_posix()
+        yield _entry(f"{prefix}/", io.BytesIO)
+        for path in (Path(parent, name) for name in names):
+            if path.is_file() and (links or not path.is_symlink()):
+                yield _entry(f"{prefix}/{path.name}", partial(_open_file, path))
 
 
-def is_wanted(folder: Path, skip: Path | None) -> bool:
-    return not _CLUTTER.fullmatch(folder.name) and not (skip and skip.resolve() == folder.resolve())
+def _open_file(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
-def walk(root: Path, skip: Path | None = None) -> Iterator[Entry]:
-    for parent, folders, names in os.walk(root):
-        folders[:] = sorted(name for name in folders if is_wanted(Path(parent, name), skip))
-        for path in (Path(parent, name) for name in sorted(names) if not _CLUTTER.fullmatch(name)):
-            if path.is_file() and not path.is_symlink():  # a link could lead to the solution
-                yield on_disk(path, root)
-
-
-def members(archive: zipfile.ZipFile, prefix: tuple[str, ...]) -> Iterator[Entry]:
+def members(archive: zipfile.ZipFile) -> Iterator[Entry]:
     for member in archive.infolist():
         name = member.filename.replace("\\", "/")
-        if not member.flag_bits & 0x800:  # a Mac writes UTF-8 names without saying so
+        if not member.flag_bits & _UTF8_NAME:  # a Mac writes UTF-8 names without saying so
             with suppress(UnicodeError):
                 name = name.encode("cp437").decode()
-        parts = tuple(part for part in composed(name).split("/") if part not in ("", ".", ".."))
-        if parts and not name.endswith("/") and not any(map(_CLUTTER.fullmatch, parts)):
-            yield Entry(prefix + parts, partial(_open_member, archive, member))
+        entry = _entry(name, partial(_open_member, archive, member))
+        if not any(map(_IGNORED.fullmatch, entry.parts)):
+            yield entry
 
 
 def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
+    if member.flag_bits & _ENCRYPTED:
+        raise ValueError("it needs a password")
     # Python expands the other methods without a limit, however little is asked for.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise ValueError("it is not compressed in the standard way (Deflate)")
     return archive.open(member)
 
 
-def is_zip(entry: Entry) -> bool:
-    return entry.name.lower().endswith(".zip")
-
-
-def look_inside_zips(entries: list[Entry]) -> list[Entry]:
-    allowance = MAX_ZIP_BYTES
-    for _ in range(MAX_ZIP_DEPTH):
-        zips, entries = [*filter(is_zip, entries)], [e for e in entries if not is_zip(e)]
-        for entry in zips:
-            content = entry.read(allowance)
-            allowance -= len(content)
-            with reading(entry.path):
-                entries += members(zipfile.ZipFile(io.BytesIO(content)), entry.parts)
-    return entries
+def look_inside_zips(entries: list[Entry]) -> tuple[list[Entry], dict[Entry, str]]:
+    """The files, least nested first; and for each zip that is still among them, the reason."""
+    allowance, faults = MAX_ZIP_BYTES, {}
+    files, waiting = [], [(entry, 0) for entry in entries]
+    for entry, depth in waiting:
+        if entry.has_suffix(".zip"):
+            try:
+                if depth == MAX_ZIP_DEPTH:
+                    raise UnreadableError(f"{entry.path} is inside too many other zips.")
+                content = entry.read(allowance)
+                allowance -= len(content)
+                with reading(entry.path):
+                    inside = list(members(zipfile.ZipFile(io.BytesIO(content))))
+            except UnreadableError as error:
+                faults[entry] = str(error)
+            else:
+                for each in inside:
+                    path, parts = f"{entry.path}/{each.path}", entry.parts + each.parts
+                    waiting.append((Entry(path, parts, each.open, entry.attempt), depth + 1))
+                if any(each.name for each in inside):
+                    continue
+        if entry.name:
+            files.append(entry)
+    return sorted(files, key=lambda entry: len(entry.parts)), faults

@@ -4,9 +4,10 @@ import textwrap
 from collections.abc import Sequence
 from typing import Any
 
+from lookaround_play.course.assignments.answers import DRAWS
 from lookaround_play.course.assignments.child import Reply
 from lookaround_play.course.assignments.format import Case, Manifest, Question
-from lookaround_play.course.assignments.marking import DRAWS, Mark
+from lookaround_play.course.assignments.marking import Mark
 from lookaround_play.course.assignments.values import (
     RECORD,
     difference,
@@ -35,10 +36,8 @@ def cause(mark: Mark) -> str:
     """A few words, which are the same for everyone who went wrong in the same way."""
     if mark.failure is None:
         return ""
-    if mark.mistake:
-        return mark.mistake.name
-    if mark.suspect:
-        return f"perhaps {mark.suspect.name}"
+    if mark.diagnosis:
+        return printable(mark.diagnosis.name)
     if mark.failure.error:
         return _CAUSES.get(mark.failure.error, printable(mark.failure.error[:40]))
     return "wrong on a hidden case" if mark.hidden else "wrong answer"
@@ -53,7 +52,7 @@ def total(marks: Sequence[Mark]) -> str:
 
 
 def details(mark: Mark) -> str:
-    """The smallest case that fails, then the mistake by name if it is a known one."""
+    """A small case that fails, then the diagnosis if there is one."""
     reply = mark.failure
     if reply is None:
         return "Correct."
@@ -67,7 +66,7 @@ def details(mark: Mark) -> str:
         lines.append(
             "Every visible case passes, but this hidden one fails:"
             if mark.hidden
-            else f"{'A' if mark.suspect else 'The smallest'} case that fails:"
+            else "A case that fails:"
         )
         lines += _indented([show(call, WIDTH - 2, digits=12)])
         lines += _comparison(mark.question, mark.case, reply)
@@ -77,10 +76,8 @@ def details(mark: Mark) -> str:
         lines += [*_paragraph(reply.what), *_indented(reply.lines)]
     if reply.printed.strip():
         lines += ["It printed:", *_indented(reply.printed.splitlines()[:8])]
-    if known := mark.mistake or mark.suspect:  # last, where a long case cannot scroll it away
-        verdict = "Your answers match" if mark.mistake else "This answer and some others match"
-        lines += ["", *_paragraph(f"{verdict} a known mistake: {known.name}.")]
-        lines += _paragraph(known.advice)
+    if mark.diagnosis:  # last, where a long case cannot scroll it away
+        lines += ["", *(line for text in mark.diagnosis.paragraphs for line in _paragraph(text))]
     return _safe(lines)
 
 
@@ -91,9 +88,7 @@ def _comparison(question: Question, case: Case, reply: Reply) -> list[str]:
     if reply.error:
         return lines
     lines += _labelled("yours    ", with_records(reply.value, records))
-    if reply.value is None:
-        lines.append("It returned None. Is a `return` missing?")
-    elif not question.random and not question.any_order:
+    if not question.random and not question.any_order:
         place, expected, actual = difference(case.answer, reply.value) or ("", None, None)
         if place:
             expected, actual = with_records(expected, records), with_records(actual, records)

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -13,7 +13,7 @@ from lookaround_play.names import find_name, require_name
 from lookaround_play.resources import shipped
 from lookaround_play.storage import read_text, user_path
 
-VERSION = 1
+VERSION = 2
 MANIFEST, KEY, HANDOUT, WRITE_UP = "assignment.toml", "key.json", "README.md", "writeup.md"
 TEACHER_FILES = ("solution.py", "cases.py", "mistakes.toml")
 
@@ -71,6 +71,7 @@ class Case(Struct, frozen=True, omit_defaults=True):
     args: dict[str, Any]
     answer: Any
     wrong: dict[int, Any] = {}  # by mistake, its answer where that is not the right one
+    situations: list[str] = []  # what is special about it, such as "two actions tie"
 
 
 class Cases(Struct, frozen=True):
@@ -149,6 +150,21 @@ def as_json(value: Key | Assignment) -> bytes:
     return re.sub(rb'(?=\{"(?:args|name)":)', b"\n", msgspec.json.encode(value)) + b"\n"
 
 
+class Rubric(NamedTuple):
+    """How to mark the write-up: the handout's section with a `Rubric | Points` table."""
+
+    markdown: str = ""
+    points: float = 0
+
+
+def read_rubric(folder: Path) -> Rubric:
+    for section in re.split(r"(?m)^#+ .*\n", read_text(folder / HANDOUT)):
+        if table := re.search(r"(?mi)^\| *Rubric *\| *Points *\|.*\n(\|.*\n?)+", section):
+            points = re.findall(r"(?m)\| *(\d+(?:\.\d+)?) *\| *$", table[0])
+            return Rubric(section[: table.end()], sum(map(float, points)))
+    return Rubric()
+
+
 def fingerprint(folder: Path, manifest: Manifest) -> str:
     """Changes with anything that the key depends on. Points and hints are free to change."""
     texts = [
@@ -170,7 +186,3 @@ def load_assignment(folder: Path) -> Assignment:
         return Assignment(VERSION, manifest, key)
     except ValueError:
         raise stale from None
-
-
-def starter_code(folder: Path, manifest: Manifest) -> bytes:
-    return read_text(folder / "starter" / manifest.file).encode()

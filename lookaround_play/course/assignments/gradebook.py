@@ -1,105 +1,173 @@
-"""Mark a whole class, and write the marks, each student's feedback and a summary."""
+"""Grade a class: from the course site's download to the file that goes back into it."""
 
-import csv
-import io
-import os
-import re
-import threading
-from collections import Counter
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import datetime
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from lookaround_play.course.assignments.child import Runner, run_in_child
-from lookaround_play.course.assignments.feedback import cause, report
-from lookaround_play.course.assignments.format import Assignment, Manifest
-from lookaround_play.course.assignments.marking import Mark, mark_work, unmarkable
-from lookaround_play.course.assignments.submissions import Submission
-from lookaround_play.course.assignments.variants import variant_of
-from lookaround_play.errors import printable, spreadsheet_text
-from lookaround_play.storage import atomic_write
+from lookaround_play.course.assignments.class_marking import Result, mark_class
+from lookaround_play.course.assignments.download import read_download
+from lookaround_play.course.assignments.feedback_folder import FeedbackFolder, write_table
+from lookaround_play.course.assignments.format import load_assignment, read_rubric
+from lookaround_play.course.assignments.manual_marks import ManualMark, ManualMarks
+from lookaround_play.course.assignments.roster import Matches, Roster
+from lookaround_play.course.assignments.similarity import Pair, similar_pairs
+from lookaround_play.course.assignments.sites import CANVAS, Student, is_sortable
+from lookaround_play.course.assignments.submissions import Starter, Submission
+from lookaround_play.errors import InputError
+from lookaround_play.storage import require_writable
 
-WRITE_UPS = "_write-ups.txt"
+
+@dataclass(frozen=True)
+class Settings:
+    csv: Path
+    feedback: Path
+    roster: Path | None = None
+    column: str | None = None
+    due: datetime | None = None
+    seed: int = 0
+    jobs: int | None = None
+    force: bool = False
 
 
-class Result(NamedTuple):
-    submission: Submission
-    marks: list[Mark]
+class Row(NamedTuple):
+    work: Submission
+    result: Result | None  # none if the code could not be marked
+    manual: ManualMark
+    late: bool | None  # none if that is not known
+    note: str
 
     @property
-    def score(self) -> int:
-        return sum(mark.score for mark in self.marks)
+    def score(self) -> float | None:
+        if self.manual.code is not None or self.result is None:
+            return self.manual.code
+        return sum(self.result.scores)
 
     @property
-    def causes(self) -> list[str]:
-        return list(dict.fromkeys(cause(mark) for mark in self.marks if mark.failure))
+    def total(self) -> float | None:
+        return None if self.score is None else self.score + (self.manual.write_up or 0)
 
 
-def grade(
-    assignment: Assignment, seed: int, submission: Submission, run: Runner = run_in_child
-) -> Result:
-    if not submission.files:
-        return Result(submission, unmarkable(assignment.manifest.questions, submission.note))
-    variant = variant_of(seed, submission.student, submission.files)
-    return Result(submission, mark_work(assignment, submission.files, variant=variant, run=run))
+class Gradebook:
+    """Making one reads and checks all of the input, so that a fault shows before the long wait."""
 
+    def __init__(self, source: Path, download: Path, settings: Settings) -> None:
+        self.source, self.settings = source, settings
+        self.assignment, self.rubric = load_assignment(source), read_rubric(source)
+        self.manifest = manifest = self.assignment.manifest
+        for module, package in manifest.libraries.items():
+            if not find_spec(module):
+                raise InputError(f"Students may import {module}, so install {package} first.")
+        require_writable(settings.csv, overwrite=settings.force)
+        if settings.column and not settings.roster:
+            raise InputError("--column does not apply without --roster.")
+        self.roster = (
+            Roster(settings.roster, manifest.title, settings.column) if settings.roster else None
+        )
+        self.starter = Starter.of(source, manifest)
+        own = [settings.csv, settings.feedback, *filter(None, [settings.roster])]
+        self.submissions, self.strays = read_download(download, manifest, self.starter, own)
+        students = [work.student for work in self.submissions]
+        self.labels = [student.label for student in students]
+        self.folder = FeedbackFolder(settings.feedback, manifest, self.labels, force=settings.force)
+        if settings.csv.resolve() == self.folder.manual_marks.resolve():
+            raise InputError(f"{settings.csv} holds your own marks. Give --csv another name.")
+        self.manual = self._read_manual_marks()
+        self.matches = self.roster.match(students) if self.roster else Matches({}, {}, [])
+        self.rows: list[Row] = []
+        self.similar: list[Pair] | None = None  # none if copydetect is not installed
 
-def grade_class(
-    assignment: Assignment,
-    seed: int,
-    submissions: Sequence[Submission],
-    jobs: int | None,
-    progress: Callable[[int], None],
-) -> list[Result]:
-    """Threads are enough: each spends its time waiting for a child process."""
-    cancelled, results = threading.Event(), []
-    grade_one = partial(grade, assignment, seed, run=partial(run_in_child, cancelled=cancelled))
-    pool = ThreadPoolExecutor(jobs or os.cpu_count())
-    try:
-        for result in pool.map(grade_one, submissions):
-            results.append(result)
-            progress(len(results))
-    finally:
-        cancelled.set()
-        pool.shutdown(cancel_futures=True)
-    return results
+    def _read_manual_marks(self) -> ManualMarks:
+        return ManualMarks(self.folder.manual_marks, self.rubric.points, self.manifest.points)
 
+    def grade(self, progress: Callable[[int], None]) -> None:
+        settings, results = self.settings, dict[Student, Result]()
+        markable = [work for work in self.submissions if work.files]
+        marking = mark_class(
+            self.assignment, settings.seed, markable, settings.jobs, self.folder.progress
+        )
+        with closing(marking):
+            for work, result in marking:
+                results[work.student] = result
+                self.folder.write_feedback(work.student.label, result.feedback)
+                progress(len(results))
+        self.manual = self._read_manual_marks()  # the teacher may have saved more meanwhile
+        self.rows = [self._row(work, results.get(work.student)) for work in self.submissions]
+        if find_spec("copydetect"):
+            paths = sorted(self.source.glob("teacher/solution*.py"))
+            solutions = {f"teacher/{path.name}": path.read_bytes() for path in paths}
+            code = {work.student.label: work.files for work in markable}
+            self.similar = similar_pairs(code, self.starter.code, solutions)
+        try:
+            self._write()
+        except InputError as error:
+            raise InputError(
+                f"{error} Close it if it is open, and run this again: the marks are kept."
+            ) from None
+        self.folder.progress.unlink()
 
-def commonest_mistakes(results: Sequence[Result]) -> list[tuple[str, int]]:
-    """How many students made each. One slip that fails three questions counts once."""
-    return Counter(cause for result in results for cause in result.causes).most_common()
+    def _row(self, work: Submission, result: Result | None) -> Row:
+        student, due = work.student, self.settings.due
+        late: bool | None = work.late or (False if student.site == CANVAS else None)
+        if self.roster and any(map(self.roster.is_late, self.matches.rows.get(student, ()))):
+            late = True
+        if due and is_sortable(work.attempt):
+            late = work.attempt[:16] > str(due)[:16]  # to the minute
+        manual = self.manual.of(student.label)
+        notes = [work.note, work.write_up.note, self.matches.notes.get(student)]
+        if manual.code is not None:
+            notes.append("The score is your code_mark.")
+        return Row(work, result, manual, late, " ".join(filter(None, notes)))
 
+    @property
+    def out_of(self) -> float:
+        """The points that the roster's column stands for. It may be for the code alone."""
+        no_write_ups = all(row.manual.write_up is None for row in self.rows)
+        if self.roster and self.roster.points == self.manifest.points and no_write_ups:
+            return self.manifest.points
+        return self.manifest.points + self.rubric.points
 
-def write_marks(path: Path, manifest: Manifest, results: Sequence[Result], *, force: bool) -> None:
-    functions = [question.function for question in manifest.questions]
-    text = io.StringIO()
-    table = csv.writer(text)
-    table.writerow(["student", "score", "max_score", *functions, "mistakes", "write_up", "note"])
-    for result in results:
-        work = result.submission
-        scores = [result.score, manifest.points, *(mark.score for mark in result.marks)]
-        remarks = ["; ".join(result.causes), "yes" if work.write_up.handed_in else "no", work.notes]
-        table.writerow(map(spreadsheet_text, [printable(work.student), *scores, *remarks]))
-    with atomic_write(path, overwrite=force) as file:
-        file.write(text.getvalue().encode("utf-8-sig"))  # Excel needs the mark to show accents
+    def _write(self) -> None:
+        settings, folder = self.settings, self.folder
+        self.manual.add_rows(self.labels)
+        for row in self.rows:
+            if row.result is None:
+                text = f"{self.manifest.title}: not marked\n\n{row.work.note}\n"
+                folder.write_feedback(row.work.student.label, text)
+        folder.remove_stale_files()
+        folder.write_write_ups(self.submissions, self.rubric, self.manual)
+        folder.write_reports(self.submissions, self.strays, self.similar)
+        self._write_marks(folder.marks if self.roster else settings.csv)
+        if self.roster:
+            scale = (self.roster.points or self.out_of) / self.out_of
+            marks = {
+                index: row.total * scale
+                for row in self.rows
+                for index in self.matches.rows.get(row.work.student, ())
+                if row.total is not None
+            }
+            self.roster.filled(marks).write(settings.csv, overwrite=settings.force)
 
-
-def write_feedback(folder: Path, manifest: Manifest, results: Sequence[Result]) -> None:
-    """A file for each student, and one with all of the write-ups for the teacher to read."""
-    texts, taken, write_ups = {}, {WRITE_UPS}, []
-    for submission, marks in results:
-        student = printable(submission.student)
-        stem = re.sub(r"[^\w ,'-]", "_", student)[:60]
-        while f"{stem}.txt".casefold() in taken:
-            stem += "_"
-        taken.add(f"{stem}.txt".casefold())
-        texts[f"{stem}.txt"] = f"{student}\n{report(manifest, marks)}"
-        text, note, _ = submission.write_up
-        lines = text.expandtabs(4).splitlines() or [f"({note or 'none'})"]
-        write_ups.append("\n".join([f"======== {student}", *map(printable, lines)]))
-    texts[WRITE_UPS] = "\n\n".join(write_ups) + "\n"
-    for name, text in texts.items():
-        with atomic_write(folder / name, overwrite=True) as file:
-            file.write(text.encode())
+    def _write_marks(self, path: Path) -> None:
+        functions = [question.function for question in self.manifest.questions]
+        header = ["student", "score", "max_score", *functions, "mistakes", "write_up", "note"]
+        header += ["id", "late", "attempt", "total"]
+        words, rows = {True: "yes", False: "no", None: ""}, list[list[object]]()
+        for row in self.rows:
+            work, result = row.work, row.result
+            scores = result.scores if result else [""] * len(functions)
+            rows.append(
+                [
+                    *(work.student.label, row.score, self.manifest.points, *scores),
+                    "; ".join(result.causes if result else []),
+                    *(words[work.write_up.handed_in], row.note),
+                    *(work.student.id, words[row.late], work.attempt, row.total),
+                ]
+            )
+        for student in self.matches.absent:
+            cells = {"student": student.label, "note": "Handed in nothing.", "id": student.id}
+            rows.append([cells.get(heading) for heading in header])
+        write_table(path, header, rows, overwrite=self.settings.force or bool(self.roster))

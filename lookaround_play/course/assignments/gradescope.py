@@ -6,16 +6,18 @@ import zipfile
 from contextlib import suppress
 from pathlib import Path
 
+from lookaround_play.course.assignments.entries import walk
 from lookaround_play.course.assignments.feedback import results
 from lookaround_play.course.assignments.format import (
     Assignment,
     as_json,
     load_assignment,
     read_json,
-    starter_code,
 )
-from lookaround_play.course.assignments.gradebook import grade
-from lookaround_play.course.assignments.submissions import read_student
+from lookaround_play.course.assignments.marking import mark_work, unmarkable
+from lookaround_play.course.assignments.sites import Student
+from lookaround_play.course.assignments.submissions import Starter, read_submission
+from lookaround_play.course.assignments.variants import variant_of
 from lookaround_play.storage import atomic_write
 
 _SETUP = """#!/usr/bin/env bash
@@ -49,7 +51,7 @@ def export(folder: Path, path: Path, seed: int, *, force: bool) -> None:
         "run_autograder": _RUN.encode(),
         "requirements.txt": "\n".join([*_GRADER_NEEDS, *libraries, ""]).encode(),
         "assignment.json": as_json(assignment),
-        "starter.txt": starter_code(folder, assignment.manifest),
+        "starter.txt": Starter.of(folder, assignment.manifest).code,
         "seed.txt": str(seed).encode(),
     }
     package = Path(__file__).parents[2]
@@ -71,11 +73,15 @@ def autograde(root: Path) -> None:
         student = str(
             json.loads((root / "submission_metadata.json").read_bytes())["users"][0]["id"]
         )
-    starter = (source / "starter.txt").read_bytes()
-    submission = read_student(root / "submission", student, assignment.manifest, starter)
-    marks = grade(assignment, int((source / "seed.txt").read_bytes()), submission).marks
+    manifest, starter = assignment.manifest, Starter((source / "starter.txt").read_bytes())
+    work = read_submission(Student(student), list(walk(root / "submission")), manifest, starter)
+    if work.files:
+        variant = variant_of(int((source / "seed.txt").read_bytes()), student, work.files)
+        marks = mark_work(assignment, work.files, variant=variant)
+    else:  # the student sees why at once, and can hand it in again
+        marks = unmarkable(manifest.questions, work.note)
     with atomic_write(root / "results" / "results.json", overwrite=True) as file:
-        file.write(json.dumps(results(assignment.manifest, marks, submission.note)).encode())
+        file.write(json.dumps(results(manifest, marks, work.note)).encode())
 
 
 if __name__ == "__main__":

@@ -1,12 +1,10 @@
-"""Find each student's work in what a course site delivers."""
+"""Among one student's files, find the code to mark and the write-up."""
 
 import codecs
 import re
-import unicodedata
-import zipfile
-from collections import defaultdict
 from collections.abc import Iterable
-from contextlib import ExitStack, suppress
+from contextlib import suppress
+from importlib.util import decode_source
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,234 +12,213 @@ from lookaround_play.course.assignments.child import Files
 from lookaround_play.course.assignments.entries import (
     Entry,
     UnreadableError,
-    composed,
-    is_wanted,
-    is_zip,
     look_inside_zips,
-    members,
-    on_disk,
-    reading,
     walk,
 )
-from lookaround_play.course.assignments.format import Manifest
-from lookaround_play.errors import InputError
+from lookaround_play.course.assignments.format import WRITE_UP, Manifest
+from lookaround_play.course.assignments.sites import Student, is_sortable
+from lookaround_play.storage import read_text
 
 MAX_CODE_FILES = 200
+MAX_DOCUMENT_BYTES = 20_000_000
 
-_MODULE = re.compile(r"\w{1,60}\.py")
+_MODULE = re.compile(r"(\w{1,60}/){0,8}\w{1,60}\.py")
+_IMPORT = re.compile(rb"^.*import(?:[^\n]*\\\r?\n)*.*$", re.MULTILINE)
 _WRITE_UP = re.compile(r"(?i).*write[-_ ]?up.*\.(?!py$|zip$)\w+")
 _PLAIN_TEXT = (".md", ".markdown", ".txt")
 _DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf")
-_FLAT_NAMES = (
-    re.compile(r"(?P<student>.+_\d+)_assignsubmission_[a-z]+_?(?P<file>.*)"),  # Moodle
-    re.compile(r".+_(?P<student>[^_]+)_attempt_[\d-]{19}_?(?P<file>.*)"),  # Blackboard
-    re.compile(r"(?P<student>[^_\d]+_\d{3,})_\d{3,}_(?P<file>.+\.\w+)"),  # Canvas
-)
+_MAY_HOLD_CODE = (".zip", ".rar", ".7z", ".tar", ".tgz", ".gz", ".ipynb")
+
+
+class Starter(NamedTuple):
+    """What students were given. Handed in untouched, it is not their work."""
+
+    code: bytes
+    write_up: str = ""
+
+    @classmethod
+    def of(cls, folder: Path, manifest: Manifest) -> "Starter":
+        code, write_up = folder / "starter" / manifest.file, folder / "starter" / WRITE_UP
+        return cls(read_text(code).encode(), read_text(write_up) if write_up.exists() else "")
 
 
 class WriteUp(NamedTuple):
+    path: str = ""
     text: str = ""
+    document: bytes = b""  # a PDF or the like
     note: str = ""  # about one that the teacher has to open
     handed_in: bool = False
 
 
 class Submission(NamedTuple):
-    student: str
-    files: Files
+    student: Student
+    files: Files  # empty if it cannot be marked, and then the note says why
+    note: str
     write_up: WriteUp
-    note: str  # if there are no files, this says why
-
-    @property
-    def notes(self) -> str:
-        return f"{self.note} {self.write_up.note}".strip()
+    uses: dict[str, str]  # what became of each file that was handed in
+    attempt: str = ""
+    late: bool = False
 
 
-def code_in(folder: Path) -> Files:
-    """The Python files at the top of a student's own folder."""
-    return _modules(on_disk(path, folder) for path in sorted(folder.glob("*.py")))
+def is_copy_of(name: str, wanted: str) -> bool:
+    return _unnumbered(name).casefold() == wanted.casefold()
 
 
-def read_class(
-    source: Path, manifest: Manifest, starter: bytes, skip: Path, template: str = ""
-) -> list[Submission]:
-    """Each folder, zip or loose Python file in `source`, a folder or a zip, is one student's.
-
-    `skip` is where the feedback goes, which may be among them. `template` is the write-up
-    as it was handed out.
-    """
-    with ExitStack() as stack:
-        try:
-            if source.is_dir():
-                entries = list(walk(source, skip))
-            else:
-                with reading(str(source)):
-                    entries = list(members(stack.enter_context(zipfile.ZipFile(source)), ()))
-        except UnreadableError as error:
-            raise InputError(f"{error} Give a folder or a zip of submissions.") from None
-        if any(entry.parts == (manifest.file,) for entry in entries):
-            raise InputError(
-                f"{source} is one student's work. Give the folder that holds them all."
-            )
-        students = _by_student(entries, manifest)
-        if source.is_dir() and not _is_wrapped(entries, manifest):  # an empty folder counts too
-            sections = {name.partition("/")[0] for name in students if "/" in name}
-            for folder in source.iterdir():
-                if (
-                    folder.is_dir()
-                    and is_wanted(folder, skip)
-                    and composed(folder.name) not in sections
-                ):
-                    students.setdefault(_owner(composed(folder.name))[0], [])
-        if not students:
-            raise InputError(f"{source} holds no submissions: no folder, zip or Python file.")
-        names = sorted(students, key=lambda name: unicodedata.normalize("NFD", name.casefold()))
-        return [_submission(name, students[name], manifest, starter, template) for name in names]
-
-
-def read_student(folder: Path, student: str, manifest: Manifest, starter: bytes) -> Submission:
-    return _submission(student, list(walk(folder)), manifest, starter)
-
-
-def _owner(name: str) -> tuple[str, str]:
-    """Whose a file or folder is, and what it was called before a course site renamed it."""
-    for pattern in _FLAT_NAMES:
-        if match := pattern.fullmatch(name.replace("_LATE_", "_")):
-            return match["student"], match["file"] or name
-    return re.sub(r"(?i)\.(zip|py|rar|7z|tar|tgz|tar\.gz|ipynb|pdf|docx)$", "", name), name
-
-
-def _is_somebodys(entry: Entry) -> bool:
-    """A site's own index, or last week's spreadsheet, is nobody's."""
-    return len(entry.parts) > 1 or _owner(entry.name)[0] != entry.name
-
-
-def _works(entries: list[Entry], manifest: Manifest) -> list[Entry]:
-    return [e for e in entries if is_zip(e) or _is_called(_owner(e.name)[1], manifest.file)]
-
-
-def _sections(entries: list[Entry], manifest: Manifest) -> set[str]:
-    """The folders that hold students, if those far outnumber the students at the top.
-
-    Students keep drafts too. But few of them do, or else all use the same few names.
-    """
-    inside = defaultdict(set)
-    for work in _works(entries, manifest):
-        inside[work.parts[0]].add(work.parts[1] if work.parts[1:] else manifest.file)
-    owners = {
-        top: {_owner(name)[0] for name in names}
-        for top, names in inside.items()
-        if _owner(top)[0] == top and not any(_is_called(name, manifest.file) for name in names)
-    }
-    crowds = [names for names in owners.values() if len(names) > 1]
-    others = len({entry.parts[0] for entry in entries}) - len(crowds)
-    return set(owners) if len(set().union(*crowds)) > max(2 * others, len(crowds)) else set()
-
-
-def _is_wrapped(entries: list[Entry], manifest: Manifest) -> bool:
-    """Whether all is inside one folder that holds a class, and not one student."""
-    entries = [entry for entry in entries if _is_somebodys(entry)]
-    if len({entry.parts[0] for entry in entries}) != 1 or any(len(e.parts) < 2 for e in entries):
-        return False
-    works = _works(entries, manifest)
-    return len(works) > 1 and all(entry.parts[1] != manifest.file for entry in works)
-
-
-def _by_student(entries: list[Entry], manifest: Manifest) -> dict[str, list[Entry]]:
-    while _is_wrapped(entries, manifest):
-        entries = [entry._replace(parts=entry.parts[1:]) for entry in entries if entry.parts[1:]]
-    entries = list(filter(_is_somebodys, entries))
-    students, sections = defaultdict(list), _sections(entries, manifest)
-    for entry in entries:
-        section = ""
-        if entry.parts[0] in sections:
-            section, entry = f"{entry.parts[0]}/", entry._replace(parts=entry.parts[1:])
-        if _is_somebodys(entry):
-            student, name = _owner(entry.parts[0])
-            students[section + student].append(
-                entry if entry.parts[1:] else entry._replace(parts=(name,))
-            )
-    return students
-
-
-def _is_called(name: str, wanted: str) -> bool:
+def _unnumbered(name: str) -> str:
     """Browsers and course sites number a second copy: `noise (1).py`, `noise-2.py`."""
-    return re.sub(r"( ?\(\d+\)|-\d+)(?=\.\w+$)", "", name).casefold() == wanted.casefold()
+    return re.sub(r"( ?\(\d+\)|-\d+)+(?=\.\w+$)", "", name)
 
 
-def _modules(entries: Iterable[Entry]) -> dict[str, bytes]:
-    modules = [entry for entry in entries if _MODULE.fullmatch(entry.name)]
-    _require_few(modules)
-    return {entry.name: entry.read() for entry in modules}
+def code_in(folder: Path, file: str) -> Files:
+    """`file` in a student's own folder, with the modules and packages that it imports."""
+    entries = list(walk(folder, links=True))
+    main = next((entry for entry in entries if entry.parts == (file,)), None)
+    if main is None:
+        raise UnreadableError(f"{file} is missing.")
+    exact = [entry for entry in entries if entry.name == _unnumbered(entry.name)]
+    return {name: _source(entry) for name, entry in _program(file, main, exact, [()]).items()}
 
 
-def _require_few(code: list[Entry]) -> None:
-    if len(code) > MAX_CODE_FILES:
-        raise UnreadableError(f"There are more than {MAX_CODE_FILES} Python files, the limit.")
-
-
-def _submission(
-    student: str, entries: list[Entry], manifest: Manifest, starter: bytes, template: str = ""
+def read_submission(
+    student: Student, entries: list[Entry], manifest: Manifest, starter: Starter
 ) -> Submission:
-    write_up = WriteUp()
+    entries, faults = look_inside_zips(entries)
+    entries.sort(key=lambda entry: entry.attempt, reverse=True)
+    write_up = _write_up(entries, starter.write_up)
+    uses = {entry.path: "not used" for entry in entries}
+    if write_up.path:
+        uses[write_up.path] = "write-up"
+    attempts = {entry.attempt for entry in entries} - {""}
     try:
-        entries = sorted(look_inside_zips(entries), key=lambda entry: len(entry.parts))
-        write_up = _write_up(entries, template)
-        main, note = _main_file(entries, manifest, starter)
-        beside = _modules(entry for entry in entries if entry.parts[:-1] == main.parts[:-1])
-        return Submission(student, beside | {manifest.file: main.read()}, write_up, note)
+        if len(attempts) > 1 and not all(map(is_sortable, attempts)):
+            raise UnreadableError(
+                f"Cannot tell which attempt is last: {'; '.join(sorted(attempts))}."
+            )
+        copies = _copies(entries, manifest)
+        main, note = _main_file(copies, manifest.file, starter.code)
+        for entry in entries:
+            if entry.attempt > main.attempt and entry.has_suffix(*_MAY_HOLD_CODE):
+                raise UnreadableError(f"A later attempt, {entry.path}, could be the work.")
+        others = [copy.parts[:-1] for copy in copies if copy.attempt != main.attempt]
+        program = _program(manifest.file, main, entries, [main.parts[:-1], *others, ()])
+        files = {name: _source(entry) for name, entry in program.items()}
     except UnreadableError as error:
-        return Submission(student, {}, write_up, str(error))
+        return Submission(student, {}, " ".join([str(error), *faults.values()]), write_up, uses)
+    uses |= {entry.path: "imported" for entry in program.values()} | {main.path: "marked"}
+    attempt = max(entry.attempt for entry in program.values())
+    several = f"{len(attempts)} attempts: used the latest of each file." * (len(attempts) > 1)
+    note = " ".join(filter(None, [several, note, *faults.values()]))
+    return Submission(student, files, note, write_up, uses, attempt)
 
 
-def _write_up(entries: list[Entry], template: str) -> WriteUp:
-    faults = []
-    for entry in (entry for entry in entries if _WRITE_UP.fullmatch(entry.name)):
-        try:
-            text = _text(entry)
-        except UnreadableError as error:
-            faults.append(f"{error} Open this write-up yourself.")
-        else:
-            if text.split() not in ([], template.split()):
-                return WriteUp(text, handed_in=True)
-    if faults:
-        return WriteUp(note=faults[0], handed_in=True)
-    documents = [entry.path for entry in entries if entry.name.lower().endswith(_DOCUMENTS)]
-    return WriteUp(note=f"{documents[0]} could be the write-up." if documents else "")
-
-
-def _text(entry: Entry) -> str:
-    if not entry.name.lower().endswith(_PLAIN_TEXT):
-        raise UnreadableError(f"{entry.path} is not plain text.")
-    try:
-        return entry.read().decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise UnreadableError(f"{entry.path} is not saved as UTF-8.") from None
-
-
-def _main_file(entries: list[Entry], manifest: Manifest, starter: bytes) -> tuple[Entry, str]:
-    """The file to mark, and a note for the teacher if choosing it took any judgement."""
-    code = [entry for entry in entries if entry.name.lower().endswith(".py")]
-    named = [entry for entry in code if _is_called(entry.name, manifest.file)]
-    _require_few(named or code)
+def _copies(entries: list[Entry], manifest: Manifest) -> list[Entry]:
+    """The files that could be the work: those with its name, then those that define a function."""
+    code = [entry for entry in entries if entry.has_suffix(".py")]
+    named = [entry for entry in code if is_copy_of(entry.name, manifest.file)]
+    _require_few(named)
     renamed = [e for e in code[:MAX_CODE_FILES] if e not in named and _defines(e, manifest)]
-    if not (copies := named + renamed):
+    if not named + renamed:
         found = ", ".join(entry.path for entry in entries[:3]) or "nothing"
         raise UnreadableError(f"{manifest.file} is missing. Found {found}.")
+    return named + renamed
+
+
+def _defines(entry: Entry, manifest: Manifest) -> bool:
+    with suppress(UnreadableError):  # UTF-16 has a NUL beside each letter
+        content = entry.read().replace(b"\0", b"")
+        return f"def {manifest.questions[0].function}(".encode() in content
+    return False
+
+
+def _main_file(copies: list[Entry], file: str, starter: bytes) -> tuple[Entry, str]:
+    """The file to mark, and a note for the teacher if choosing it took any judgement."""
     versions: dict[tuple[bytes, ...], Entry] = {}
-    for entry in copies:
-        content = entry.read().removeprefix(codecs.BOM_UTF8)
-        if content.split() != starter.split():
-            versions.setdefault(tuple(content.splitlines()), entry)
+    for attempt in sorted({entry.attempt for entry in copies}, reverse=True):
+        for entry in (entry for entry in copies if entry.attempt == attempt):
+            content = entry.read().removeprefix(codecs.BOM_UTF8)
+            if content.split() != starter.split():
+                versions.setdefault(tuple(content.splitlines()), entry)
+        if versions:
+            break
     main, *others = list(versions.values()) or copies[:1]
+    named = is_copy_of(main.name, file)
     if not others:
-        return main, "" if main in named else f"Marked {main.path} as {manifest.file}."
+        return main, "" if named else f"Marked {main.path} as {file}."
     rival = others[0]
-    if (len(rival.parts), rival in named) == (len(main.parts), main in named):
+    if (len(rival.parts), is_copy_of(rival.name, file)) == (len(main.parts), named):
         raise UnreadableError(f"Both {main.path} and {rival.path} could be the work. Keep one.")
     return main, f"Marked {main.path}, not {rival.path}."
 
 
-def _defines(entry: Entry, manifest: Manifest) -> bool:
-    with suppress(UnreadableError):
-        return f"def {manifest.questions[0].function}(".encode() in entry.read()
-    return False
+def _program(
+    file: str, main: Entry, entries: list[Entry], roots: list[tuple[str, ...]]
+) -> dict[str, Entry]:
+    """`main`, and each module or package in `roots` that an import in the program names."""
+    candidates: dict[str, dict[str, list[tuple[int, Entry]]]] = {}
+    for rank, root in enumerate(dict.fromkeys(roots)):
+        for entry in entries:
+            name = _unnumbered("/".join(entry.parts[len(root) :]))
+            if entry.parts[: len(root)] == root and _MODULE.fullmatch(name) and name != file:
+                top = name.partition("/")[0].removesuffix(".py")
+                candidates.setdefault(top, {}).setdefault(name, []).append((rank, entry))
+    program, unread = {file: main}, [main]
+    while unread:
+        lines = b" ".join(_IMPORT.findall(_source(unread.pop()))).decode(errors="replace")
+        for word in re.findall(r"\w+", lines):
+            for name, versions in candidates.pop(word, {}).items():
+                program[name] = _latest(versions)
+                unread.append(program[name])
+                _require_few(program.values())
+    return program
+
+
+def _latest(versions: list[tuple[int, Entry]]) -> Entry:
+    """Of one attempt's copies of a module, the one that is nearest to the main file."""
+    best = max((entry.attempt, -rank) for rank, entry in versions)
+    first, *rest = (entry for rank, entry in versions if (entry.attempt, -rank) == best)
+    for other in rest:
+        if other.read() != first.read():
+            raise UnreadableError(f"Both {first.path} and {other.path} could be meant. Keep one.")
+    return first
+
+
+def _require_few(code: Iterable[Entry]) -> None:
+    if len(list(code)) > MAX_CODE_FILES:
+        raise UnreadableError(f"There are more than {MAX_CODE_FILES} Python files, the limit.")
+
+
+def _source(entry: Entry) -> bytes:
+    content = entry.read()
+    with suppress(SyntaxError, UnicodeError, LookupError):
+        if "\0" not in decode_source(content):
+            return content
+    raise UnreadableError(f"{entry.path} is not UTF-8 text. Save it as UTF-8.")
+
+
+def _write_up(entries: list[Entry], template: str) -> WriteUp:
+    """That of the latest attempt which has one, and plain text before any other kind."""
+    named = [entry for entry in entries if _WRITE_UP.fullmatch(entry.name)]
+    named.sort(key=lambda entry: (entry.attempt, entry.has_suffix(*_PLAIN_TEXT)), reverse=True)
+    for entry in named:
+        write_up = _read_write_up(entry)
+        if write_up.note or write_up.text.split() not in ([], template.split()):
+            return write_up
+    for entry in entries:
+        if entry.has_suffix(*_DOCUMENTS):
+            note = f"{entry.path} could be the write-up."
+            return _read_write_up(entry)._replace(note=note, handed_in=False)
+    return WriteUp()
+
+
+def _read_write_up(entry: Entry) -> WriteUp:
+    document, problem = b"", f"{entry.path} is not plain text."
+    try:
+        if entry.has_suffix(*_PLAIN_TEXT):
+            return WriteUp(entry.path, entry.read().decode("utf-8-sig"), handed_in=True)
+        if entry.has_suffix(*_DOCUMENTS):
+            document = entry.read(MAX_DOCUMENT_BYTES)
+    except UnicodeDecodeError:
+        document, problem = entry.read(), f"{entry.path} is not saved as UTF-8."
+    except UnreadableError as error:
+        problem = str(error)
+    return WriteUp(entry.path, "", document, f"{problem} Open this write-up yourself.", True)

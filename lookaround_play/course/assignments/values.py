@@ -12,6 +12,7 @@ from types import ModuleType
 from typing import Any
 
 RECORD = "@"
+NOT_FINITE = ("nan", "inf", "-inf")  # JSON has no such numbers, so they travel as text
 
 
 def plain(value: Any, *, records: bool = False) -> Any:
@@ -72,20 +73,20 @@ def with_records(answer: Any, records: list[dict[str, Any]]) -> Any:
     return [with_records(item, records) for item in answer]
 
 
-def difference(expected: Any, actual: Any) -> tuple[str, Any, Any] | None:
-    """The first place where two answers part, as in `['A'][2]`, and what each has there."""
+def difference(expected: Any, actual: Any, tolerance: float = 1e-5) -> tuple[str, Any, Any] | None:
+    """The first place where two answers differ, as in `['A'][2]`, and what each has there."""
     keys: Iterable[Any]
     if isinstance(expected, dict) and isinstance(actual, dict) and expected.keys() == actual.keys():
         keys = expected
     elif isinstance(expected, list) and isinstance(actual, list) and len(expected) == len(actual):
         keys = range(len(expected))
     elif isinstance(expected, int | float) and isinstance(actual, int | float):
-        close = math.isclose(expected, actual, rel_tol=1e-5, abs_tol=1e-6)
+        close = math.isclose(expected, actual, rel_tol=tolerance, abs_tol=1e-6)
         return None if close else ("", expected, actual)
     else:
         return None if expected == actual else ("", expected, actual)
     for key in keys:
-        if found := difference(expected[key], actual[key]):
+        if found := difference(expected[key], actual[key], tolerance):
             return f"[{key!r}]{found[0]}", found[1], found[2]
     return None
 
@@ -102,7 +103,7 @@ def show(value: Any, width: int = 72, digits: int = 6, label: str = "") -> str:
     elif isinstance(value, float):
         return label + repr(float(f"{value:.{digits}g}"))
     else:
-        return label + (value if value in ("nan", "inf", "-inf") else repr(value))
+        return label + (value if value in NOT_FINITE else repr(value))
     parts = [show(item, width - 3, digits, name) for name, item in items]
     line = f"{label}{opening}{', '.join(parts)}{closing}"
     if len(line) <= width and "\n" not in line:

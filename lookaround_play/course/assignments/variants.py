@@ -34,24 +34,26 @@ def disguise(case: Case, question: Question, rename: bool, rng: random.Random) -
     factor = rng.randrange(105, 300) / 100
     names: dict[str, str] = {}
 
-    def renamed(name: str, coin: bool) -> str:
-        while rename and coin and name not in names:
+    def renamed(name: str, may_add: bool) -> str:
+        while rename and may_add and name not in names:
             new = "".join(rng.choices(string.ascii_uppercase, k=4))
             if new not in names.values():
                 names[name] = new
         return names.get(name, name)
 
-    def changed(value: Any, power: int, coin: bool) -> Any:
+    def changed(value: Any, power: int, may_add: bool) -> Any:
         if isinstance(value, float):
             return tidy(value * factor**power)
         if isinstance(value, str):
-            return renamed(value, coin)
+            return renamed(value, may_add)
         if isinstance(value, list):
-            return [changed(item, power, coin) for item in value]
+            return [changed(item, power, may_add) for item in value]
         if isinstance(value, dict) and RECORD in value:
             return fields(value) | {RECORD: value[RECORD]}
         if isinstance(value, dict):
-            return {renamed(key, coin): changed(item, power, coin) for key, item in value.items()}
+            return {
+                renamed(key, may_add): changed(item, power, may_add) for key, item in value.items()
+            }
         return value
 
     def fields(record: dict[str, Any]) -> dict[str, Any]:

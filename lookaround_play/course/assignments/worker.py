@@ -5,7 +5,6 @@ of JSON once the file has loaded and another after each call. Every question pay
 so they are few.
 """
 
-import builtins
 import io
 import json
 import os
@@ -21,14 +20,14 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, TextIO, TypedDict
 
+from lookaround_play.course.assignments.imports import FailedImport, limit_imports
 from lookaround_play.course.assignments.values import plain, revive
 from lookaround_play.user_code import explain, load_module, own_lines
 
 LOADING_SECONDS = 5
 MAX_PRINTED = 250_000  # bytes in one call
-TOO_SLOW = "It ran past its limit of {:g} s of processor time. Is there an endless loop?"
+TOO_SLOW = "It ran past its limit of {:g} s of processor time."
 TOO_BIG = "It ran out of memory. Is there a list that never stops growing?"
-_PACKAGE = __name__.partition(".")[0]
 
 
 class Job(TypedDict):
@@ -80,13 +79,13 @@ def replies(path: Path, job: Job) -> Iterator[dict[str, Any]]:
     def call(module: ModuleType, args: list[Any]) -> Any:
         if not hasattr(module, job["function"]):
             raise NameError(f"{path.name} has no function called {job['function']}")
-        function, args = getattr(module, job["function"]), revive(args, module)
+        function = getattr(module, job["function"])
         if not job["draws"]:
-            return plain(function(*args))
+            return plain(function(*revive(args, module)))
         rng, counts = random.Random(job["seed"]), Counter[str]()
         for _ in range(job["draws"]):
             printout.size = 0
-            counts[str(function(*args, rng))] += 1
+            counts[str(function(*revive(args, module), rng))] += 1
         return {answer: count / job["draws"] for answer, count in sorted(counts.items())}
 
     loaded = attempt(load_module, path)
@@ -113,6 +112,8 @@ def _failure(error: BaseException, folder: Path) -> dict[str, Any]:
         what = TOO_BIG
     elif type(error).__name__ == "BdbQuit":
         what = "The code called breakpoint(), and there is nobody to debug it. Take that call out."
+    elif isinstance(error, NameError | TypeError) and FailedImport.errors:
+        what += f". An import had failed: {FailedImport.errors[0]}"
     return {"error": type(error).__name__, "what": what[:300], "lines": lines[-4:]}
 
 
@@ -141,23 +142,6 @@ def _send(reply: dict[str, Any], channel: TextIO) -> None:
     channel.flush()
 
 
-def _limit_imports(folder: Path, libraries: list[str]) -> None:
-    """What else a machine happens to have installed must not decide a mark."""
-    allowed = {*sys.stdlib_module_names, *libraries, *(path.stem for path in folder.glob("*.py"))}
-    choices = ", ".join(["the standard library", *libraries])
-    real_import = builtins.__import__
-
-    def limited(name: str, *args: Any, **options: Any) -> ModuleType:
-        package = name.partition(".")[0]
-        if package not in allowed and Path(sys._getframe(1).f_code.co_filename).parent == folder:
-            mend = f"It may use {choices} and the .py files beside it"
-            mend = "This one is yours to write" if package == _PACKAGE else mend
-            raise ModuleNotFoundError(f"Graded code may not import {package or '.'}. {mend}.")
-        return real_import(name, *args, **options)
-
-    builtins.__import__ = limited
-
-
 def _refuse_breakpoint(*_: object, **__: object) -> None:
     from bdb import BdbQuit
 
@@ -168,9 +152,7 @@ def main() -> None:
     job: Job = json.load(sys.stdin)
     channel = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # from here on, nothing printed can pass for a reply
-    for name in [name for name in sys.modules if name.partition(".")[0] == _PACKAGE]:
-        sys.modules[name] = None  # type: ignore[assignment]
-    _limit_imports(Path.cwd(), job["libraries"])
+    limit_imports(Path.cwd(), job["libraries"])
     sys.breakpointhook = _refuse_breakpoint
     stopwatch = Stopwatch(channel, Path.cwd())
     for index, reply in enumerate(replies(Path.cwd() / job["file"], job)):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from lookaround_play.course.assignments.child import Files
 from lookaround_play.course.assignments.entries import UnreadableError
 from lookaround_play.course.assignments.feedback import details
 from lookaround_play.course.assignments.format import (
@@ -76,9 +77,12 @@ class Workspace:
         manifest = self.assignment.manifest
         questions = [manifest.question(question)] if question else manifest.questions
         try:
-            return mark_work(self.assignment, code_in(self.folder), questions=questions)
+            return mark_work(self.assignment, self._code(), questions=questions)
         except UnreadableError as error:
             return unmarkable(questions, str(error))
+
+    def _code(self) -> Files:
+        return code_in(self.folder, self.assignment.manifest.file)
 
     def problem_with(self, question: str) -> str:
         [mark] = self.check(question)
@@ -90,14 +94,14 @@ class Workspace:
 
         # The folder is watched, not the file: many editors save by renaming a new file over it.
         events = watchfiles.watch(
-            self.folder, recursive=False, rust_timeout=200, yield_on_timeout=True
+            self.folder, rust_timeout=200, yield_on_timeout=True, ignore_permission_denied=True
         )
         checked: object = None
         for changes in events:
             if checked is not None and not changes:
                 continue
             try:
-                code: object = code_in(self.folder)
+                code: object = self._code()
             except UnreadableError as error:
                 code = str(error)
             if code != checked:

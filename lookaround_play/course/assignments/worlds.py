@@ -3,12 +3,13 @@
 import random
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from lookaround_play.games.catalog import choose_game
-from lookaround_play.games.gridworld import EXIT, Gridworld
-from lookaround_play.mdp.arena import Arena
-from lookaround_play.mdp.world import START
+import gymnasium
+
+from lookaround_play.storage import read_text
+
+_MOVES, _EXIT = dict(enumerate("↑↓←→")), {4: "exit"}
 
 
 class Outcome(NamedTuple):
@@ -21,17 +22,21 @@ class SmallWorld:
     """`mdp[state][action]` lists the outcomes of an action. A terminal state has no actions."""
 
     def __init__(self, board: Path, slip: float) -> None:
-        self._table = table = Arena(choose_game("gridworld", board, slip=slip)).table
-        world, self.start = table.world, f"s{START}"
-        next_states = [f"s{state}" for state in world.next_state]
-        outcomes = [*map(Outcome, world.probability.tolist(), next_states, world.reward.tolist())]
+        env: Any = gymnasium.make("Lookaround/Gridworld-v0", layout=board, slip=slip).unwrapped
+        self._rows = [line.split() for line in read_text(board).strip().splitlines()]
+        self._walkable: dict[tuple[int, int], str] = {}
+        self.start = "s0"
         self.mdp: dict[str, dict[str, list[Outcome]]] = {}
-        for state in range(world.state_count):
+        outcomes = (each for row in env.P.values() for action in row.values() for each in action)
+        terminal = {after for _, after, _, terminated in outcomes if terminated}
+        for state, row in env.P.items():
+            x, y = env.states[state].cell
+            actions = {} if state in terminal else _EXIT
+            if self._rows[y][x] in ("_", "S"):
+                actions, self._walkable[x, y] = _MOVES, f"s{state}"
             self.mdp[f"s{state}"] = {
-                table.game.action_name(action): outcomes[
-                    world.first_branch[pair] : world.first_branch[pair + 1]
-                ]
-                for pair, action in enumerate(table.actions(state), world.first_pair[state])
+                name: [Outcome(p, f"s{after}", reward) for p, after, reward, _ in row[action]]
+                for action, name in actions.items()
             }
 
     def step(self, state: str, action: str, rng: random.Random) -> Outcome:
@@ -40,15 +45,13 @@ class SmallWorld:
 
     def draw(self, labels: Mapping[str, str]) -> str:
         """The board, with each state's label on its cell."""
-        game = self._table.game
-        assert isinstance(game, Gridworld)
-        cells = dict.fromkeys(game.board.walls, "#")
-        for number, state in enumerate(self._table.states):
-            if game.actions(state) == (EXIT,):
-                cells[state.cell] = f"{game.exits[state.cell]:+g}"
-            else:
-                cells[state.cell] = labels.get(f"s{number}", "")
+
+        def cell(x: int, y: int, word: str) -> str:
+            if word in ("_", "S"):
+                return labels.get(self._walkable.get((x, y), ""), "")
+            return word if word == "#" else f"{float(word.replace('−', '-')):+g}"
+
         return "\n".join(
-            "".join(f"{cells.get((x, y), ''):>6}" for x in range(game.board.width))
-            for y in range(game.board.height)
+            "".join(f"{cell(x, y, word):>6}" for x, word in enumerate(row))
+            for y, row in enumerate(self._rows)
         )

@@ -5,12 +5,8 @@ from statistics import fmean
 
 from noise import chance_of_reaching, d_lg, noisy_row, total_variation
 
+import lookaround_play as lp
 from lookaround_play.course.assignments.calling import as_checked
-from lookaround_play.games.catalog import choose_game
-from lookaround_play.lab.runs import evaluate
-from lookaround_play.learning.settings import LearnerSpec
-from lookaround_play.learning.table_learner import TableLearner
-from lookaround_play.mdp.arena import Arena
 
 noisy_row = as_checked(noisy_row)
 total_variation = as_checked(total_variation)
@@ -43,26 +39,17 @@ for sigma in SIGMAS:
     print(f"{sigma:6}{percent(moved):>20}{percent(reaches):>34}")
 
 
-def train(arena, test_arena):
-    """Returns the agent's visits, and its mean reward in the test arena."""
-    learner = TableLearner(arena, LearnerSpec(exploration="boltzmann"))
-    learner.run(max_steps=10**6, max_episodes=1000, fast=True)
-    counts = iter(learner.visits().tolist())
-    visits = {
-        str(state): {action.name: next(counts) for action in arena.table.actions(state)}
-        for state in range(arena.world.state_count)
-    }
-    return visits, evaluate(learner.agent, test_arena, 100).mean_reward
+def visits(explorers, side):
+    """`explorers` has a number for each pair: 1 if only L took it, 2 if only G, and 3 if both."""
+    return {f"pair {n}": {"taken": int(who in (side, 3))} for n, who in enumerate(explorers)}
 
 
-print(f"\nMean of {AGENTS} agents a side, all tested at sigma {MAZE_SIGMA}")
+print(f"\nMean reward of {AGENTS} agents a side, all tested at sigma {MAZE_SIGMA}")
+print("D_LG is that of the first L and the first G")
 print(f"{'maze':>6}{'L':>8}{'G':>8}{'L - G':>8}{'D_LG':>8}")
 for maze in MAZES:
-    rows = []
-    for seed in range(AGENTS):
-        clean = Arena(choose_game(layout=maze), seed=seed)
-        noisy = clean.with_noise(MAZE_SIGMA)
-        (visits_l, reward_l), (visits_g, reward_g) = train(noisy, noisy), train(clean, noisy)
-        rows.append((reward_l, reward_g, d_lg(visits_l, visits_g)))
-    reward_l, reward_g, gap = map(fmean, zip(*rows, strict=True))
+    result = lp.compare(layout=maze, noise=MAZE_SIGMA, exploration="boltzmann", agents=AGENTS)
+    reward_l = result.learnability.final_reward.mean
+    reward_g = result.generalization.final_reward.mean
+    gap = d_lg(visits(result.exploration, 1), visits(result.exploration, 2))
     print(f"{maze:>6}{reward_l:8.0f}{reward_g:8.0f}{reward_l - reward_g:8.0f}{gap:8.2f}")

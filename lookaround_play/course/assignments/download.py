@@ -1,0 +1,158 @@
+"""Sort the files of a course site's download, or of a teacher's own folders, by student."""
+
+import re
+import unicodedata
+import zipfile
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import NamedTuple
+
+from lookaround_play.course.assignments.entries import (
+    Entry,
+    UnreadableError,
+    members,
+    reading,
+    walk,
+)
+from lookaround_play.course.assignments.format import Manifest
+from lookaround_play.course.assignments.sites import (
+    BLACKBOARD,
+    Student,
+    blackboard_usernames,
+    parse_name,
+)
+from lookaround_play.course.assignments.submissions import (
+    Starter,
+    Submission,
+    is_copy_of,
+    read_submission,
+)
+from lookaround_play.errors import InputError
+
+# Only their names tell a section's students (Late/dee, Late/eve) from drafts (ann/v1, ann/v2).
+_SECTION = re.compile(
+    r"(?i)(late|on.?time|sec(tion)?|class|lab|tutorial|seminar|cohort|week|extensions?"
+    r"|(re)?submissions|(mon|tues|wednes|thurs|fri)day)([\W\d_].*)?|[a-z]?\d{0,2}"
+)
+_DRAFT = re.compile(
+    r"(?i)(.*[\W\d_])?(v|ver|version|draft|final|first|second|old|new|latest|copy|backup|try"
+    r"|attempt|fixed|hw|homework|assignment|submission|solution|project|work|code|src|main"
+    r"|data|starter|handout|test)s?([\W\d_].*)?"
+)
+_LOOSE_FILE = re.compile(
+    r"(?i)(.+?)(?:[-_ ]write[-_ ]?up\.\w+|\.(?:zip|py|rar|7z|tar|tgz|tar\.gz|ipynb|pdf|docx))"
+)
+
+
+class Download(NamedTuple):
+    submissions: list[Submission]
+    strays: list[str]  # the files that belong to no student
+
+
+def read_download(
+    source: Path, manifest: Manifest, starter: Starter, skip: Collection[Path] = ()
+) -> Download:
+    """`source` is a folder or a zip. `skip` holds the teacher's own files, which may be in it."""
+    with ExitStack() as stack:
+        try:
+            with reading(str(source)):
+                if source.is_dir():
+                    entries = list(walk(source, skip))
+                else:
+                    entries = list(members(stack.enter_context(zipfile.ZipFile(source))))
+        except UnreadableError as error:
+            raise InputError(f"{error} Give a folder or a zip of submissions.") from None
+        if any(entry.parts == (manifest.file,) for entry in entries):
+            raise InputError(
+                f"{source} is one student's work. Give the folder that holds them all."
+            )
+        files, late, strays = defaultdict(list), set(), []
+        for student, entry, is_late in _owners(entries, manifest.file, ""):
+            if student is None:
+                strays.append(entry.path)
+                continue
+            files[student].append(entry)
+            if is_late:
+                late.add(entry)
+        if not files:
+            raise InputError(f"{source} holds no submissions: no folder, zip or Python file.")
+        submissions = [
+            read_submission(student, own, manifest, starter)._replace(late=bool(late & {*own}))
+            for student, own in _with_usernames(files).items()
+        ]
+    submissions.sort(key=lambda each: unicodedata.normalize("NFD", each.student.label.casefold()))
+    return Download(submissions, strays)
+
+
+def _with_usernames(files: dict[Student, list[Entry]]) -> dict[Student, list[Entry]]:
+    titled = {student.id: own for student, own in files.items() if student.site == BLACKBOARD}
+    usernames = dict(blackboard_usernames(titled))
+    merged: dict[Student, list[Entry]] = defaultdict(list)
+    for student, own in files.items():
+        if student.site == BLACKBOARD:
+            student = student._replace(id=usernames[student.id])
+        merged[student] += own
+    return merged
+
+
+def _owners(
+    entries: list[Entry], file: str, section: str
+) -> Iterator[tuple[Student | None, Entry, bool]]:
+    """Each entry with its student, its place in their work, and whether it is marked as late."""
+    folders, in_late = _subfolders(entries), bool(re.search(r"(?i)(^|/)late\b", section))
+    for entry in (entry for entry in entries if len(entry.parts) == 1 and entry.name):
+        if named := parse_name(entry.name):
+            renamed = entry._replace(parts=(named.file or entry.name,), attempt=named.attempt)
+            yield named.student, renamed, named.late or in_late
+        elif loose := _LOOSE_FILE.fullmatch(entry.name):
+            yield Student(loose[1], section=section), entry, in_late
+        else:
+            yield None, entry, False
+    alone = len(folders) == 1 and not any(len(e.parts) == 1 and _is_work(e, file) for e in entries)
+    sections = {name for name in folders if _holds_students(name, folders[name], file, alone)}
+    for name, inside in folders.items():
+        if named := parse_name(name):
+            for entry in inside:
+                yield named.student, entry._replace(attempt=named.attempt), named.late or in_late
+        elif name in sections:
+            yield from _owners(inside, file, section if alone else f"{section}{name}/")
+        else:
+            yield from ((Student(name, section=section), entry, in_late) for entry in inside)
+
+
+def _subfolders(entries: list[Entry]) -> dict[str, list[Entry]]:
+    folders = defaultdict(list)
+    for entry in entries:
+        if len(entry.parts) > 1:
+            folders[entry.parts[0]].append(entry._replace(parts=entry.parts[1:]))
+    return folders
+
+
+def _is_work(entry: Entry, file: str) -> bool:
+    named = parse_name(entry.name)
+    return entry.has_suffix(".zip") or is_copy_of(named.file if named else entry.name, file)
+
+
+def _holds_students(name: str, inside: list[Entry], file: str, alone: bool) -> bool:
+    """Whether a folder is a section or a whole class, and not one student's own."""
+    if parse_name(name) or any(len(e.parts) == 1 and is_copy_of(e.name, file) for e in inside):
+        return False
+    children = {entry.parts[0] for entry in inside if _is_work(entry, file)}
+    if any(map(parse_name, children)):
+        return True
+    is_section = bool(_SECTION.fullmatch(name))
+    if is_section and not children:
+        children = {entry.parts[0] for entry in inside if entry.has_suffix(".py")}
+    topic = re.compile(Path(file).stem.replace("_", ".?"), re.IGNORECASE)
+    people = [
+        child
+        for child in children
+        if not _DRAFT.fullmatch(child.removesuffix(".zip"))
+        and (len(children) > 2 or not topic.search(child))
+    ]
+    if len(people) > len(children) / 2 and (is_section or len(people) > 1):
+        return True
+    folders = _subfolders(inside).items()
+    return alone and any(_holds_students(*folder, file, len(folders) == 1) for folder in folders)

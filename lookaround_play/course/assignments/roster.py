@@ -1,0 +1,162 @@
+"""A course site's gradebook export: find each student's row, and fill in one column."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from lookaround_play.course.assignments.sites import CANVAS, ROSTER_LAYOUTS, RosterLayout, Student
+from lookaround_play.course.assignments.tables import Table, is_utf8, number_in, read_table
+from lookaround_play.errors import InputError, spreadsheet_text
+
+_WANTED = (
+    "a CSV export, with English headings, of a Canvas, Moodle, Blackboard or Brightspace gradebook"
+)
+_EXCUSED = ("EX", "N/A", "Exempt")
+
+
+def _layout(table: Table) -> RosterLayout | None:
+    return next((layout for layout in ROSTER_LAYOUTS if table.has(layout.signature)), None)
+
+
+def _words(text: str) -> str:
+    """The same for `Lee, Ann` and `ann_lee`."""
+    letters = unicodedata.normalize("NFC", text).casefold()
+    return " ".join(sorted(re.sub(r"['’]", "", re.sub(r"[-_,.]", " ", letters)).split()))
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFC", text).casefold()))
+
+
+class Matches(NamedTuple):
+    rows: dict[Student, set[int]]  # where each submission's mark goes: several rows for a group
+    notes: dict[Student, str]
+    absent: list[Student]  # those in the roster whom no submission matches
+
+
+class Roster:
+    """A student is known by the index of their row."""
+
+    def __init__(self, path: Path, title: str, column: str | None) -> None:
+        self._path, self._table = path, read_table(path, _layout, _WANTED)
+        layout = _layout(self._table)
+        assert layout
+        self._layout, self.students = layout, {}
+        self._by_spelling: dict[str, set[int]] = defaultdict(set)
+        self._by_id: dict[str, set[int]] = defaultdict(set)
+        self._by_group: dict[str, set[int]] = defaultdict(set)
+        for index, row in enumerate(self._table.rows):
+            cells = (self._table.cell(row, heading) for heading in layout.ids)
+            if ids := [re.sub(r"^(#|Participant\s*)", "", cell) for cell in cells if cell]:
+                name = " ".join(filter(None, (self._table.cell(row, h) for h in layout.names)))
+                self.students[index] = Student(name, ids[-1], layout.site)
+                self._by_id[ids[-1].casefold()].add(index)
+                if group := _letters(self._table.cell(row, "Group")):
+                    self._by_group[group].add(index)
+                for spelling in filter(None, (name, *ids, *(f"{each} {name}" for each in ids))):
+                    self._by_spelling[_words(spelling)].add(index)
+        if not self.students:
+            raise InputError(f"{path} lists no student with an id. Export it again, with the ids.")
+        self._column, match = self._mark_column(title, column)
+        self.heading = self._table.header[self._column].strip()
+        self.points = self._points(match.groupdict().get("points"))
+
+    def _mark_column(self, title: str, wanted: str | None) -> tuple[int, re.Match[str]]:
+        headings = enumerate(self._table.header)
+        matches = ((n, re.fullmatch(self._layout.mark, each.strip(), re.I)) for n, each in headings)
+        columns = [(n, match) for n, match in matches if match]
+        if wanted:
+            chosen = [(n, m) for n, m in columns if _letters(wanted) == _letters(m["title"])]
+            chosen = chosen or [(n, m) for n, m in columns if _letters(wanted) in _letters(m[0])]
+        elif len(chosen := columns) > 1:
+            # One that has marks already may be a quiz on the same topic.
+            chosen = [
+                (n, match)
+                for n, match in columns
+                if _letters(title) in _letters(match["title"]) and not self._has_marks(n)
+            ]
+        if len(chosen) == 1:
+            return chosen[0]
+        if not columns:
+            raise InputError(f"{self._path} has no column for an assignment's points.")
+        choices = ", ".join(f"'{match[0].partition(' <')[0]}'" for _, match in chosen or columns)
+        raise InputError(f"Which column of {self._path}? Give --column and one of: {choices}.")
+
+    def _has_marks(self, column: int) -> bool:
+        return any(number_in(self._table.rows[n][column]) is not None for n in self.students)
+
+    def _points(self, stated: str | None) -> float | None:
+        """What the column is out of, if the file says."""
+        for row in self._table.rows:
+            if row[0].strip() == "Points Possible":
+                stated = stated or row[self._column]
+            stated = stated or self._table.cell(row, "Maximum Grade")
+        if self._table.has(["Scale"]) or (stated and number_in(stated) is None):
+            raise InputError(
+                f"Cannot tell how many points '{self.heading}' in {self._path} is worth."
+            )
+        return number_in(stated or "") or None
+
+    def match(self, students: Sequence[Student]) -> Matches:
+        for site in {student.site for student in students} - {"", self._layout.site}:
+            raise InputError(
+                f"The work is from {site}, but {self._path} is from {self._layout.site}."
+            )
+        rows, notes, claims = {}, {}, defaultdict(list)
+        candidates = {each: self._members(each) or self._candidates(each) for each in students}
+        for student, found in candidates.items():
+            for row in found:
+                claims[row].append(student.label)
+        for student, found in candidates.items():
+            rivals = [label for row in found for label in claims[row] if label != student.label]
+            if not found:
+                notes[student] = "No row of the roster matches. Enter this mark yourself."
+            elif len(found) > 1 and not self._members(student):
+                notes[student] = "Several rows of the roster match. Enter this mark yourself."
+            elif rivals:
+                notes[student] = f"{rivals[0]} matches the same row. Enter one mark yourself."
+            else:
+                rows[student] = {row for row in found if self._mark(row) not in _EXCUSED}
+                notes[student] = " ".join(filter(None, (self._note(student, n) for n in found)))
+        return Matches(rows, notes, [each for n, each in self.students.items() if n not in claims])
+
+    def _members(self, group: Student) -> set[int]:
+        return self._by_group[_letters(group.name)] if group.name else set()
+
+    def _candidates(self, student: Student) -> set[int]:
+        if student.site and self._layout.shares_ids:
+            found, name = self._by_id[student.id.casefold()], _letters(student.name)
+            if self._table.has(["Group"]):  # a group's id can equal a student's
+                return {n for n in found if name.endswith(_letters(self.students[n].name))}
+            return found
+        if not all(is_utf8(each.name) for each in self.students.values()):
+            raise InputError(f"The names in {self._path} are not in UTF-8. Save it as CSV UTF-8.")
+        return self._by_spelling[_words(student.name)]
+
+    def _mark(self, row: int) -> str:
+        return self._table.rows[row][self._column].strip()
+
+    def _note(self, student: Student, row: int) -> str:
+        name = self.students[row].name
+        if self._mark(row) in _EXCUSED:
+            return f"The roster has {self._mark(row)} for {name}, which is kept."
+        if student.site == CANVAS and is_utf8(name) and _letters(name) != _letters(student.name):
+            return f"Entered for {name} only. If this is a group's work, copy it to the others."
+        return ""
+
+    def is_late(self, row: int) -> bool:
+        """Moodle tells of it here, and not in the download."""
+        return bool(re.search(r"\blate\b", self._table.cell(self._table.rows[row], "Status")))
+
+    def filled(self, marks: Mapping[int, float]) -> Table:
+        names = [self._table.column(heading) for heading in self._layout.names]
+        rows = [
+            [str(spreadsheet_text(cell)) if n in names else cell for n, cell in enumerate(row)]
+            for row in self._table.rows
+        ]
+        for row, mark in marks.items():
+            rows[row][self._column] = f"{round(mark, 2):g}"
+        return self._table._replace(rows=rows)

@@ -1,0 +1,2 @@
+def discounted_sum(rewards: list[float], gamma: float) -> float:
+    raise NotImplementedError

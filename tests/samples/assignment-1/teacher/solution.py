@@ -1,0 +1,2 @@
+def discounted_sum(rewards, gamma):
+    return sum(gamma**t * reward for t, reward in enumerate(rewards))
