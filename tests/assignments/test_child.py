@@ -76,8 +76,8 @@ def assert_ends(pid):
 def test_a_detached_process_does_not_outlive_the_check():
     body = (
         "import subprocess, sys; sleep = [sys.executable, '-c', 'import time; time.sleep(30)']\n"
-        "    if not hasattr(sys, 'kept'): sys.kept = subprocess.Popen(sleep, start_new_session=True)\n"
-        "    return sys.kept.pid"
+        "    if not hasattr(sys, 'p'): sys.p = subprocess.Popen(sleep, start_new_session=True)\n"
+        "    return sys.p.pid"
     )
     [mark] = marks_for(with_body(body), ASSIGNMENT.manifest.questions[2:3])
     assert_ends(mark.failure.value)

@@ -108,7 +108,7 @@ def reinforce(policy, episodes, baselines, gamma, learning_rate):
 
 
 def test_a_random_function_may_change_its_arguments(mark):
-    code = "def greedy(values, legal, rng):\n    a = right(values, legal, rng); legal.clear(); return a"
+    code = "def greedy(v, legal, rng): return [right(v, legal, rng), legal.clear()][0]"
     assert mark("exploration", "greedy", code).score == 4
 
 

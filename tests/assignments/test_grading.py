@@ -77,8 +77,11 @@ def test_the_page_has_each_write_up_as_text_beside_the_rubric(grade, feedback, c
     page = (feedback / "_write-ups.html").read_text(encoding="utf-8")
     assert "Rubric: 10 points" in page and "tied to the length of the shortest route" in page
     assert "&lt;script&gt;" in page and "<script" not in page and "<img" not in page
-    assert 'href="_write-ups/_1_1.pdf"' in page
-    assert (feedback / "_write-ups" / "_1_1.pdf").read_text() == "%PDF"
+    [copy] = (feedback / "_write-ups").iterdir()
+    assert f'href="_write-ups/{copy.name}"' in page and copy.read_text() == "%PDF"
+    copy.write_text("%PDF with comments")
+    assert cli(*grade, "--force")[0] == 0
+    assert copy.read_text() == "%PDF with comments"
 
 
 def test_a_teachers_marks_are_kept_and_added_in(
@@ -87,7 +90,9 @@ def test_a_teachers_marks_are_kept_and_added_in(
     cli_json(*grade)
     path = feedback / "_write-up-marks.csv"
     assert columns(path, "student") == [("'=1+1",), ("Bo",), ("Cy",), ("José",)]
-    typed = "student;write_up_mark;code_mark;why\nJosé;7,5;;good\n=1+1;3\nCy;;12\nGone;4\n"
+    typed = (
+        "student;write_up_mark;code_mark;why\nJose\u0301\xa0;7,5;;good\n=1+1;3\nCy;;12\nGone;4\n"
+    )
     path.write_text(typed, encoding="utf-8")
     assert cli_json(*grade, "--force")["unused_marks"] == ["Gone"]
     assert columns(tmp_path / "marks.csv", "total") == [("3",), ("0",), ("12",), ("27.5",)]
@@ -146,7 +151,6 @@ def test_a_student_who_has_left_leaves_no_feedback(grade, feedback, cli, quick_g
     cli(*grade, "--force")
     names = {path.stem for path in feedback.glob("*.txt")}
     assert names == {"Bo", "Cy", "José", "my notes", "_write-ups"}
-    assert not (feedback / "_write-ups" / "_1_1.pdf").exists()
 
 
 def test_copies_are_pointed_out_and_honest_answers_are_not(cli_json, quick_grading, tmp_path):

@@ -194,3 +194,9 @@ def test_any_cells_are_read_as_they_were_saved(tmp_path_factory, rows, delimiter
     path.write_bytes(saved([["A title"], ["one", "two"], *rows], delimiter))
     table = read_table(path, lambda table: table.has(["ONE", "two"]), "")
     assert table == Table(["one", "two"], rows, "utf-8")
+
+
+def test_moved_columns_and_ids_with_a_decimal_point_change_nothing(command, cli_json, tmp_path):
+    rows = [row[::-1] for row in cells(CANVAS.replace("1001", "1001.0").replace("30.00", "60"))]
+    cli_json(*command(saved(rows), "ngzoë_1001_501_"))
+    assert read_rows(tmp_path / "out.csv")[2]["Value iteration (71)"] == "40"

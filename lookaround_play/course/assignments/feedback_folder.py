@@ -1,6 +1,7 @@
 """A file of feedback for each student, and the teacher's own files, which start with `_`."""
 
 import re
+import zlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from urllib.parse import quote
@@ -63,7 +64,7 @@ class FeedbackFolder:
             # Some disks ignore capitals, so two names can be one file.
             if ours.fullmatch(second_line) and not any(map(path.samefile, current)):
                 path.unlink()
-        for path in (self.marks, self.similar, *self._documents.glob("*.*")):
+        for path in (self.marks, self.similar):
             path.unlink(missing_ok=True)
 
     def write_reports(
@@ -85,8 +86,10 @@ class FeedbackFolder:
         for work in submissions:
             label, write_up, link = work.student.label, work.write_up, ""
             if write_up.document:
-                name = self._stems[label] + Path(write_up.path).suffix.lower()
-                _write(self._documents / name, write_up.document)
+                digest, suffix = zlib.crc32(write_up.document), Path(write_up.path).suffix.lower()
+                name = f"{self._stems[label]}-{digest:08x}{suffix}"
+                if not (self._documents / name).exists():  # the teacher may have written on it
+                    _write(self._documents / name, write_up.document)
                 link = quote(f"{self._documents.name}/{name}")
             lines = [*map(printable, write_up.text.expandtabs(4).splitlines())]
             sections.append(

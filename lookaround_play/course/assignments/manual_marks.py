@@ -1,5 +1,6 @@
 """The marks that a teacher types in. A run adds rows to their file, and never changes a mark."""
 
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -15,9 +16,13 @@ class ManualMark(NamedTuple):
     code: float | None = None  # takes the place of the grader's
 
 
+def _tidy(label: str) -> str:
+    return printable(" ".join(unicodedata.normalize("NFC", label).split()))
+
+
 def _key(label: str) -> str:
     """A spreadsheet drops the quote from '=1+1, and the zeros from 007."""
-    label = printable(label).strip().removeprefix("'")
+    label = _tidy(label).removeprefix("'")
     return label.lstrip("0") if label.isdigit() else label
 
 
@@ -32,6 +37,8 @@ class ManualMarks:
             student = self._table.cell(row, "student")
             if not is_utf8(student):
                 raise InputError(f"{path} is not UTF-8 text. Save it as CSV UTF-8.")
+            if not student:
+                raise InputError(f"{path} has a row with no student. Name them, or delete it.")
             mark = ManualMark(
                 self._number(row, "write_up_mark", write_up_points or 1_000),
                 self._number(row, "code_mark", code_points),
@@ -59,7 +66,7 @@ class ManualMarks:
 
     def add_rows(self, labels: Sequence[str]) -> None:
         table = self._table
-        if new := [printable(label) for label in labels if _key(label) not in self._marks]:
+        if new := [_tidy(label) for label in labels if _key(label) not in self._marks]:
             columns, student = range(len(table.header)), table.column("student")
             rows = [[str(spreadsheet_text(s)) * (n == student) for n in columns] for s in new]
             table._replace(rows=table.rows + rows, encoding="utf-8-sig").write(

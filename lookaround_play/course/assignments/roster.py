@@ -50,7 +50,9 @@ class Roster:
         self._by_group: dict[str, set[int]] = defaultdict(set)
         for index, row in enumerate(self._table.rows):
             cells = (self._table.cell(row, heading) for heading in layout.ids)
-            if ids := [re.sub(r"^(#|Participant\s*)", "", cell) for cell in cells if cell]:
+            if ids := [
+                re.sub(r"^(#|Participant\s*)|(?<=\d)\.0$", "", cell) for cell in cells if cell
+            ]:
                 name = " ".join(filter(None, (self._table.cell(row, h) for h in layout.names)))
                 self.students[index] = Student(name, ids[-1], layout.site)
                 self._by_id[ids[-1].casefold()].add(index)
@@ -91,7 +93,7 @@ class Roster:
     def _points(self, stated: str | None) -> float | None:
         """What the column is out of, if the file says."""
         for row in self._table.rows:
-            if row[0].strip() == "Points Possible":
+            if "Points Possible" in map(str.strip, row):
                 stated = stated or row[self._column]
             stated = stated or self._table.cell(row, "Maximum Grade")
         if self._table.has(["Scale"]) or (stated and number_in(stated) is None):

@@ -105,7 +105,7 @@ def read_submission(
     except UnreadableError as error:
         return Submission(student, {}, " ".join([str(error), *faults.values()]), write_up, uses)
     uses |= {entry.path: "imported" for entry in program.values()} | {main.path: "marked"}
-    attempt = max(entry.attempt for entry in program.values())
+    attempt = max(entry.attempt for entry in entries if uses[entry.path] != "not used")
     several = f"{len(attempts)} attempts: used the latest of each file." * (len(attempts) > 1)
     note = " ".join(filter(None, [several, note, *faults.values()]))
     return Submission(student, files, note, write_up, uses, attempt)
