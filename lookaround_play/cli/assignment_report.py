@@ -106,11 +106,13 @@ def print_proof(holds: bool, claim: str) -> None:
 def print_mutants(trials: Sequence[tuple[str, str | None]]) -> None:
     """Each is a change to the solution, with a call that it gets wrong if it has full marks."""
     screen, survivors = console(), [(change, call) for change, call in trials if call]
-    count = f"{len(survivors)} of {len(trials)} small changes to the solution"
+    tried = f"{len(trials)} small changes to the solution"
     if not survivors:
-        print_proof(True, f"{count} are wrong yet get full marks")
+        print_proof(True, f"Of {tried}, none found wrong gets full marks")
         return
-    screen.print(f"\nAdvice: {count} are wrong yet get full marks.", style="bold")
-    screen.print("If a call below is a fair one, make cases.py give some like it, and build again.")
+    screen.print(
+        f"\nAdvice: {len(survivors)} of {tried} are wrong yet get full marks.", style="bold"
+    )
+    screen.print("If a call below is fair, make cases.py give some like it, and build again.")
     for change, call in survivors:
         screen.print(f"\n{printable(change)}\n  is wrong on {printable(call)}", soft_wrap=True)

@@ -174,7 +174,7 @@ class _Builder:
         special = [situations(case) for case in cases]
         for situation in sorted({each for found in special for each in found}):
             examples = [n for n in range(len(cases)) if situation in special[n]]
-            chosen |= {*examples[:: max(1, len(examples) // VISIBLE_A_SITUATION)]}
+            chosen |= {*examples[:: max(1, len(examples) // min(few, VISIBLE_A_SITUATION))]}
         names = {SOLUTION: "the solution"} | {
             n: f"'{each.name}'" for n, each in enumerate(mistakes)
         }

@@ -1,5 +1,6 @@
 """Mark one student's work. The answers and the scores never leave this process."""
 
+import math
 import zlib
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -65,6 +66,7 @@ def unmarkable(questions: Sequence[Question], why: str) -> list[Mark]:
 
 
 def job_for(manifest: Manifest, question: Question, cases: Sequence[Case], seed: int = 0) -> Job:
+    """A random case is thousands of calls, so every five of them get the time limit again."""
     return Job(
         file=manifest.file,
         libraries=list(manifest.libraries),
@@ -72,5 +74,5 @@ def job_for(manifest: Manifest, question: Question, cases: Sequence[Case], seed:
         calls=[list(case.args.values()) for case in cases],
         draws=DRAWS if question.random else 0,
         seed=seed,
-        seconds=question.seconds,
+        seconds=question.seconds * (math.ceil(len(cases) / 5) if question.random else 1),
     )

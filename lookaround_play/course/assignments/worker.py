@@ -83,9 +83,12 @@ def replies(path: Path, job: Job) -> Iterator[dict[str, Any]]:
         if not job["draws"]:
             return plain(function(*revive(args, module)))
         rng, counts = random.Random(job["seed"]), Counter[str]()
+        given, untouched = revive(args, module), revive(args, module)
         for _ in range(job["draws"]):
             printout.size = 0
-            counts[str(function(*revive(args, module), rng))] += 1
+            counts[str(function(*given, rng))] += 1
+            if given != untouched:
+                given = revive(args, module)
         return {answer: count / job["draws"] for answer, count in sorted(counts.items())}
 
     loaded = attempt(load_module, path)

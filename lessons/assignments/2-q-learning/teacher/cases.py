@@ -61,6 +61,9 @@ sarsa_update_situations = expected_sarsa_update_situations = q_learning_update_s
 
 
 def n_step_targets(rng, size):
+    if size == 4 and rng.random() < 0.05:
+        long = {"rewards": [0.0] * 101 + [1.0], "values": [0.0] * 103}
+        return long | {"terminated": True, "gamma": 1.0, "n": 102}
     number, length = number_maker(rng, size), 1 if rng.random() < 0.05 else size + 1
     equal = size == 3 and rng.random() < 0.2
     return {
@@ -76,6 +79,7 @@ def n_step_targets_situations(rewards, terminated, n, **_):
     return {
         "the episode ends": terminated,
         "the episode is truncated": not terminated,
+        "the episode is long": len(rewards) > 100,
         "every reward is the same": len(rewards) > 1 and len(set(rewards)) == 1,
         "n is more than the number of steps": n > len(rewards),
         "n is more than 1": n > 1,

@@ -67,6 +67,8 @@ def imitation_loss_situations(policy, moves):
 def imitate(rng, size):
     states = "ABC"[:size]
     policy = some_policy(rng, states, edges=[0.0, 1.0])
+    if size == 4 and rng.random() < 0.05:
+        return {"policy": policy, "moves": some_moves(rng, 110, "A"), "inertia": 5.0}
     if size == 2 and rng.random() < 0.3:
         policy["B"] = {"up": 0.2, "down": 0.3, "stay": 0.5}
     return {
@@ -79,6 +81,7 @@ def imitate(rng, size):
 def imitate_situations(policy, moves, inertia):
     unseen = len({move.state for move in moves}) < len(policy)
     return {
+        "there are very many moves": len(moves) > 100,
         "a state has no moves, and the inertia is 0": unseen and inertia == 0,
         "a state has no moves": unseen,
         "a move is repeated": len(set(moves)) < len(moves),
