@@ -5,7 +5,7 @@ import io
 from pathlib import Path
 
 import pytest
-from coursework import FILE, NO_DISCOUNT, SOLUTION, read_rows, write_tree, zipped
+from coursework import FILE, NO_DISCOUNT, SAMPLES, SOLUTION, read_rows, write_tree, zipped
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -200,3 +200,13 @@ def test_moved_columns_and_ids_with_a_decimal_point_change_nothing(command, cli_
     rows = [row[::-1] for row in cells(CANVAS.replace("1001", "1001.0").replace("30.00", "60"))]
     cli_json(*command(saved(rows), "ngzoë_1001_501_"))
     assert read_rows(tmp_path / "out.csv")[2]["Value iteration (71)"] == "40"
+
+
+def test_a_write_ups_mark_is_not_scaled_without_a_rubric(refusal, tmp_path):
+    files = {"class/zng/discounting.py": "", "roster.csv": BRIGHTSPACE}
+    write_tree(
+        tmp_path, files | {"out-feedback/_write-up-marks.csv": "student,write_up_mark\nzng,8"}
+    )
+    paths = ["--roster", tmp_path / "roster.csv", "--csv", tmp_path / "out.csv"]
+    grade = ["assignment grade", SAMPLES / "assignment-1", tmp_path / "class", *paths]
+    assert "what the write-up is out of" in refusal(*grade)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from lookaround_play.course.assignments.class_marking import Result, mark_class
 from lookaround_play.course.assignments.download import read_download
 from lookaround_play.course.assignments.feedback_folder import FeedbackFolder, write_table
-from lookaround_play.course.assignments.format import load_assignment, read_rubric
+from lookaround_play.course.assignments.format import HANDOUT, load_assignment, read_rubric
 from lookaround_play.course.assignments.manual_marks import ManualMark, ManualMarks
 from lookaround_play.course.assignments.roster import Matches, Roster
 from lookaround_play.course.assignments.similarity import Pair, similar_pairs
@@ -81,7 +81,17 @@ class Gradebook:
         self.similar: list[Pair] | None = None  # none if copydetect is not installed
 
     def _read_manual_marks(self) -> ManualMarks:
-        return ManualMarks(self.folder.manual_marks, self.rubric.points, self.manifest.points)
+        marks = ManualMarks(self.folder.manual_marks, self.rubric.points, self.manifest.points)
+        if (
+            self.roster
+            and not self.rubric.points
+            and any(marks.of(s).write_up for s in self.labels)
+        ):
+            raise InputError(
+                f"Cannot tell what the write-up is out of. Add a table with the headings Rubric "
+                f"and Points to {self.source / HANDOUT}."
+            )
+        return marks
 
     def grade(self, progress: Callable[[int], None]) -> None:
         settings, results = self.settings, dict[Student, Result]()
