@@ -3,7 +3,7 @@
 import hashlib
 import re
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -12,8 +12,9 @@ from lookaround_play.core.errors import InputError
 from lookaround_play.core.names import find_name, require_name
 from lookaround_play.core.resources import shipped
 from lookaround_play.core.storage import read_text, user_path
+from lookaround_play.core.toml_files import read_toml
 
-VERSION = 1
+VERSION = 2
 MANIFEST, KEY, HANDOUT, WRITE_UP = "assignment.toml", "key.json", "README.md", "writeup.md"
 TEACHER_FILES = ("solution.py", "cases.py", "mistakes.toml")
 
@@ -71,6 +72,7 @@ class Case(Struct, frozen=True, omit_defaults=True):
     args: dict[str, Any]
     answer: Any
     wrong: dict[int, Any] = {}  # by mistake, its answer where that is not the right one
+    situations: list[str] = []  # what is special about it, such as "two actions tie"
 
 
 class Cases(Struct, frozen=True):
@@ -127,10 +129,10 @@ def find_assignment(typed: str) -> Path:
     return folder
 
 
-def read_toml(path: Path, kind: type[T]) -> T:
+def read_toml_as(path: Path, kind: type[T]) -> T:
     try:
-        return msgspec.toml.decode(read_text(path), type=kind)
-    except msgspec.DecodeError as error:
+        return msgspec.convert(read_toml(path), kind)
+    except msgspec.ValidationError as error:
         raise InputError(f"{path}: {error}.") from None
 
 
@@ -149,6 +151,21 @@ def as_json(value: Key | Assignment) -> bytes:
     return re.sub(rb'(?=\{"(?:args|name)":)', b"\n", msgspec.json.encode(value)) + b"\n"
 
 
+class Rubric(NamedTuple):
+    """How to mark the write-up: the handout's section with a `Rubric | Points` table."""
+
+    markdown: str = ""
+    points: float = 0
+
+
+def read_rubric(folder: Path) -> Rubric:
+    for section in re.split(r"(?m)^#+ .*\n", read_text(folder / HANDOUT)):
+        if table := re.search(r"(?mi)^\| *Rubric *\| *Points *\|.*\n(\|.*\n?)+", section):
+            points = re.findall(r"(?m)\| *(\d+(?:\.\d+)?) *\| *$", table[0])
+            return Rubric(section[: table.end()], sum(map(float, points)))
+    return Rubric()
+
+
 def fingerprint(folder: Path, manifest: Manifest) -> str:
     """Changes with anything that the key depends on. Points and hints are free to change."""
     texts = [
@@ -159,7 +176,7 @@ def fingerprint(folder: Path, manifest: Manifest) -> str:
 
 
 def load_assignment(folder: Path) -> Assignment:
-    manifest = read_toml(folder / MANIFEST, Manifest)
+    manifest = read_toml_as(folder / MANIFEST, Manifest)
     stale = InputError(f"{folder} needs a new {KEY}. Run `assignment build {folder}`.")
     if not (folder / KEY).exists():
         raise stale
@@ -170,7 +187,3 @@ def load_assignment(folder: Path) -> Assignment:
         return Assignment(VERSION, manifest, key)
     except ValueError:
         raise stale from None
-
-
-def starter_code(folder: Path, manifest: Manifest) -> bytes:
-    return read_text(folder / "starter" / manifest.file).encode()

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import gymnasium
 
-from lookaround_play.storage import read_text
+from lookaround_play.core.storage import read_text
 
 _MOVES, _EXIT = dict(enumerate("↑↓←→")), {4: "exit"}
 
