@@ -9,7 +9,7 @@ from lookaround_play.cli.options import RUNNING, option
 from lookaround_play.core.errors import InputError, require_between
 
 MAX_VISITORS = 500
-_DOORS = ("Lessons",)  # the experiment would take every core from the other visitors
+_OFFERED = ("Lessons",)  # the experiment would take every core from the other visitors
 
 
 def serve(
@@ -48,8 +48,8 @@ def visit(folder: Path) -> int:
     """The home screen, with nothing of the host's in reach and nothing kept."""
     from lookaround_play.core.storage import use_temporary_data
     from lookaround_play.terminal.app import run_screen
-    from lookaround_play.terminal.home_screen import DOORS, HomeScreen
+    from lookaround_play.terminal.home_screen import EXTRA_SCREENS, HomeScreen
 
     use_temporary_data(folder)
     os.chdir(folder)
-    return run_screen(HomeScreen([door for door in DOORS if door[0] in _DOORS]))
+    return run_screen(HomeScreen([each for each in EXTRA_SCREENS if each[0] in _OFFERED]))

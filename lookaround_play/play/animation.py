@@ -8,9 +8,9 @@ from lookaround_play.games.grid import GridGame
 from lookaround_play.render.scene import Direction, Sprite
 
 _GHOSTS = ("ghost", "scared", "flashing")
-_MOVERS = ("pacman", "walker", "paddle", "rival", "ball", *_GHOSTS)  # from back to front
-_LAYERS = {role: layer for layer, role in enumerate(_MOVERS, 1)}
-_BALL_STRIDE = 4  # cells; a ball that goes further was served, and did not fly
+_MOVING = ("pacman", "walker", "paddle", "rival", "ball", *_GHOSTS)  # from back to front
+_LAYERS = {role: layer for layer, role in enumerate(_MOVING, 1)}
+_LONGEST_BALL_STEP = 4  # cells; a ball that goes further was served, and did not fly
 
 
 class Animation:
@@ -35,12 +35,12 @@ class Animation:
 
     def sprites(self) -> list[Sprite]:
         done = min(self._elapsed / self._duration, 1.0) if self._duration else 1.0
-        origins = {_identity(sprite): sprite for sprite in self._before if sprite.role in _MOVERS}
+        origins = {_identity(sprite): sprite for sprite in self._before if sprite.role in _MOVING}
         # A dot stays until its eater is half way there.
-        fixtures = self._before if done < 0.5 else self.goal
-        sprites = [sprite for sprite in fixtures if sprite.role not in _MOVERS]
+        source = self._before if done < 0.5 else self.goal
+        sprites = [sprite for sprite in source if sprite.role not in _MOVING]
         for sprite in self.goal:
-            if sprite.role in _MOVERS:
+            if sprite.role in _MOVING:
                 sprites.append(self._between(origins.get(_identity(sprite), sprite), sprite, done))
         return sprites
 
@@ -50,7 +50,7 @@ class Animation:
             sideways = Direction.RIGHT if dx > 0 else Direction.LEFT
             upright = Direction.DOWN if dy > 0 else Direction.UP
             goal = goal._replace(facing=sideways if abs(dx) > abs(dy) else upright)
-        if self._cut or max(abs(dx), abs(dy)) > (_BALL_STRIDE if goal.role == "ball" else 1):
+        if self._cut or max(abs(dx), abs(dy)) > (_LONGEST_BALL_STEP if goal.role == "ball" else 1):
             return goal._replace(x=origin.x, y=origin.y) if done < 0.5 else goal
         return goal._replace(x=origin.x + done * dx, y=origin.y + done * dy)
 

@@ -61,7 +61,7 @@ def flow(entries: Sequence[Line], width: int, measure: Measure) -> list[Line]:
     return list(rows)
 
 
-def floating(scene: Scene) -> TextPanel | None:
+def floating_panel(scene: Scene) -> TextPanel | None:
     """The panel to lay over the board, in place of any beside it."""
     cards = (panel for panel in scene.panels if isinstance(panel, TextPanel) and panel.floats)
     return next(cards, None)
@@ -76,7 +76,9 @@ def captions(overlay: Overlay) -> tuple[Sequence[Line], Sequence[Line]]:
     return [short], overlay.fuller or [short]
 
 
-def strewn_arrows(panel: HeatPanel, columns: int, rows: int) -> Iterator[tuple[float, float, str]]:
+def heat_map_arrows(
+    panel: HeatPanel, columns: int, rows: int
+) -> Iterator[tuple[float, float, str]]:
     """A lattice of arrows over a heat map, from 0 to 1 across and down, where it leans one way."""
     height, width = panel.heats.shape
     for row, column in np.ndindex(rows, columns) if panel.ways else ():
@@ -89,28 +91,30 @@ def strewn_arrows(panel: HeatPanel, columns: int, rows: int) -> Iterator[tuple[f
 class SizeHint(NamedTuple):
     """The height that a panel asks for. If it does not stretch, it is one or the other."""
 
-    least: int
-    liked: int
+    minimum: int
+    preferred: int
     stretches: bool = False
 
 
-def fitting(hints: Sequence[SizeHint], room: int) -> list[SizeHint]:
+def hints_that_fit(hints: Sequence[SizeHint], room: int) -> list[SizeHint]:
     """Drop the last, until the rest fit or only one is left."""
     kept = list(hints)
-    while len(kept) > 1 and sum(hint.least for hint in kept) > room:
+    while len(kept) > 1 and sum(hint.minimum for hint in kept) > room:
         kept.pop()
     return kept
 
 
-def share_out(hints: Sequence[SizeHint], room: int) -> list[int]:
+def allocate_heights(hints: Sequence[SizeHint], room: int) -> list[int]:
     """Text may take up to half of what is spare; the rest goes to whichever picture is lowest."""
-    heights = [hint.least for hint in hints]
+    heights = [hint.minimum for hint in hints]
     spare = room - sum(heights)
     for index, hint in enumerate(hints):
-        if not hint.stretches and 0 < 2 * (hint.liked - hint.least) <= spare:
-            heights[index], spare = hint.liked, spare - (hint.liked - hint.least)
+        if not hint.stretches and 0 < 2 * (hint.preferred - hint.minimum) <= spare:
+            heights[index], spare = hint.preferred, spare - (hint.preferred - hint.minimum)
     while spare > 0 and (
-        growing := [i for i, hint in enumerate(hints) if hint.stretches and heights[i] < hint.liked]
+        growing := [
+            i for i, hint in enumerate(hints) if hint.stretches and heights[i] < hint.preferred
+        ]
     ):
         heights[min(growing, key=heights.__getitem__)] += 1
         spare -= 1
@@ -121,7 +125,7 @@ def players(scene: Scene) -> list[Sprite]:
     return [sprite for sprite in scene.sprites if sprite.role in PIECES]
 
 
-def clear_of(rows: Sequence[float], height: int, clearance: float) -> int:
+def banner_row(rows: Sequence[float], height: int, clearance: float) -> int:
     """Where a banner goes: across the middle, unless it would hide a player on one of `rows`."""
     y = height // 2
     for row in rows:
@@ -130,7 +134,7 @@ def clear_of(rows: Sequence[float], height: int, clearance: float) -> int:
     return y
 
 
-def sides(size: int, actions: Sequence[Direction]) -> NDArray[np.intp]:
+def wedge_map(size: int, actions: Sequence[Direction]) -> NDArray[np.intp]:
     """Each pixel of a cell goes to the action that leads most nearly its way."""
     y, x = np.indices((size, size)) - size // 2
     reach = [
@@ -148,7 +152,7 @@ def legend_colours(panel: GridPanel) -> list[int]:
 
 
 def grid_squares(
-    panel: GridPanel, width: int, height: int, *, largest: int, paper: int
+    panel: GridPanel, width: int, height: int, *, largest: int, background: int
 ) -> tuple[palette.Colours, int]:
     """Rows of squares and their size, the largest that fits.
 
@@ -166,7 +170,7 @@ def grid_squares(
     )
     shares = np.rint(8 * tallies / tallies.sum(axis=1, keepdims=True))
     blends = shares @ palette.channels(colours) / shares.sum(axis=1, keepdims=True)
-    squares = np.full(columns * rows, paper, np.uint32)
+    squares = np.full(columns * rows, background, np.uint32)
     samples = np.take(colours, panel.squares[starts].astype(int))
     squares[: len(starts)] = samples if len(colours) > 2 else palette.from_channels(blends)
     return squares.reshape(rows, columns), size
@@ -191,6 +195,6 @@ class Axes(NamedTuple):
             low, high = low - 1, high + 1
         return cls(low, high, last_x)
 
-    def shares(self, line: Series) -> tuple[NDArray[Any], NDArray[Any]]:
+    def normalise(self, line: Series) -> tuple[NDArray[Any], NDArray[Any]]:
         """A curve's points, from 0 to 1 across and down."""
         return line.x / (self.last_x or 1), (self.high - line.y) / (self.high - self.low)

@@ -49,7 +49,7 @@ _ROLES = {
     "chalk": RULE,
     "rival": GHOSTS[0],
 }
-INKS = (*TONES.values(), *GHOSTS, *BRICKS, *_ROLES.values())
+FOREGROUNDS = (*TONES.values(), *GHOSTS, *BRICKS, *_ROLES.values())
 _HEAT_STOPS = (
     0xFFA238,
     0xD9662B,
@@ -110,7 +110,7 @@ def shaded(colour: int) -> int:
     return int(from_channels(0.55 * channels(colour)))
 
 
-def ink_on(colour: int) -> int:
+def text_colour_on(colour: int) -> int:
     """Black or white, whichever reads better on this colour."""
     brightness = 0.3 * (colour >> 16) + 0.59 * (colour >> 8 & 0xFF) + 0.11 * (colour & 0xFF)
     return BACKGROUND if brightness > 140 else WHITE

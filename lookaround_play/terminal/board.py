@@ -10,15 +10,15 @@ from lookaround_play.render.layout import HEAVY_ARROWS
 from lookaround_play.render.palette import Colours
 from lookaround_play.render.scene import Scene, Sprite
 from lookaround_play.terminal.canvas import Canvas
-from lookaround_play.terminal.figures import figure
 from lookaround_play.terminal.geometry import Geometry
 from lookaround_play.terminal.marks import (
-    EVERY_NUMBER,
+    SIZE_FOR_ALL_VALUES,
     colour_mark,
     draw_arrow,
     label_mark,
     label_sprite,
 )
+from lookaround_play.terminal.sprites import sprite_picture
 
 _BLOCKS = ("paddle", "rival", "brick", "chalk")
 _SPECKS = {"dot": "·", "capsule": "●"}  # on the smallest boards a whole pixel is too coarse
@@ -27,14 +27,14 @@ _SPECKS = {"dot": "·", "capsule": "●"}  # on the smallest boards a whole pixe
 def paint_board(canvas: Canvas, scene: Scene, geometry: Geometry) -> None:
     pixels = _walls(geometry).copy()
     marks = scene.overlay.marks if scene.overlay else {}
-    for cell, mark in marks.items() if geometry.pitch > 2 else ():
+    for cell, mark in marks.items() if geometry.cell_size > 2 else ():
         colour_mark(pixels, geometry, cell, mark)
     covered = np.zeros((2 * geometry.rows, geometry.columns), np.bool_)
-    specks = _SPECKS if geometry.pitch == 2 else {}
+    specks = _SPECKS if geometry.cell_size == 2 else {}
     rooms = {}
-    if geometry.pitch >= EVERY_NUMBER and any(mark.actions for mark in marks.values()):
+    if geometry.cell_size >= SIZE_FOR_ALL_VALUES and any(mark.actions for mark in marks.values()):
         # This leaves the numbers around PacMan showing, and keeps the ghosts in proportion.
-        rooms = {"pacman": int(geometry.pitch) - 9, "ghost": int(geometry.pitch) - 7}
+        rooms = {"pacman": int(geometry.cell_size) - 9, "ghost": int(geometry.cell_size) - 7}
     for sprite in scene.sprites:
         if sprite.role in specks:
             continue
@@ -43,7 +43,7 @@ def paint_board(canvas: Canvas, scene: Scene, geometry: Geometry) -> None:
         elif sprite.role in _BLOCKS:
             _draw_block(pixels, covered, geometry, sprite, scene.clock)
         else:
-            room = rooms.get(sprite.role, geometry.room)
+            room = rooms.get(sprite.role, geometry.sprite_size)
             _draw_figure(pixels, covered, geometry, sprite, room, scene.clock)
     drawn = {cell: draw_arrow(pixels, covered, geometry, cell, marks[cell]) for cell in marks}
 
@@ -59,11 +59,11 @@ def paint_board(canvas: Canvas, scene: Scene, geometry: Geometry) -> None:
             if not taken[y, x]:
                 whole.write(x, y, specks[sprite.role], palette.sprite_colour(sprite, scene.clock))
         elif sprite.label:
-            label_sprite(whole, taken, geometry, sprite, marked=(sprite.x, sprite.y) in marks)
+            label_sprite(whole, taken, geometry, sprite, has_overlay=(sprite.x, sprite.y) in marks)
 
-    hero = next((sprite for sprite in scene.sprites if sprite.role in ("pacman", "walker")), None)
-    x = _scroll(geometry.centre(hero.x if hero else 0), canvas.width, whole.width)
-    y = _scroll(geometry.centre(hero.y if hero else 0) // 2, canvas.height, whole.height)
+    player = next((sprite for sprite in scene.sprites if sprite.role in ("pacman", "walker")), None)
+    x = _scroll(geometry.centre(player.x if player else 0), canvas.width, whole.width)
+    y = _scroll(geometry.centre(player.y if player else 0) // 2, canvas.height, whole.height)
     seen = whole.part(x, y, canvas.width, canvas.height)
     canvas.part(0, 0, seen.width, seen.height).cells[:] = seen.cells
     _point_beyond(canvas, (y, whole.height - y - seen.height, x, whole.width - x - seen.width))
@@ -113,7 +113,7 @@ def _grown(mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
 def _draw_exit(pixels: Colours, geometry: Geometry, sprite: Sprite, *, filled: bool) -> None:
     """A tile, or only its frame where an overlay has coloured the cell."""
     left, top = (geometry.line(index) + 1 for index in (sprite.x, sprite.y))
-    size = int(geometry.pitch) - 1
+    size = int(geometry.cell_size) - 1
     area = pixels[top : top + size, left : left + size]
     inside = area[1:-1, 1:-1].copy()
     area[:] = palette.sprite_colour(sprite, 0.0)
@@ -131,7 +131,7 @@ def _draw_block(
         elif sprite.role == "chalk":  # its blocks join up
             end = geometry.line(middle + 0.5 + size / 2) + 1
         else:  # a paddle keeps its size in pixels as it moves
-            length = max(round(size * geometry.pitch) - 1, 2)
+            length = max(round(size * geometry.cell_size) - 1, 2)
             start = max(min(start, limit - 1 - length), 1)
             end = start + length
         return slice(start, min(max(end, start + 1), limit - 1))
@@ -140,7 +140,7 @@ def _draw_block(
     area = span(sprite.y, sprite.height, rows), span(sprite.x, sprite.width, columns)
     colour = palette.sprite_colour(sprite, clock)
     pixels[area], covered[area] = colour, True
-    if sprite.role == "brick" and geometry.pitch < 3:  # a gap would be half of the brick
+    if sprite.role == "brick" and geometry.cell_size < 3:  # a gap would be half of the brick
         pixels[area[0].stop, area[1]] = palette.shaded(colour)
 
 
@@ -153,13 +153,13 @@ def _draw_figure(
     clock: float,
 ) -> None:
     if sprite.role == "ball":
-        room = max(round(min(sprite.width, 0.7) * geometry.pitch), 2)
+        room = max(round(min(sprite.width, 0.7) * geometry.cell_size), 2)
     elif sprite.role == "walker":  # it must leave its cell's colours showing
-        room = min(max(int(geometry.pitch) - 3, 3), 7)
-    picture, solid = figure(sprite, room, clock)
+        room = min(max(int(geometry.cell_size) - 3, 3), 7)
+    picture, solid = sprite_picture(sprite, room, clock)
     size = len(picture)
     top, left = (
-        max(min(geometry.line(middle + 0.5 - (size - 1) / 2 / geometry.pitch), limit - size), 0)
+        max(min(geometry.line(middle + 0.5 - (size - 1) / 2 / geometry.cell_size), limit - size), 0)
         for middle, limit in zip((sprite.y, sprite.x), pixels.shape, strict=True)
     )
     area = slice(top, top + size), slice(left, left + size)

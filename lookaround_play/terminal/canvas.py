@@ -24,7 +24,7 @@ _COVERED = 0  # the right half of a wide character
 class Canvas:
     def __init__(self, cells: NDArray[np.uint32]) -> None:
         self.cells = cells
-        self.glyphs, self.ink, self.paper = cells
+        self.glyphs, self.fg, self.bg = cells
         self.height, self.width = self.glyphs.shape
 
     @classmethod
@@ -38,15 +38,15 @@ class Canvas:
         return Canvas(self.cells[:, y : y + max(height, 0), x : x + max(width, 0)])
 
     def fill(self, colour: int) -> None:
-        self.glyphs[:], self.ink[:], self.paper[:] = _SPACE, colour, colour
+        self.glyphs[:], self.fg[:], self.bg[:] = _SPACE, colour, colour
 
-    def write(self, x: int, y: int, text: str, ink: int, *, bold: bool = False) -> int:
+    def write(self, x: int, y: int, text: str, fg: int, *, bold: bool = False) -> int:
         """Write on the colours that are there, cut off at the edge. Returns the next column."""
         codes = _codes(text)
         shown = codes[: max(self.width - x, 0)]
         if 0 <= y < self.height and x >= 0 and len(shown):
             self.glyphs[y, x : x + len(shown)] = shown
-            self.ink[y, x : x + len(shown)] = ink | (_BOLD if bold else 0)
+            self.fg[y, x : x + len(shown)] = fg | (_BOLD if bold else 0)
             if len(shown) < len(codes) and codes[len(shown)] == _COVERED:
                 self.glyphs[y, -1] = _SPACE
         return x + len(codes)
@@ -58,12 +58,12 @@ class Canvas:
 
     def label(self, x: int, y: int, text: str) -> None:
         """Write over pixels, in one ink that reads on them."""
-        papers = self.paper[y, x : x + len(text)]
-        middle = int(papers[len(papers) // 2])
-        ink = palette.ink_on(middle)
-        if any(palette.ink_on(paper) != ink for paper in papers.tolist()):
-            papers[:] = middle
-        self.write(x, y, text, ink, bold=True)
+        bgs = self.bg[y, x : x + len(text)]
+        middle = int(bgs[len(bgs) // 2])
+        fg = palette.text_colour_on(middle)
+        if any(palette.text_colour_on(bg) != fg for bg in bgs.tolist()):
+            bgs[:] = middle
+        self.write(x, y, text, fg, bold=True)
 
     def paint(self, pixels: Colours) -> None:
         """Fill from the top left with pixels, two to a character. They are about square."""
@@ -73,14 +73,14 @@ class Canvas:
         bottom = pixels[1::2][: self.height, : self.width]
         area = self.part(0, 0, top.shape[1], top.shape[0])
         area.glyphs[:] = np.where(top == bottom, _SPACE, _UPPER_HALF)
-        area.ink[:], area.paper[:] = top, bottom
+        area.fg[:], area.bg[:] = top, bottom
 
     def segments(self, y: int) -> Iterator[Segment]:
-        ink, paper = self.ink[y], self.paper[y]
-        changes = np.flatnonzero((ink[1:] != ink[:-1]) | (paper[1:] != paper[:-1])) + 1
-        text, inks, papers = self._row(y), ink.tolist(), paper.tolist()
+        fg, bg = self.fg[y], self.bg[y]
+        changes = np.flatnonzero((fg[1:] != fg[:-1]) | (bg[1:] != bg[:-1])) + 1
+        text, fgs, bgs = self._row(y), fg.tolist(), bg.tolist()
         for start, end in pairwise([0, *changes.tolist(), self.width]):
-            yield Segment(text[start:end].replace("\0", ""), _style(inks[start], papers[start]))
+            yield Segment(text[start:end].replace("\0", ""), _style(fgs[start], bgs[start]))
 
     def lines(self) -> list[str]:
         return [self._row(y).replace("\0", "") for y in range(self.height)]
@@ -102,6 +102,6 @@ def _codes(text: str) -> NDArray[np.uint32]:
 
 
 @lru_cache(maxsize=16_384)
-def _style(ink: int, paper: int) -> Style:
-    colour = palette.css(ink & ~_BOLD)
-    return Style(color=colour, bgcolor=palette.css(paper), bold=bool(ink & _BOLD))
+def _style(fg: int, bg: int) -> Style:
+    colour = palette.css(fg & ~_BOLD)
+    return Style(color=colour, bgcolor=palette.css(bg), bold=bool(fg & _BOLD))

@@ -7,7 +7,7 @@ from rich.cells import cell_len
 
 from lookaround_play.render import palette
 from lookaround_play.render.controls import Control
-from lookaround_play.render.layout import Item, clear_of, floating, flow, players
+from lookaround_play.render.layout import Item, banner_row, floating_panel, flow, players
 from lookaround_play.render.scene import Line, Scene, TextPanel
 from lookaround_play.terminal.board import paint_board
 from lookaround_play.terminal.canvas import Canvas, line_width
@@ -33,11 +33,13 @@ def paint_frame(canvas: Canvas, scene: Scene, controls: Sequence[Control]) -> La
 
     padding = int(canvas.height >= 30)
     space = Box(0, 1 + padding, canvas.width, canvas.height - 1 - key_height - padding)
-    marked = scene.overlay is not None
-    items: list[Item] = [] if floating(scene) else list(scene.panels)
+    has_overlay = scene.overlay is not None
+    items: list[Item] = [] if floating_panel(scene) else list(scene.panels)
     terse = any(isinstance(item, TextPanel) and item.terse for item in items[:1])
-    layout = lay_out(scene.board, space, marked=marked, panels=marked or bool(items), terse=terse)
-    paint_stage(canvas, scene, layout)
+    layout = lay_out(
+        scene.board, space, has_overlay=has_overlay, panels=has_overlay or bool(items), terse=terse
+    )
+    paint_board_area(canvas, scene, layout)
 
     if layout.below and items:
         paint_column(canvas.part(*layout.below), [items.pop(0)])
@@ -46,13 +48,13 @@ def paint_frame(canvas: Canvas, scene: Scene, controls: Sequence[Control]) -> La
     return layout
 
 
-def paint_stage(canvas: Canvas, scene: Scene, layout: Layout) -> None:
+def paint_board_area(canvas: Canvas, scene: Scene, layout: Layout) -> None:
     """The board, and whatever lies over it."""
     board = canvas.part(*layout.board)
     paint_board(board, scene, layout.geometry)
     if scene.ribbon:
         _ribbon(board, scene.ribbon)
-    if card := floating(scene):
+    if card := floating_panel(scene):
         _card(board, scene.banner, card)
     elif scene.banner:
         _banner(board, scene, layout)
@@ -64,10 +66,10 @@ def paint_too_small(canvas: Canvas) -> None:
         canvas.write_line(0, y, line)
 
 
-def paint_title_bar(canvas: Canvas, text: str, status: Line, paper: int = palette.BAR) -> None:
+def paint_title_bar(canvas: Canvas, text: str, status: Line, bg: int = palette.BAR) -> None:
     """Along the top."""
     bar = canvas.part(0, 0, canvas.width, 1)
-    bar.fill(paper)
+    bar.fill(bg)
     status_x = max(bar.width - line_width(status) - 1, 0)
     title = bar.part(0, 0, status_x - 1, 1)
     if title.write(1, 0, text, palette.YELLOW, bold=True) > title.width:
@@ -95,7 +97,7 @@ def _banner(board: Canvas, scene: Scene, layout: Layout) -> None:
     text = f"  {scene.banner}  "
     width = min(line_width([(text, "plain")]), board.width)
     rows = [layout.geometry.centre(player.y) // 2 for player in players(scene)]
-    y = clear_of(rows, board.height, layout.geometry.room // 4 + 1)
+    y = banner_row(rows, board.height, layout.geometry.sprite_size // 4 + 1)
     plate = board.part((board.width - width) // 2, y, width, 1)
     plate.fill(palette.YELLOW)
     plate.write(0, 0, text if width < board.width else scene.banner, palette.BACKGROUND, bold=True)

@@ -11,11 +11,11 @@ from lookaround_play.play.menu.home import MOTTO, Home
 from lookaround_play.render import palette
 from lookaround_play.terminal.board import paint_board
 from lookaround_play.terminal.canvas import Canvas
-from lookaround_play.terminal.figures import logo
 from lookaround_play.terminal.frame import paint_keys
 from lookaround_play.terminal.layout import Box, lay_out
 from lookaround_play.terminal.match_screen import MatchScreen, screen_keys
 from lookaround_play.terminal.panels import paint_column, wrap
+from lookaround_play.terminal.sprites import logo
 from lookaround_play.terminal.views import MatchView
 
 
@@ -32,8 +32,8 @@ def _lessons() -> Screen[None]:
     return CourseScreen(course_folders(), leave="menu")
 
 
-Opening = tuple[str, str, Callable[[], Screen[None]]]
-DOORS: list[Opening] = [
+ExtraScreen = tuple[str, str, Callable[[], Screen[None]]]
+EXTRA_SCREENS: list[ExtraScreen] = [
     ("Experiment", "Is it best to train where you will be tested? Find out.", _experiment),
     ("Lessons", "A course in short steps: read, predict, and see it run.", _lessons),
 ]
@@ -65,7 +65,7 @@ class HomeView(MatchView):
         if scene := home.preview_scene():
             left = margin + width + 1
             space = Box(left, top, canvas.width - left - margin, bottom - top)
-            layout = lay_out(scene.board, space, marked=False, panels=False)
+            layout = lay_out(scene.board, space, has_overlay=False, panels=False)
             paint_board(canvas.part(*layout.board), scene, layout.geometry)
 
     def on_click(self, event: events.Click) -> None:
@@ -102,7 +102,7 @@ class HomeView(MatchView):
 
 
 class HomeScreen(MatchScreen):
-    def __init__(self, offered: Sequence[Opening] = DOORS) -> None:
+    def __init__(self, offered: Sequence[ExtraScreen] = EXTRA_SCREENS) -> None:
         links = [
             MenuLink(label, blurb, partial(self._open, make)) for label, blurb, make in offered
         ]
@@ -129,12 +129,12 @@ def _heading(canvas: Canvas, roomy: bool) -> int:
 
 
 def _paint_entry(line: Canvas, entry: Row | MenuLink, current: bool) -> None:
-    ink = palette.BACKGROUND if current else palette.WHITE
+    fg = palette.BACKGROUND if current else palette.WHITE
     line.fill(palette.YELLOW if current else palette.BAR)
     if isinstance(entry, MenuLink):
-        line.write(0, 0, f"{'▶' if current else ' '} {entry.label}", ink, bold=True)
+        line.write(0, 0, f"{'▶' if current else ' '} {entry.label}", fg, bold=True)
         return
-    line.write(2, 0, entry.picked.label, ink, bold=current)
+    line.write(2, 0, entry.picked.label, fg, bold=current)
     if current:
-        line.write(0, 0, "◀", ink)
-        line.write(line.width - 2, 0, "▶", ink)
+        line.write(0, 0, "◀", fg)
+        line.write(line.width - 2, 0, "▶", fg)

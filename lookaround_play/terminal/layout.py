@@ -28,18 +28,24 @@ class Layout(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def lay_out(board: Board, space: Box, *, marked: bool, panels: bool, terse: bool = False) -> Layout:
+def lay_out(
+    board: Board, space: Box, *, has_overlay: bool, panels: bool, terse: bool = False
+) -> Layout:
     """With `terse`, the first panel has a form that takes two rows."""
     if not panels or space.width < _SIDE + 15:
-        geometry = best_geometry(board, space.width, space.height, marked=marked)
+        geometry = best_geometry(board, space.width, space.height, has_overlay=has_overlay)
         return Layout(geometry, _centred(geometry, space))
 
     side = max(_SIDE, space.width // 4)
-    for geometry in geometries(board, space.width - _NARROW_SIDE - 1, space.height, marked=marked):
+    for geometry in geometries(
+        board, space.width - _NARROW_SIDE - 1, space.height, has_overlay=has_overlay
+    ):
         columns, rows = geometry.columns + 1, geometry.rows
         beside = space.width - columns >= side
         # Panels give way this far only to keep numbers in the cells, or the whole maze in view.
-        squeezed = terse and columns > _TERSE_COLUMNS and geometry.pitch <= (6 if marked else 2)
+        squeezed = (
+            terse and columns > _TERSE_COLUMNS and geometry.cell_size <= (6 if has_overlay else 2)
+        )
         below = _BELOW + 2 if beside else _TERSE_ROWS if squeezed else _BELOW
         if space.width < 100 and space.height - rows >= below and columns > _SIDE:
             return Layout(
@@ -51,7 +57,9 @@ def lay_out(board: Board, space: Box, *, marked: bool, panels: bool, terse: bool
         if beside:
             break
     else:
-        geometry = best_geometry(board, space.width - side - 1, space.height, marked=marked)
+        geometry = best_geometry(
+            board, space.width - side - 1, space.height, has_overlay=has_overlay
+        )
 
     spare = space.width - geometry.columns - side
     margin = min(max(spare // 4, 1), 2)

@@ -9,13 +9,13 @@ from lookaround_play.course.lessons.lesson_state import LessonState
 from lookaround_play.course.lessons.views.base import Ray
 from lookaround_play.render import palette
 from lookaround_play.render.controls import Control
-from lookaround_play.render.layout import Item, floating
+from lookaround_play.render.layout import Item, floating_panel
 from lookaround_play.render.scene import Line, Scene
 from lookaround_play.terminal.canvas import Canvas, line_width
-from lookaround_play.terminal.frame import key_rows, paint_stage, paint_title_bar
+from lookaround_play.terminal.frame import key_rows, paint_board_area, paint_title_bar
 from lookaround_play.terminal.layout import Box, Layout
-from lookaround_play.terminal.lesson_layout import arrange, margins, share
-from lookaround_play.terminal.panels import least_rows, paint_column, wrap
+from lookaround_play.terminal.lesson_layout import arrange, margins, split_screen
+from lookaround_play.terminal.panels import minimum_rows, paint_column, wrap
 from lookaround_play.terminal.plot import paint_dots
 
 _ROWS_FOR_LEGEND = 34
@@ -30,7 +30,7 @@ class Painted(NamedTuple):
 def paint_lesson(
     canvas: Canvas, lesson_state: LessonState, listed: Sequence[Control], scroll: int
 ) -> Painted:
-    paint_title_bar(canvas, lesson_state.lesson.title, _place(lesson_state))
+    paint_title_bar(canvas, lesson_state.lesson.title, _progress(lesson_state))
     bottom = canvas.height - _paint_keys(
         canvas, [*lesson_state.lesson_controls, *listed], lesson_state
     )
@@ -39,14 +39,16 @@ def paint_lesson(
         canvas.write_line(1, bottom, line)
 
     scene, space = lesson_state.scene(), Box(0, 1, canvas.width, bottom - 1)
-    panes = share(space, lesson_state.pages(), scene.board if lesson_state.step.setup else None)
+    panes = split_screen(
+        space, lesson_state.pages(), scene.board if lesson_state.step.setup else None
+    )
     title = lesson_state.step.passage.title
     hidden = _paint_text(canvas.part(*panes.text), title, panes.lines, margins(space), scroll)
     rays = lesson_state.view.rays if lesson_state.view else None
     return Painted(hidden, _paint_view(canvas, panes.view, scene, rays) if panes.view else None)
 
 
-def _place(lesson_state: LessonState) -> Line:
+def _progress(lesson_state: LessonState) -> Line:
     done, count = lesson_state.index + 1, len(lesson_state.lesson.steps)
     dots: Line = [("●" * done, "good"), ("·" * (count - done), "dim")]
     return [*(dots if count <= _DOTTED_STEPS else []), (f" {done}/{count}", "plain")]
@@ -91,14 +93,14 @@ def _paint_text(
 def _paint_view(
     canvas: Canvas, box: Box, scene: Scene, rays: Sequence[Ray] | None
 ) -> Layout | None:
-    items: list[Item] = [] if floating(scene) else list(scene.panels)
+    items: list[Item] = [] if floating_panel(scene) else list(scene.panels)
     if scene.overlay and scene.overlay.caption and box.height >= _ROWS_FOR_LEGEND:
         items.append(scene.overlay)
     only_panels = not scene.board.width and rays is None
-    roomy = only_panels and least_rows(items, box.width) + 4 < box.height
+    roomy = only_panels and minimum_rows(items, box.width) + 4 < box.height
     gap = int(roomy or box.height >= _ROWS_FOR_LEGEND)
     space = box._replace(y=box.y + 1 + gap, height=box.height - 1 - gap)
-    while len(items) > 1 and least_rows(items, space.width) > space.height:
+    while len(items) > 1 and minimum_rows(items, space.width) > space.height:
         items.pop()
     geometry, board, panels = arrange(space, scene, items, rays=rays is not None)
     paint_title_bar(canvas.part(*box), scene.title, scene.status, palette.BACKGROUND)
@@ -112,7 +114,7 @@ def _paint_view(
     if geometry is None:
         return None
     layout = Layout(geometry, board)
-    paint_stage(canvas, scene, layout)
+    paint_board_area(canvas, scene, layout)
     return layout
 
 

@@ -10,13 +10,13 @@ from lookaround_play.render.scene import Board, CurvePanel, GridPanel, Line, Sce
 from lookaround_play.terminal.canvas import line_width
 from lookaround_play.terminal.geometry import Geometry, best_geometry
 from lookaround_play.terminal.layout import Box
-from lookaround_play.terminal.panels import least_rows, wrap
+from lookaround_play.terminal.panels import minimum_rows, wrap
 
-_NARROWEST_TEXT, _USUAL_TEXT, _WIDEST_TEXT, _LONE_TEXT = 23, 39, 62, 72
+_NARROWEST_TEXT, _USUAL_TEXT, _WIDEST_TEXT, _TEXT_ALONE = 23, 39, 62, 72
 _NARROWEST_VIEW = 37
 _SIDE_BY_SIDE = 76  # columns
 _PANELS, _NARROW_PANELS = 37, 22
-_RUN_OVER = 8
+_CONTINUATION_INDENT = 8
 _TALL = 30
 _PICTURE_ROWS = 2  # more than its least, for a curve or a grid to be readable
 
@@ -34,7 +34,7 @@ class Arrangement(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def set_page(page: Page, width: int) -> list[Line]:
+def wrap_page(page: Page, width: int) -> list[Line]:
     lines: list[Line] = []
     for block in page:
         if lines and not block.joined:
@@ -42,7 +42,7 @@ def set_page(page: Page, width: int) -> list[Line]:
         indent = line_width([block.marker])
         first, *rest = wrap([block.spans], max(width - indent, 1))
         if rest and block.kind == "code":  # what runs over is set in, so as not to pass for a line
-            indent += _RUN_OVER
+            indent += _CONTINUATION_INDENT
             rest = wrap([[span for row in rest for span in row]], max(width - indent, 1))
         lines += [[block.marker, *first], *([(" " * indent, "plain"), *row] for row in rest)]
     return lines
@@ -54,7 +54,7 @@ def margins(space: Box) -> tuple[int, int]:
     return (3, 1) if roomy else (1, 0)
 
 
-def share(space: Box, pages: Sequence[Page], board: Board | None) -> Panes:
+def split_screen(space: Box, pages: Sequence[Page], board: Board | None) -> Panes:
     """Text goes on the left, or on top where its code or the board is too wide for that.
 
     The first row of the text's box is for the heading. With no `board` there is no view.
@@ -63,19 +63,21 @@ def share(space: Box, pages: Sequence[Page], board: Board | None) -> Panes:
     heading = 1 + down
 
     def fitted(width: int, rows: int) -> list[Line]:
-        versions = [set_page(page, width) for page in pages]
+        versions = [wrap_page(page, width) for page in pages]
         return next((lines for lines in versions if len(lines) <= rows), versions[-1])
 
     rows = space.height - heading - 2 * down
     if board is None:
-        width = min(max(_LONE_TEXT, _code_width(pages)), space.width - 2 * across)
+        width = min(max(_TEXT_ALONE, _code_width(pages)), space.width - 2 * across)
         box = Box(
             space.x + (space.width - width) // 2 - across, space.y, width + 2 * across, space.height
         )
         return Panes(box, fitted(width, rows), None)
 
     # A court can be drawn at any size. The text makes way for a wide maze, but code cannot.
-    small, large = (Geometry(board, pitch, 1).columns + 2 * (across - 1) for pitch in (2, 4))
+    small, large = (
+        Geometry(board, cell_size, 1).columns + 2 * (across - 1) for cell_size in (2, 4)
+    )
     maze = large if space.width - large >= _USUAL_TEXT else small
     least = max(maze * (board.style == "maze"), _NARROWEST_VIEW)
     left = min(max(space.width * 3 // 8, _USUAL_TEXT), _WIDEST_TEXT, space.width - least)
@@ -101,8 +103,8 @@ def arrange(space: Box, scene: Scene, items: Sequence[Item], *, rays: bool) -> A
     def around(board: Box, panels: Box) -> Arrangement:
         if rays:
             return Arrangement(None, board, panels)
-        marked = scene.overlay is not None
-        geometry = best_geometry(scene.board, board.width, board.height, marked=marked)
+        has_overlay = scene.overlay is not None
+        geometry = best_geometry(scene.board, board.width, board.height, has_overlay=has_overlay)
         used = Box(0, 0, min(geometry.columns, board.width), min(geometry.rows, board.height))
         used = used._replace(x=board.x + (board.width - used.width) // 2, y=board.y)
         if panels.y > board.y:  # what the board leaves goes to the panels
@@ -111,7 +113,7 @@ def arrange(space: Box, scene: Scene, items: Sequence[Item], *, rays: bool) -> A
         return Arrangement(geometry, used, panels)
 
     pictures = sum(isinstance(item, CurvePanel | GridPanel) for item in items)
-    needed = least_rows(items, width) + pictures * max(_PICTURE_ROWS, height // 8)
+    needed = minimum_rows(items, width) + pictures * max(_PICTURE_ROWS, height // 8)
     needed += (height > _TALL) * (1 + 3 * len(items) * (len(items) > 1))  # room for gaps
     needed = min(needed, height * 2 // 3) if pictures else min(needed, height - 1)
     choices = [
@@ -132,7 +134,7 @@ def _size(arrangement: Arrangement) -> tuple[bool, float]:
     geometry, board, _ = arrangement
     if geometry is None:
         return True, min(board.width, 2 * board.height)
-    return board.width >= geometry.columns, geometry.pitch * board.height / geometry.rows
+    return board.width >= geometry.columns, geometry.cell_size * board.height / geometry.rows
 
 
 def _code_width(pages: Sequence[Page]) -> int:

@@ -11,7 +11,7 @@ from lookaround_play.render import palette
 from lookaround_play.terminal.canvas import Canvas, line_width
 from lookaround_play.terminal.frame import paint_keys, paint_title_bar
 from lookaround_play.terminal.lesson_frame import paint_lesson
-from lookaround_play.terminal.lesson_layout import set_page
+from lookaround_play.terminal.lesson_layout import wrap_page
 from lookaround_play.terminal.match_screen import MatchScreen, screen_keys
 from lookaround_play.terminal.views import MatchView
 
@@ -83,16 +83,16 @@ class ContentsView(MatchView):
         bottom = canvas.height - paint_keys(canvas, self.controls)
         width, count = min(canvas.width - 2, _WIDEST_LIST), len(contents.entries)
         room = max(bottom - 3 - _SUMMARY_ROWS, 3)
-        pitch = 2 if room >= 2 * count else 1
-        top = 2 + max(room - pitch * count, 0) // 3
+        cell_size = 2 if room >= 2 * count else 1
+        top = 2 + max(room - cell_size * count, 0) // 3
         page = canvas.part((canvas.width - width) // 2, 0, width, bottom)
 
         first = min(max(contents.cursor - room // 2, 0), max(count - room, 0))
         listed = range(first, min(first + room, count))
-        self._entry_rows = {top + pitch * (index - first): index for index in listed}
+        self._entry_rows = {top + cell_size * (index - first): index for index in listed}
         for y, index in self._entry_rows.items():
             self._paint_entry(page.part(0, y, width, 1), index)
-        for y, line in enumerate(set_page(contents.blurb(), width - 4), max(self._entry_rows) + 2):
+        for y, line in enumerate(wrap_page(contents.blurb(), width - 4), max(self._entry_rows) + 2):
             page.write_line(2, y, line)
 
     def on_click(self, event: events.Click) -> None:
@@ -109,13 +109,13 @@ class ContentsView(MatchView):
     def _paint_entry(self, line: Canvas, index: int) -> None:
         entry, current = self.match.entries[index], index == self.match.cursor
         line.fill(palette.YELLOW if current else palette.BAR)
-        ink = palette.BACKGROUND if current else palette.WHITE
+        fg = palette.BACKGROUND if current else palette.WHITE
         state, tone = entry.state
         state = f"{entry.length}  {state:>11}"
         x = line.width - line_width([(state, tone)]) - 1
         label = f"{'▶' if current else ' '}{index + 1:>2}  {entry.title}"
-        line.part(0, 0, x - 1, 1).write(0, 0, label, ink, bold=current)
-        line.write(x, 0, state, ink if current else palette.TONES[tone])
+        line.part(0, 0, x - 1, 1).write(0, 0, label, fg, bold=current)
+        line.write(x, 0, state, fg if current else palette.TONES[tone])
 
 
 class CourseScreen(MatchScreen):

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lookaround_play.render import layout as drafting
-from lookaround_play.render import palette
+from lookaround_play.render import layout, palette
 from lookaround_play.render.layout import UNVISITED_GLYPH, Item, SizeHint
 from lookaround_play.render.scene import (
     BarsPanel,
@@ -30,10 +29,12 @@ _SHORTENINGS = ((r" \(.*\)$", ""), (r", .*", ""), (r" .*(: [−\d])", r"\1"))
 def paint_column(canvas: Canvas, items: Sequence[Item]) -> None:
     """Stack the panels that fit, and share out the rows that are left."""
     bodies = (_heights(item, canvas.width) for item in items)
-    titled = [SizeHint(least + 1, liked + 1, stretches) for least, liked, stretches in bodies]
-    hints = drafting.fitting(titled, canvas.height)
-    gap = int(canvas.height - sum(hint.least for hint in hints) >= 3 * len(hints))
-    heights = drafting.share_out(hints, canvas.height - gap * (len(hints) - 1))
+    titled = [
+        SizeHint(minimum + 1, preferred + 1, stretches) for minimum, preferred, stretches in bodies
+    ]
+    hints = layout.hints_that_fit(titled, canvas.height)
+    gap = int(canvas.height - sum(hint.minimum for hint in hints) >= 3 * len(hints))
+    heights = layout.allocate_heights(hints, canvas.height - gap * (len(hints) - 1))
 
     y = 0
     for item, height in zip(items, heights, strict=False):
@@ -61,20 +62,20 @@ def paint_panel(canvas: Canvas, item: Item) -> None:
         _paint(canvas.part(0, 1, canvas.width, canvas.height - 1), item)
 
 
-def least_rows(items: Sequence[Item], width: int) -> int:
+def minimum_rows(items: Sequence[Item], width: int) -> int:
     """What `paint_column` needs in order to drop none of them."""
-    return sum(_heights(item, width).least + 1 for item in items)
+    return sum(_heights(item, width).minimum + 1 for item in items)
 
 
 def wrap(lines: Sequence[Line], width: int) -> list[Line]:
-    return drafting.wrap(lines, width, line_width)
+    return layout.wrap(lines, width, line_width)
 
 
 def _heights(item: Item, width: int) -> SizeHint:
     match item:
         case TextPanel():
-            least = max(len(wrap(item.lines, width)), item.height)
-            return SizeHint(least, least + len(wrap(item.more, width)) + bool(item.more))
+            minimum = max(len(wrap(item.lines, width)), item.height)
+            return SizeHint(minimum, minimum + len(wrap(item.more, width)) + bool(item.more))
         case Overlay():
             short, fuller = (len(lines) + 1 + bool(item.here) for lines in _captions(item, width))
             return SizeHint(short, max(short, fuller))
@@ -125,7 +126,7 @@ def _text(canvas: Canvas, lines: Sequence[Line]) -> None:
 
 
 def _captions(overlay: Overlay, width: int) -> list[list[Line]]:
-    return [wrap(caption, width) for caption in drafting.captions(overlay)]
+    return [wrap(caption, width) for caption in layout.captions(overlay)]
 
 
 def _legend(canvas: Canvas, overlay: Overlay) -> None:
@@ -147,7 +148,7 @@ def _scale(canvas: Canvas, y: int, ends: tuple[Reading, Reading]) -> int:
     low, high = ends
     x = canvas.write(0, y, f"{low.text} ", palette.TONES["dim"])
     ramp = canvas.part(x, y, min(max(canvas.width // 3, 8), 24), 1)
-    ramp.paper[:] = palette.heat_colours(np.linspace(low.heat, high.heat, ramp.width))
+    ramp.bg[:] = palette.heat_colours(np.linspace(low.heat, high.heat, ramp.width))
     return canvas.write(x + ramp.width, y, f" {high.text}", palette.TONES["dim"])
 
 
@@ -160,8 +161,8 @@ def _squares(area: Canvas, panel: GridPanel) -> int:
     """Returns the rows that they take."""
     if not (len(panel.squares) and area.width and area.height):
         return int(area.height)
-    squares, size = drafting.grid_squares(
-        panel, area.width, 2 * area.height, largest=6, paper=palette.BACKGROUND
+    squares, size = layout.grid_squares(
+        panel, area.width, 2 * area.height, largest=6, background=palette.BACKGROUND
     )
     area.paint(squares.repeat(size, axis=0).repeat(size, axis=1))
     lines = math.ceil(len(panel.squares) / squares.shape[1])
@@ -170,7 +171,7 @@ def _squares(area: Canvas, panel: GridPanel) -> int:
 
 def _key(row: Canvas, panel: GridPanel, gap: int) -> None:
     x = 0
-    for (label, _), colour in zip(panel.legend, drafting.legend_colours(panel), strict=True):
+    for (label, _), colour in zip(panel.legend, layout.legend_colours(panel), strict=True):
         x = row.write(x, 0, "■ ", colour)
         x = row.write(x, 0, label, palette.TONES["dim"]) + gap
 
@@ -194,7 +195,7 @@ def _heat_map(canvas: Canvas, panel: HeatPanel) -> None:
     if not picture.height:
         return
     lattice = picture.width // 4, picture.height if picture.height < 7 else picture.height // 2
-    for across, down, arrow in drafting.strewn_arrows(panel, *lattice):
+    for across, down, arrow in layout.heat_map_arrows(panel, *lattice):
         picture.label(int(across * picture.width), int(down * picture.height), arrow)
     for y, text in zip((0, picture.height - 1), panel.corners, strict=True):
         corner = picture.part(max(picture.width - len(text), 0) if y else 0, y, len(text), 1)

@@ -40,7 +40,7 @@ def plot(canvas: Canvas, series: Sequence[Series], x_label: str) -> None:
         canvas.write(margin, area.height, "0", dim)
 
     for line in series:
-        x, y = axes.shares(line)
+        x, y = axes.normalise(line)
         fine = np.linspace(x[0], x[-1], 16 * area.width)  # enough for an unbroken line
         paint_dots(area, fine, np.interp(fine, x, y), palette.TONES[line.tone])
     _name_lines(area, axes, series)
@@ -52,7 +52,7 @@ def _name_lines(area: Canvas, axes: Axes, series: Sequence[Series]) -> None:
     """A name sits under its line's end, so that lines are told apart without colour too."""
     free = list(range(area.height))
     for line in sorted(series, key=lambda line: -line.y[-1]):
-        across, down = (float(shares[-1]) for shares in axes.shares(line))
+        across, down = (float(shares[-1]) for shares in axes.normalise(line))
         row = round(down * (4 * area.height - 1)) // 4
         if line.label and free:
             # A level, such as an optimum, is named on itself and in the middle, out of the way.
@@ -72,7 +72,7 @@ def paint_dots(area: Canvas, x: NDArray[Any], y: NDArray[Any], colour: int) -> N
     dots = _DOT_BITS[row % 4, column % 2].astype(np.uint32)
     np.bitwise_or.at(bits, (row // 4, column // 2), dots)
     area.glyphs[bits > 0] = (np.where(_dotted(area), area.glyphs, _BRAILLE) | bits)[bits > 0]
-    area.ink[bits > 0] = colour
+    area.fg[bits > 0] = colour
 
 
 def _dotted(area: Canvas) -> NDArray[np.bool_]:

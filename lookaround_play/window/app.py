@@ -46,11 +46,11 @@ class App:
         for event in pygame.event.get():
             if self.pages:
                 self._handle(event)
-                self._turn_pages()
+                self._update_stack()
         if self.pages:
             for sound in self.pages[-1].advance(min(seconds, LONGEST_FRAME)):
                 self.speaker.play(sound)
-            self._turn_pages()
+            self._update_stack()
         if self.pages:
             if self.painter.surface.size != self.display.size:
                 self.painter = Painter(self.display.size)
@@ -93,7 +93,7 @@ class App:
         if not self.pages[-1].press(key):
             press_among(self.controls, key)
 
-    def _turn_pages(self) -> None:
+    def _update_stack(self) -> None:
         while self.pages and self.pages[-1].done:
             self.pages.pop().close()
         if self.pages and (opened := self.pages[-1].opened):

@@ -7,9 +7,9 @@ from pygame import Surface
 
 from lookaround_play.core.errors import InputError
 from lookaround_play.render import palette
-from lookaround_play.render.pixels.brush import Size
-from lookaround_play.render.pixels.figures import drawing
-from lookaround_play.window.quiet import quietly
+from lookaround_play.render.pixels.shapes import Size
+from lookaround_play.render.pixels.sprites import drawing
+from lookaround_play.window.quiet import silenced_stderr
 
 SMALLEST = (480, 320)
 _INVISIBLE_DRIVERS = ("offscreen", "dummy", "evdev")
@@ -20,7 +20,7 @@ _KEY_REPEAT = (400, 60)  # milliseconds until the first, and between the rest
 def require_display() -> None:
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
     try:
-        with quietly():
+        with silenced_stderr():
             pygame.display.init()
         driver = pygame.display.get_driver()
     except pygame.error:

@@ -8,11 +8,11 @@ from lookaround_play.play.menu.choices import MenuLink, Row
 from lookaround_play.play.menu.home import MOTTO, Home
 from lookaround_play.render import palette
 from lookaround_play.render.controls import Control
-from lookaround_play.render.pixels.brush import plate, stamp
-from lookaround_play.render.pixels.figures import figure
+from lookaround_play.render.pixels.font import Font
 from lookaround_play.render.pixels.frame import Painter, paint_keys
-from lookaround_play.render.pixels.lettering import Type
 from lookaround_play.render.pixels.panels import Column
+from lookaround_play.render.pixels.shapes import blit_centred, rounded_rect
+from lookaround_play.render.pixels.sprites import sprite_picture
 from lookaround_play.render.scene import Direction, Line, Sound, Sprite
 from lookaround_play.window.pages import MatchPage, Pixel
 
@@ -50,14 +50,14 @@ class HomePage(MatchPage):
         bottom = surface.height - paint_keys(surface, em, self.listed(window_keys)) - 3 * em
         left, top, width = 2 * em, 6 * em, surface.width - 4 * em
         self._heading(surface, em)
-        face = Type(em).scaled(1.1)
-        face.write_lines(surface, left, bottom + em // 2, face.wrap([[home.note]], width))
+        font = Font(em).scaled(1.1)
+        font.write_lines(surface, left, bottom + em // 2, font.wrap([[home.note]], width))
 
         menu = Rect(left, top, _MENU * em, bottom - top)
         below = self._paint_menu(surface, menu, em)
         if home.high_scores and menu.bottom - below > 4 * em:
             area = surface.subsurface(menu.move_to(y=below, height=menu.bottom - below))
-            rows = area.height // face.leading - 2
+            rows = area.height // font.line_height - 2
             scores = home.high_scores._replace(lines=home.high_scores.lines[:rows], height=0)
             Column(em).paint(area, [scores])
         if scene := home.preview_scene():
@@ -68,39 +68,43 @@ class HomePage(MatchPage):
         return surface
 
     def _heading(self, surface: Surface, em: int) -> None:
-        pacman = figure(Sprite("pacman", 0, 0, facing=Direction.RIGHT), 3 * em, self._clock / 3)
-        stamp(surface, pacman, 3.5 * em, 3 * em)
-        Type(2 * em, bold=True).write(surface, 6 * em, em, [("lookaround-play", "reward")])
-        Type(em).write(surface, 6 * em, round(3.6 * em), [(MOTTO, "dim")])
+        pacman = sprite_picture(
+            Sprite("pacman", 0, 0, facing=Direction.RIGHT), 3 * em, self._clock / 3
+        )
+        blit_centred(surface, pacman, 3.5 * em, 3 * em)
+        Font(2 * em, bold=True).write(surface, 6 * em, em, [("lookaround-play", "reward")])
+        Font(em).write(surface, 6 * em, round(3.6 * em), [(MOTTO, "dim")])
 
     def _paint_menu(self, surface: Surface, area: Rect, em: int) -> int:
         """Returns where it ends."""
-        entries, face = self.match.entries, Type(em).scaled(1.1)
+        entries, font = self.match.entries, Font(em).scaled(1.1)
         step = min(3 * em, area.height // len(entries))
         self.buttons = []
         for index, entry in enumerate(entries):
             button = area.move_to(y=area.y + index * step, height=step - em // 2)
             if isinstance(entry, Row):
-                y = button.centery - Type(em).leading // 2
-                Type(em).write(surface, area.x, y, [(entry.name, "dim")])
+                y = button.centery - Font(em).line_height // 2
+                Font(em).write(surface, area.x, y, [(entry.name, "dim")])
                 button = button.move_to(x=area.x + 6 * em, width=area.width - 6 * em)
-            _paint_button(surface, button, entry, face, current=index == self.match.cursor)
+            _paint_button(surface, button, entry, font, current=index == self.match.cursor)
             self.buttons.append(button)
         return area.y + len(entries) * step + em // 2
 
 
 def _paint_button(
-    surface: Surface, place: Rect, entry: Row | MenuLink, face: Type, *, current: bool
+    surface: Surface, place: Rect, entry: Row | MenuLink, font: Font, *, current: bool
 ) -> None:
     is_row = isinstance(entry, Row)
-    paper = palette.YELLOW if current else palette.BAR if is_row else palette.WALL_EDGE
-    ink = palette.ink_on(paper)
-    surface.blit(plate(place.size, paper, face.size / 2), place)
+    bg = palette.YELLOW if current else palette.BAR if is_row else palette.WALL_EDGE
+    fg = palette.text_colour_on(bg)
+    surface.blit(rounded_rect(place.size, bg, font.size / 2), place)
     label = entry.picked.label if isinstance(entry, Row) else entry.label
     line: Line = [(label, "plain")]
-    fitted = face._replace(bold=current or not is_row).within(line, place.width - 4 * face.size)
-    stamp(surface, fitted.text(label, ink), *place.center)
+    fitted = font._replace(bold=current or not is_row).shrunk_to_fit(
+        line, place.width - 4 * font.size
+    )
+    blit_centred(surface, fitted.text(label, fg), *place.center)
     if isinstance(entry, Row) and len(entry.choices) > 1:
-        for arrow, x in (("◀", place.left + face.size), ("▶", place.right - face.size)):
-            picture = face.scaled(0.8).text(arrow, ink if current else palette.TONES["dim"])
-            stamp(surface, picture, x, place.centery)
+        for arrow, x in (("◀", place.left + font.size), ("▶", place.right - font.size)):
+            picture = font.scaled(0.8).text(arrow, fg if current else palette.TONES["dim"])
+            blit_centred(surface, picture, x, place.centery)

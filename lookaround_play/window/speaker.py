@@ -7,7 +7,7 @@ import pygame
 
 from lookaround_play.core.resources import shipped
 from lookaround_play.render.scene import Sound
-from lookaround_play.window.quiet import quietly
+from lookaround_play.window.quiet import silenced_stderr
 
 
 class Speaker:
@@ -16,7 +16,7 @@ class Speaker:
     def __init__(self) -> None:
         self.muted = False
         self.sounds: dict[Sound, pygame.Sound] = {}
-        with suppress(pygame.error), quietly():
+        with suppress(pygame.error), silenced_stderr():
             pygame.mixer.init()
         if pygame.mixer.get_init():
             folder = shipped("assets") / "sounds"

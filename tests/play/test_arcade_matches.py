@@ -137,11 +137,11 @@ def test_pong_waits_for_a_key_pauses_before_a_serve_and_ends_at_its_score():
     match.press("space")
     run(match, 0.8)
     assert match.state[X] == 0
-    first_chalk = find(match.scene(), "chalk")
+    first_markings = find(match.scene(), "chalk")
     run_until(match, lambda: match.over)
-    assert match.tally == [2, 0]
+    assert match.points_won == [2, 0]
     assert match.scene().banner == "predict wins, 2 to 0."
-    assert find(match.scene(), "chalk") != first_chalk
+    assert find(match.scene(), "chalk") != first_markings
     assert {"start", "miss", "lost"} <= set(match.sounds())
     assert not match.sounds()
 

@@ -141,7 +141,7 @@ def test_every_size_shows_the_whole_menu_and_paints_every_game(size):
     for game in ("pacman", "pong", "breakout", "gridworld"):
         match = match_of(game=game)
         match.finish("Over.", won=True)
-        match.wake()
+        match.start_or_resume()
         match.advance(0.1)
         paint_frame(canvas := Canvas.blank(*size), match.scene(), match.controls)
         assert "Over." in "".join(canvas.lines())

@@ -69,17 +69,17 @@ def test_the_values_under_pacman_are_spelt_out_and_a_greedy_game_is_named():
     line = text.partition("At PacMan")[2].splitlines()[0]
     assert line.split()[1::2] == [brief(q) for q in match.agent.values(match.env.game.start)]
     assert "GREEDY GAME" in text
-    assert layout.geometry.pitch == 8
+    assert layout.geometry.cell_size == 8
 
 
 @pytest.mark.parametrize(
-    ("agent", "board", "pitch"), [("sarsa", "p1", 6), ("approximate-q", "full", 2)]
+    ("agent", "board", "cell_size"), [("sarsa", "p1", 6), ("approximate-q", "full", 2)]
 )
-def test_a_wide_board_is_whole_at_80x24_with_the_update_under_it(agent, board, pitch):
+def test_a_wide_board_is_whole_at_80x24_with_the_update_under_it(agent, board, cell_size):
     match = open_match(Request(agent=agent, layout=board), watch=True)
     match.press("s")
     layout, text = painted(match)
-    assert (layout.geometry.pitch, layout.board.width) == (pitch, layout.geometry.columns)
+    assert (layout.geometry.cell_size, layout.board.width) == (cell_size, layout.geometry.columns)
     assert "α·(reward + γ·" in text
     assert "Score per" in text
 

@@ -6,8 +6,8 @@ from lookaround_play.games.arcade import breakout
 from lookaround_play.games.arcade.breakout import BRICKS_LEFT, PADDLE
 from lookaround_play.games.arcade.levels import Level
 from lookaround_play.games.arcade.physics import LOST, VX, VY, WON, Player, X, Y, move_paddle
+from lookaround_play.play.human.arcade_match import ArcadeMatch, Controller
 from lookaround_play.play.human.paddle import Paddle
-from lookaround_play.play.human.rally import ArcadeMatch, Seat
 from lookaround_play.play.human.scored_match import lives_and_level
 from lookaround_play.play.human.scores import ScoreTable
 from lookaround_play.render.controls import Control
@@ -16,7 +16,7 @@ from lookaround_play.render.scene import Span, Sprite
 LIVES = 5
 BRICK_SCORE, LEVEL_SCORE = 10, 500
 _STEPS_A_SECOND = 3.5  # for each notch of speed
-_HURRY = 0.06  # for each level cleared
+_SPEED_UP = 0.06  # for each level cleared
 _SERVE_PAUSE = 1.2
 _NEAR_PADDLE = -0.9
 _KEYS = {"left": -1, "right": 1, "up": 0, "down": 0, "a": -1, "d": 1, "w": 0, "s": 0}
@@ -34,9 +34,11 @@ class BreakoutMatch(ArcadeMatch):
     ) -> None:
         """With no `player`, a person has the paddle."""
         self._levels, self._who = levels, f"{name} plays " if player else ""
-        self._seat: Seat = player or Paddle(_KEYS)
+        self._controller: Controller = player or Paddle(_KEYS)
         drawings = "\n".join(level.text for level in levels)
-        super().__init__([self._seat], None if player else ScoreTable("Breakout", drawings), seed)
+        super().__init__(
+            [self._controller], None if player else ScoreTable("Breakout", drawings), seed
+        )
 
     def new_game(self) -> None:
         self.lives, self.cleared = LIVES, 0
@@ -57,8 +59,8 @@ class BreakoutMatch(ArcadeMatch):
         return breakout.sprites(self.level, self.state)
 
     def step(self) -> None:
-        pace = self.speed * _STEPS_A_SECOND * (1 + _HURRY * self.cleared)
-        push = self.push(self._seat, self.state, PADDLE)
+        pace = self.speed * _STEPS_A_SECOND * (1 + _SPEED_UP * self.cleared)
+        push = self.push(self._controller, self.state, PADDLE)
         if self._until_serve > 0:  # the ball rides on the paddle
             self._until_serve -= 1 / pace
             move_paddle(self.state, PADDLE, push)
@@ -66,10 +68,10 @@ class BreakoutMatch(ArcadeMatch):
             if self._until_serve <= 0:
                 breakout.serve_again(self.state, self.rng)
         else:
-            self._fly(push)
+            self._move_ball(push)
         self.show_step(pace)
 
-    def _fly(self, push: float) -> None:
+    def _move_ball(self, push: float) -> None:
         state = self.state
         across, upward, bricks = state[[VX, VY, BRICKS_LEFT]].tolist()
         outcome = breakout.step(state, push)
@@ -94,8 +96,8 @@ class BreakoutMatch(ArcadeMatch):
             return
         self.lives += 1
         self.sound("level")
-        self.interlude("Cleared! An extra life", 1.5)
-        self.later(self._next_level)
+        self.pause_with_message("Cleared! An extra life", 1.5)
+        self.schedule(self._next_level)
 
     def _lose_life(self) -> None:
         self.lives -= 1
@@ -103,8 +105,8 @@ class BreakoutMatch(ArcadeMatch):
             self.finish("Game over.", won=False)
             return
         self.sound("miss")
-        self.interlude("Missed", 0.8)
-        self.later(self._serve)
+        self.pause_with_message("Missed", 0.8)
+        self.schedule(self._serve)
 
     def _next_level(self) -> None:
         self.level = self._levels[self.cleared]

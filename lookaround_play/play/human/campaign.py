@@ -5,14 +5,14 @@ from functools import partial
 from lookaround_play.environments.grid import GridEnvironment
 from lookaround_play.games.grid import Outcome
 from lookaround_play.play.human.grid import GridMatch
-from lookaround_play.play.human.scored_match import USUAL_SPEED, lives_and_level
+from lookaround_play.play.human.scored_match import DEFAULT_SPEED, lives_and_level
 from lookaround_play.play.human.scores import ScoreTable
-from lookaround_play.play.human.steering import hero
+from lookaround_play.play.human.steering import player_sprite
 from lookaround_play.render.scene import Direction, Span
 
-HUNTERS = tuple(f"directional:{p}" for p in (0.3, 0.45, 0.6, 0.75, 0.9))  # level by level
-LIVES, MOST_LIVES = 3, 5
-_HURRY, _MOST_HURRY = 0.08, 1.6  # for each level cleared
+GHOSTS_BY_LEVEL = tuple(f"directional:{p}" for p in (0.3, 0.45, 0.6, 0.75, 0.9))  # level by level
+LIVES, MAX_LIVES = 3, 5
+_SPEED_UP, _MAX_SPEED_UP = 0.08, 1.6  # for each level cleared
 _SPIN = (Direction.UP, Direction.RIGHT, Direction.DOWN, Direction.LEFT) * 2
 _READY_PAUSE = 1.3
 
@@ -27,9 +27,9 @@ class Campaign(GridMatch):
     def __init__(self, env: GridEnvironment, *, keep_opponent: bool) -> None:
         """Unless the arena's opponent is to be kept, the ghosts hunt better at each level."""
         self._keep_opponent = keep_opponent
-        spec = env.spec if keep_opponent else env.spec.changed(opponent=HUNTERS[0])
+        spec = env.spec if keep_opponent else env.spec.changed(opponent=GHOSTS_BY_LEVEL[0])
         details = f"{spec.drawing}\nlevels, {'the same' if keep_opponent else 'keener'} ghosts"
-        super().__init__(env, ScoreTable(spec.full_title, details), USUAL_SPEED)
+        super().__init__(env, ScoreTable(spec.full_title, details), DEFAULT_SPEED)
 
     def new_game(self) -> None:
         self.lives, self.cleared = LIVES, 0
@@ -39,7 +39,7 @@ class Campaign(GridMatch):
         return lives_and_level(self.lives, self.cleared + 1)
 
     def step(self) -> None:
-        turn = self.take_turn(self.speed * min(1 + _HURRY * self.cleared, _MOST_HURRY))
+        turn = self.take_turn(self.speed * min(1 + _SPEED_UP * self.cleared, _MAX_SPEED_UP))
         if turn is None:
             return
         # Time and lives are not paid for in points here, so the score only ever rises.
@@ -49,33 +49,33 @@ class Campaign(GridMatch):
             self._lose_life()
         elif turn.outcome == Outcome.WON:
             self.cleared += 1
-            self.lives = min(self.lives + 1, MOST_LIVES)
+            self.lives = min(self.lives + 1, MAX_LIVES)
             self.sound("level")
-            self.interlude("Cleared!", 1.5)
-            self.later(self._next_level)
-            self.interlude(f"Level {self.cleared + 1}", _READY_PAUSE)
+            self.pause_with_message("Cleared!", 1.5)
+            self.schedule(self._next_level)
+            self.pause_with_message(f"Level {self.cleared + 1}", _READY_PAUSE)
 
     def _lose_life(self) -> None:
         self.lives -= 1
         self.sound("miss")
-        self.interlude("", 0.4)
+        self.pause_with_message("", 0.4)
         for facing in _SPIN:
-            self.later(partial(self._spin, facing))
+            self.schedule(partial(self._spin, facing))
         if not self.lives:
             self.finish("Game over.", won=False)
             return
         left = self.animation.state
         again = self.env.game.start._replace(dots=left.dots, capsules=left.capsules)
-        self.later(partial(self.place, again))
-        self.interlude("Ready!", _READY_PAUSE)
+        self.schedule(partial(self.place, again))
+        self.pause_with_message("Ready!", _READY_PAUSE)
 
     def _spin(self, facing: Direction) -> None:
         food = [sprite for sprite in self.animation.goal if sprite.role in ("dot", "capsule")]
-        self.animation.rest([*food, hero(self.animation.goal)._replace(facing=facing)])
+        self.animation.rest([*food, player_sprite(self.animation.goal)._replace(facing=facing)])
         self.until_step += 0.1
 
     def _next_level(self) -> None:
         if not self._keep_opponent:
-            ghosts = HUNTERS[min(self.cleared, len(HUNTERS) - 1)]
+            ghosts = GHOSTS_BY_LEVEL[min(self.cleared, len(GHOSTS_BY_LEVEL) - 1)]
             self.env = GridEnvironment(self.env.spec.changed(opponent=ghosts), seed=self.env.seed)
         self.place(self.env.game.start)

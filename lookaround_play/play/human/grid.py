@@ -10,7 +10,7 @@ from lookaround_play.play.animation import GridAnimation
 from lookaround_play.play.human.review import Review
 from lookaround_play.play.human.scored_match import ScoredMatch
 from lookaround_play.play.human.scores import ScoreTable
-from lookaround_play.play.human.steering import hero, steering_for
+from lookaround_play.play.human.steering import player_sprite, steering_for
 from lookaround_play.play.match import ARROW_KEYS, WASD_KEYS, steering
 from lookaround_play.render.controls import Control
 from lookaround_play.render.scene import Direction, Scene, Sound, Sprite
@@ -36,7 +36,7 @@ class GridMatch(ScoredMatch):
 
     def place(self, state: object) -> None:
         self.animation.place(state)
-        self._steering = steering_for(hero(self.animation.goal))
+        self._steering = steering_for(player_sprite(self.animation.goal))
         self.prompt = self._steering.prompt
 
     def playing_controls(self) -> list[Control]:
@@ -48,7 +48,7 @@ class GridMatch(ScoredMatch):
 
     def take_turn(self, turns_a_second: float) -> Transition | None:
         state, before = self.animation.state, self.animation.goal
-        action = self._steering.action(self.env.game.actions(state), hero(before))
+        action = self._steering.action(self.env.game.actions(state), player_sprite(before))
         if action is None:
             return None
         turn = self.env.step(state, action, self._rng)
@@ -61,7 +61,7 @@ class GridMatch(ScoredMatch):
 
     def _steer(self, direction: Direction) -> None:
         self._steering.press(direction)
-        self.wake()
+        self.start_or_resume()
 
 
 class HumanMatch(GridMatch):
@@ -105,7 +105,7 @@ class HumanMatch(GridMatch):
             won = turn.outcome == Outcome.WON
             self.finish(f"{jump}{'Won!' if won else 'Lost.'}", won=won)
         elif jump:
-            self.interlude(jump.strip(), _JUMP_PAUSE)
+            self.pause_with_message(jump.strip(), _JUMP_PAUSE)
 
     def close(self) -> None:
         """An episode that is left unfinished has no score."""
@@ -122,7 +122,11 @@ def _sounds(turn: Transition, before: Sequence[Sprite], after: Sequence[Sprite])
     for sprite in set(before) - set(after):
         if sprite.role in ("dot", "capsule", "brick"):
             yield sprite.role
-    if hero(after).role == "pacman" and turn.reward > GHOST_REWARD / 2 and not turn.outcome:
+    if (
+        player_sprite(after).role == "pacman"
+        and turn.reward > GHOST_REWARD / 2
+        and not turn.outcome
+    ):
         yield "ghost"
     for ball in (sprite for sprite in after if sprite.role == "ball"):
         for bat in (sprite for sprite in after if sprite.role in ("paddle", "rival")):

@@ -25,7 +25,7 @@ class Paddle:
         """`keys` gives each key's push. A `latched` key holds until it is released or opposed."""
         self.keys, self._latched = keys, latched
         self._held: list[str] | None = None  # known only once a release has been heard
-        self._way = 0
+        self._direction = 0
         self._age = math.inf  # seconds since the last press
         self._hold = 0.0  # how long a repeat lasts; 0 for a single press
         self._target: float | None = None
@@ -34,20 +34,20 @@ class Paddle:
         way = self.keys[key]
         if self._held is not None:
             self._held = [*(other for other in self._held if other != key), key]
-        elif self._latched and way == -self._way:
+        elif self._latched and way == -self._direction:
             way = 0
-        repeats = way == self._way and self._age <= _SLOWEST_REPEAT
+        repeats = way == self._direction and self._age <= _SLOWEST_REPEAT
         self._hold = min(max(2 * self._age, _SHORTEST_HOLD), _SLOWEST_REPEAT) if repeats else 0.0
-        self._way, self._age, self._target = way, 0.0, None
+        self._direction, self._age, self._target = way, 0.0, None
 
     def release(self, key: str) -> None:
-        if self._held is None and key not in self.keys and self._way:
+        if self._held is None and key not in self.keys and self._direction:
             return  # the key that is moving the paddle may well be down still
         self._held = [other for other in self._held or () if other != key]
-        self._way = self.keys[self._held[-1]] if self._held else 0
+        self._direction = self.keys[self._held[-1]] if self._held else 0
 
     def follow(self, position: float) -> None:
-        self._target, self._way = position, 0
+        self._target, self._direction = position, 0
 
     def advance(self, seconds: float) -> None:
         self._age += seconds
@@ -57,7 +57,7 @@ class Paddle:
             gap = self._target - (position + _COAST * velocity)
             return min(max(gap / (_COAST * THRUST), -1.0), 1.0)
         if self._latched or self._held is not None:
-            return self._way
+            return self._direction
         if self._age > (self._hold or _LONGEST_GAP):
             return 0.0
-        return self._way * (1.0 if self._hold else max(math.exp(-self._age / _NUDGE), _DRIFT))
+        return self._direction * (1.0 if self._hold else max(math.exp(-self._age / _NUDGE), _DRIFT))

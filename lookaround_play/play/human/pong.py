@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from lookaround_play.games.arcade import pong
 from lookaround_play.games.arcade.physics import PLAYING, VX, VY, WON, Player, move_paddle
+from lookaround_play.play.human.arcade_match import ArcadeMatch, Controller
 from lookaround_play.play.human.paddle import Paddle
-from lookaround_play.play.human.rally import ArcadeMatch, Seat
 from lookaround_play.play.human.scoreboard import scoreboard
 from lookaround_play.play.human.scores import ScoreTable
 from lookaround_play.render.controls import Control
@@ -15,7 +15,7 @@ POINTS, MOST_POINTS = 5, 99
 RETURN_SCORE, POINT_SCORE, MATCH_SCORE = 10, 100, 500
 _STEPS_A_SECOND = 6  # for each notch of speed
 # The rules keep the ball's speed across the court, so a long rally quickens the clock instead.
-_HURRY, _MOST_HURRY = 0.05, 1.8
+_SPEED_UP, _MAX_SPEED_UP = 0.05, 1.8
 _SERVE_PAUSE = 0.9
 _ARROWS = {"up": 1, "down": -1, "left": 0, "right": 0}
 _LETTERS = {"w": 1, "s": -1, "a": 0, "d": 0}
@@ -30,7 +30,7 @@ class PongMatch(ArcadeMatch):
     board = pong.BOARD
 
     def __init__(self, right: Side, left: Side, seed: int, points: int = POINTS) -> None:
-        self._names, self._points = (left.name, right.name), points
+        self._names, self._points_to_win = (left.name, right.name), points
         self.title = f"Pong: {left.name} against {right.name}"
         self.about = (
             f"The first to {points} points wins. A moving paddle puts its own speed on the ball, "
@@ -40,15 +40,17 @@ class PongMatch(ArcadeMatch):
         # A keyboard repeats only the last key pressed, so two people need keys that stay on.
         shared = right.player is None and left.player is None
         both = _ARROWS | _LETTERS
-        self._right: Seat = right.player or Paddle(_ARROWS if shared else both, latched=shared)
-        self._left: Seat = left.player or Paddle(_LETTERS if shared else both, latched=shared)
+        self._right: Controller = right.player or Paddle(
+            _ARROWS if shared else both, latched=shared
+        )
+        self._left: Controller = left.player or Paddle(_LETTERS if shared else both, latched=shared)
         alone = (right.player is None) != (left.player is None)
         scores = ScoreTable(self.title, f"to {points}") if alone else None
-        self._yours = int(right.player is None)  # which side a lone person has
+        self._your_side = int(right.player is None)  # which side a lone person has
         super().__init__([self._right, self._left], scores, seed)
 
     def new_game(self) -> None:
-        self.tally = [0, 0]  # left, right
+        self.points_won = [0, 0]  # left, right
         self.state = pong.serve(self.rng)[0]
         self.state[[pong.LEFT, pong.RIGHT]] = 0.0
         self._serve()
@@ -78,56 +80,58 @@ class PongMatch(ArcadeMatch):
             self.show_step(self._pace())
             return
 
-        self.news = ""
+        self.message = ""
         across, upward = state[VX], state[VY]
         outcome = pong.step(state, right, left)
         self._steps += 1
         if state[VX] != across:
             self._returns += 1
-            self.score += RETURN_SCORE * (int(across > 0) == self._yours)
+            self.score += RETURN_SCORE * (int(across > 0) == self._your_side)
             self.sound("paddle")
         elif state[VY] != upward:
             self.sound("wall")
         if outcome != PLAYING:
             self._award(int(outcome == WON))
         elif self._steps == pong.STEP_LIMIT and not self.paddles:
-            self.interlude("A draw", 1.0)
-            self.later(self._serve)
+            self.pause_with_message("A draw", 1.0)
+            self.schedule(self._serve)
         self.show_step(self._pace())
 
     def sprites(self) -> list[Sprite]:
-        return [*scoreboard(self.board, *self.tally), *pong.sprites(self.state)]
+        return [*scoreboard(self.board, *self.points_won), *pong.sprites(self.state)]
 
     def status(self) -> list[Span]:
-        tally: list[Span] = [
-            (f"{self.tally[0]} : {self.tally[1]}", "strong"),
-            (f" to {self._points}", "dim"),
+        points_won: list[Span] = [
+            (f"{self.points_won[0]} : {self.points_won[1]}", "strong"),
+            (f" to {self._points_to_win}", "dim"),
         ]
-        return [*tally, ("  ", "dim"), *super().status()] if self.scores else tally
+        return [*points_won, ("  ", "dim"), *super().status()] if self.scores else points_won
 
     def summary(self) -> str:
-        (left, right), (left_points, right_points) = self._names, self.tally
+        (left, right), (left_points, right_points) = self._names, self.points_won
         return f"{left} {left_points}, {right} {right_points}. {super().summary()}".rstrip()
 
     def _pace(self) -> float:
-        return self.speed * _STEPS_A_SECOND * min(1 + _HURRY * self._returns, _MOST_HURRY)
+        return self.speed * _STEPS_A_SECOND * min(1 + _SPEED_UP * self._returns, _MAX_SPEED_UP)
 
     def _serve(self) -> None:
         self.state[: pong.LEFT] = pong.serve(self.rng)[0, : pong.LEFT]
         self._steps = self._returns = 0
         self._until_serve = _SERVE_PAUSE
-        self.news = "Match point" if max(self.tally) == self._points - 1 > 0 else ""
+        self.message = "Match point" if max(self.points_won) == self._points_to_win - 1 > 0 else ""
         self.animation.rest(self.sprites())
 
     def _award(self, side: int) -> None:
-        self.tally[side] += 1
-        cheered = side == self._yours or not self.scores
-        self.score += POINT_SCORE * cheered
-        if self.tally[side] < self._points:
-            self.sound("point" if cheered else "miss")
-            self.interlude("", 0.4)
-            self.later(self._serve)
+        self.points_won[side] += 1
+        good_news = side == self._your_side or not self.scores
+        self.score += POINT_SCORE * good_news
+        if self.points_won[side] < self._points_to_win:
+            self.sound("point" if good_news else "miss")
+            self.pause_with_message("", 0.4)
+            self.schedule(self._serve)
             return
-        self.score += MATCH_SCORE * cheered
-        winner = "You win" if self.scores and cheered else f"{self._names[side]} wins"
-        self.finish(f"{winner}, {self.tally[side]} to {self.tally[1 - side]}.", won=cheered)
+        self.score += MATCH_SCORE * good_news
+        winner = "You win" if self.scores and good_news else f"{self._names[side]} wins"
+        self.finish(
+            f"{winner}, {self.points_won[side]} to {self.points_won[1 - side]}.", won=good_news
+        )

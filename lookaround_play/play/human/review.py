@@ -15,7 +15,7 @@ from lookaround_play.environments.grid import GridEnvironment, Transition
 from lookaround_play.learning.agents import optimal_agent
 from lookaround_play.learning.settings import LearnerSpec
 from lookaround_play.play.background import in_background
-from lookaround_play.play.human.steering import hero
+from lookaround_play.play.human.steering import player_sprite
 from lookaround_play.render.controls import Control
 from lookaround_play.render.scene import (
     Cell,
@@ -118,7 +118,7 @@ class Review:
     def _toward(self, state: object, action: Direction, used: Container[Cell]) -> Cell:
         """The cell just beyond the player's piece that way. On a court, the nearest clear one."""
         board, sprites = self._env.game.board, self._env.game.sprites(state)
-        piece, (dx, dy) = hero(sprites), action.offset
+        piece, (dx, dy) = player_sprite(sprites), action.offset
         x = round(piece.x + dx * (piece.width + 1) / 2)
         y = round(piece.y + dy * (piece.height + 1) / 2)
         if board.style == "maze":

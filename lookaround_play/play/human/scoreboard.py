@@ -5,14 +5,14 @@ from itertools import groupby
 
 from lookaround_play.render.scene import Board, Sprite
 
-_FIGURES = """
+_DIGITS = """
 ### .#. ### ### #.# ### ### ### ### ###
 #.# ##. ..# ..# #.# #.. #.. ..# #.# #.#
 #.# .#. ### ### ### ### ### ..# ### ###
 #.# .#. #.. ..# ..# ..# #.# ..# #.# ..#
 ### ### ### ### ..# ### ### ..# ### ###
 """
-_ROWS = [row.split() for row in _FIGURES.strip().splitlines()]
+_ROWS = [row.split() for row in _DIGITS.strip().splitlines()]
 _NET_GAP = 2  # cells between the net and a score
 
 

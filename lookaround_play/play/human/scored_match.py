@@ -13,7 +13,7 @@ from lookaround_play.render.scene import Board, Scene, Span
 from lookaround_play.render.words import number
 
 SPEEDS = (1.5, 2, 3, 4, 5, 6, 7, 8, 10, 12)
-USUAL_SPEED = 6
+DEFAULT_SPEED = 6
 
 
 class ScoredMatch(Match):
@@ -26,7 +26,7 @@ class ScoredMatch(Match):
     over: bool
     until_step: float  # seconds
 
-    def __init__(self, scores: ScoreTable | None, speed: float = USUAL_SPEED) -> None:
+    def __init__(self, scores: ScoreTable | None, speed: float = DEFAULT_SPEED) -> None:
         """`scores` is None where no single person earns the score."""
         self.scores, self.speed = scores, speed
         self.clock = 0.0
@@ -67,8 +67,8 @@ class ScoredMatch(Match):
         self.until_step -= seconds
         while self.until_step <= 0:
             before = self.until_step
-            if self._agenda:
-                self._agenda.pop(0)()
+            if self._scheduled:
+                self._scheduled.pop(0)()
                 continue
             if self.started and not self.over:
                 self.step()
@@ -76,30 +76,30 @@ class ScoredMatch(Match):
                 self.until_step = 0.0
                 return
 
-    def wake(self) -> None:
+    def start_or_resume(self) -> None:
         """The player has made a move."""
         if not self.started:
             self.sound("start")
         self.started, self.paused = True, False
 
-    def later(self, action: Callable[[], None]) -> None:
+    def schedule(self, action: Callable[[], None]) -> None:
         """Do this in place of the next step, after anything else that is waiting."""
-        self._agenda.append(action)
+        self._scheduled.append(action)
 
-    def interlude(self, news: str, seconds: float) -> None:
+    def pause_with_message(self, message: str, seconds: float) -> None:
         """Hold the game still under a few words, once the step on show has been seen."""
-        self.later(lambda: self._announce(news, seconds))
-        self.later(lambda: self._announce("", 0.0))
+        self.schedule(lambda: self._show_message(message, seconds))
+        self.schedule(lambda: self._show_message("", 0.0))
 
-    def finish(self, news: str, *, won: bool) -> None:
+    def finish(self, message: str, *, won: bool) -> None:
         def end() -> None:
-            self.over, self.news = True, news
+            self.over, self.message = True, message
             self.sound("won" if won else "lost")
             if self.scores and self.scores.is_record:
-                self.news += " A new high score!"
+                self.message += " A new high score!"
 
-        self._enter_score()
-        self.later(end)
+        self._save_score()
+        self.schedule(end)
 
     def restart(self) -> None:
         self.close()
@@ -107,7 +107,7 @@ class ScoredMatch(Match):
 
     def close(self) -> None:
         if self.score > 0:  # leaving early does not throw away what was earned
-            self._enter_score()
+            self._save_score()
 
     def status(self) -> list[Span]:
         status: list[Span] = [*self.progress(), ("score ", "dim"), (number(self.score), "strong")]
@@ -116,14 +116,16 @@ class ScoredMatch(Match):
         return status
 
     def still(self) -> Scene:
-        return Scene(self.title, self.status(), self.board, self.animation.goal, banner=self.news)
+        return Scene(
+            self.title, self.status(), self.board, self.animation.goal, banner=self.message
+        )
 
     def scene(self) -> Scene:
         return replace(
             self.still(),
             sprites=self.animation.sprites(),
             panels=[self.scores.panel()._replace(floats=True)] if self.over and self.scores else [],
-            banner="Paused" if self.paused else self.news if self.started else self.prompt,
+            banner="Paused" if self.paused else self.message if self.started else self.prompt,
             clock=self.clock,
         )
 
@@ -131,29 +133,29 @@ class ScoredMatch(Match):
         if not self.scores:
             return ""
         best = "" if self.scores.best is None else f" Your best is {number(self.scores.best)}."
-        return f"Score {number(self.score)}.{best} {self.scores.trouble}".rstrip()
+        return f"Score {number(self.score)}.{best} {self.scores.save_error}".rstrip()
 
     def _begin(self) -> None:
-        self.score, self.news = 0.0, ""
-        self.started = self.paused = self.over = self._entered = False
+        self.score, self.message = 0.0, ""
+        self.started = self.paused = self.over = self._score_saved = False
         self.until_step = 0.0
-        self._agenda: list[Callable[[], None]] = []
+        self._scheduled: list[Callable[[], None]] = []
         self.new_game()
 
-    def _announce(self, news: str, seconds: float) -> None:
-        self.news = news
+    def _show_message(self, message: str, seconds: float) -> None:
+        self.message = message
         self.until_step += seconds
 
-    def _enter_score(self) -> None:
-        if self.scores and self.score and not self._entered:
-            self._entered = True
+    def _save_score(self) -> None:
+        if self.scores and self.score and not self._score_saved:
+            self._score_saved = True
             self.scores.add(self.score)
 
     def _toggle_pause(self) -> None:
         if self.started:
             self.paused = not self.paused
         else:
-            self.wake()
+            self.start_or_resume()
 
     def _change_speed(self, way: int) -> None:
         self.speed = next_notch(self.speed, SPEEDS, way)

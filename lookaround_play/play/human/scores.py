@@ -36,7 +36,7 @@ class ScoreTable:
         self._folder = data_folder() / "scores" / digest[:16]
         self.entries = self._with_stored([])
         self.latest: HighScore | None = None
-        self.trouble = ""  # why a score could not be stored
+        self.save_error = ""  # why a score could not be stored
 
     @property
     def best(self) -> float | None:
@@ -58,7 +58,7 @@ class ScoreTable:
             with atomic_write(path, overwrite=False) as file:
                 file.write(msgspec.json.encode(self.latest))
         except (InputError, OSError) as error:
-            self.trouble = f"The high score was not kept. {error}"
+            self.save_error = f"The high score was not kept. {error}"
 
     def panel(self) -> TextPanel:
         width = max((len(number(entry.score)) for entry in self.entries), default=0)

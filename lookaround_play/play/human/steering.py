@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 from lookaround_play.render.scene import Direction, Sprite
 
-HEROES = ("pacman", "walker", "paddle")
+_PLAYER_ROLES = ("pacman", "walker", "paddle")
 
 
-def hero(sprites: Sequence[Sprite]) -> Sprite:
+def player_sprite(sprites: Sequence[Sprite]) -> Sprite:
     """The piece that the player moves."""
-    return next(sprite for sprite in sprites if sprite.role in HEROES)
+    return next(sprite for sprite in sprites if sprite.role in _PLAYER_ROLES)
 
 
 class Steering(ABC):

@@ -8,15 +8,15 @@ import pygame
 from numpy.typing import NDArray
 from pygame import Rect, Surface
 
-from lookaround_play.render import layout as drafting
 from lookaround_play.render import palette
 from lookaround_play.render.controls import Control
+from lookaround_play.render.layout import Item, banner_row, floating_panel, flow, players
 from lookaround_play.render.palette import css
 from lookaround_play.render.pixels.board import BoardPainter
-from lookaround_play.render.pixels.brush import Size, blank, plate, stamp
+from lookaround_play.render.pixels.font import Font
 from lookaround_play.render.pixels.layout import Layout, lay_out, text_size
-from lookaround_play.render.pixels.lettering import Type
 from lookaround_play.render.pixels.panels import Column
+from lookaround_play.render.pixels.shapes import Size, blank, blit_centred, rounded_rect
 from lookaround_play.render.scene import Line, Scene, Span, TextPanel
 
 
@@ -36,10 +36,10 @@ class Painter:
         if self._bars:
             space.y = surface.blit(_title_bar(space.w, em, scene.title, tuple(scene.status))).bottom
             space.height -= space.y + paint_keys(surface, em, controls)
-        card = drafting.floating(scene)
-        items: list[drafting.Item] = [scene.overlay] if scene.overlay else []
+        card = floating_panel(scene)
+        items: list[Item] = [scene.overlay] if scene.overlay else []
         items += [] if card else scene.panels
-        layout = lay_out(scene.board, space, em, marked=bool(scene.overlay), panels=len(items))
+        layout = lay_out(scene.board, space, em, has_overlay=bool(scene.overlay), panels=len(items))
         if layout != self._layout:
             self._layout, self._board = layout, BoardPainter(layout.geometry)
             self._columns = [Column(em) for _ in layout.columns]
@@ -72,39 +72,43 @@ class Painter:
     def _banner(self, scene: Scene, layout: Layout) -> None:
         geometry, board = layout.geometry, layout.board
         banner = _banner(scene.banner, self.em, max(board.width, 12 * self.em))
-        players = [geometry.pixel(sprite.y) for sprite in drafting.players(scene)]
-        y = drafting.clear_of(players, board.height, (banner.height + geometry.pitch) / 2)
-        stamp(self.surface, banner, board.centerx, board.y + y)
+        rows = [geometry.pixel(sprite.y) for sprite in players(scene)]
+        y = banner_row(rows, board.height, (banner.height + geometry.cell_size) / 2)
+        blit_centred(self.surface, banner, board.centerx, board.y + y)
 
     def _card(self, headline: str, panel: TextPanel, space: Rect) -> None:
-        em, face = self.em, Type(self.em, mono=True).scaled(1.15)
+        em, font = self.em, Font(self.em, mono=True).scaled(1.15)
         lines: list[Line] = [[(panel.title, "strong")], *panel.lines]
-        size = max(map(face.width, lines)) + 4 * em, len(lines) * face.leading + 4 * em
+        size = max(map(font.width, lines)) + 4 * em, len(lines) * font.line_height + 4 * em
         place = Rect((0, 0), size).move_to(center=space.center)
         for colour, area in ((palette.YELLOW, place.inflate(4, 4)), (palette.BAR, place)):
-            self.surface.blit(plate(area.size, colour, em), area)
-        face.write_lines(self.surface, place.x + 2 * em, place.y + 5 * em // 2, lines)
+            self.surface.blit(rounded_rect(area.size, colour, em), area)
+        font.write_lines(self.surface, place.x + 2 * em, place.y + 5 * em // 2, lines)
         if headline:
-            stamp(self.surface, _banner(headline, em, space.width), *place.midtop)
+            blit_centred(self.surface, _banner(headline, em, space.width), *place.midtop)
 
 
 @lru_cache(maxsize=4)
 def _banner(text: str, em: int, room: int) -> Surface:
     line: Line = [(f"  {text}  ", "strong")]
-    face = Type(round(1.5 * em), bold=True).within(line, 0.95 * room)
-    width, height, rim = face.width(line), round(1.5 * face.leading), max(em // 5, 1)
-    banner = plate((width + 2 * rim, height + 2 * rim), palette.BACKGROUND, height / 4 + rim).copy()
-    banner.blit(plate((width, height), palette.YELLOW, height / 4), (rim, rim))
-    stamp(banner, face.text(text, palette.BACKGROUND), *banner.get_rect().center)
+    font = Font(round(1.5 * em), bold=True).shrunk_to_fit(line, 0.95 * room)
+    width, height, rim = font.width(line), round(1.5 * font.line_height), max(em // 5, 1)
+    banner = rounded_rect(
+        (width + 2 * rim, height + 2 * rim), palette.BACKGROUND, height / 4 + rim
+    ).copy()
+    banner.blit(rounded_rect((width, height), palette.YELLOW, height / 4), (rim, rim))
+    blit_centred(banner, font.text(text, palette.BACKGROUND), *banner.get_rect().center)
     return banner
 
 
 @lru_cache(maxsize=2)
 def _ribbon(text: str, em: int, room: int) -> Surface:
     line: Line = [(f"  {text}  ", "strong")]
-    face = Type(em, bold=True).within(line, room)
-    ribbon = plate((face.width(line), face.leading), palette.TONES["alert"], em / 3).copy()
-    stamp(ribbon, face.text(text, palette.BACKGROUND), *ribbon.get_rect().center)
+    font = Font(em, bold=True).shrunk_to_fit(line, room)
+    ribbon = rounded_rect(
+        (font.width(line), font.line_height), palette.TONES["alert"], em / 3
+    ).copy()
+    blit_centred(ribbon, font.text(text, palette.BACKGROUND), *ribbon.get_rect().center)
     return ribbon
 
 
@@ -118,12 +122,12 @@ def paint_keys(surface: Surface, em: int, controls: Sequence[Control]) -> int:
 @lru_cache(maxsize=2)
 def _title_bar(width: int, em: int, title: str, status: tuple[Span, ...]) -> Surface:
     bar = blank((width, round(2.1 * em)), palette.BAR)
-    face = Type(em).scaled(1.1).within(status, 0.62 * width)
-    x = width - em - face.width(status)
-    face.write(bar, x, (bar.height - face.leading) // 2, status)
+    font = Font(em).scaled(1.1).shrunk_to_fit(status, 0.62 * width)
+    x = width - em - font.width(status)
+    font.write(bar, x, (bar.height - font.line_height) // 2, status)
     name: Line = [(title, "reward")]
-    face = Type(em, bold=True).scaled(1.15).within(name, x - 2 * em)
-    face.write(bar, em, (bar.height - face.leading) // 2, name)
+    font = Font(em, bold=True).scaled(1.15).shrunk_to_fit(name, x - 2 * em)
+    font.write(bar, em, (bar.height - font.line_height) // 2, name)
     return bar
 
 
@@ -131,9 +135,9 @@ def _title_bar(width: int, em: int, title: str, status: tuple[Span, ...]) -> Sur
 def _key_bar(width: int, em: int, keys: tuple[tuple[str, str], ...]) -> Surface:
     if not keys:
         return blank((width, 0))
-    face = Type(em).scaled(0.82)
+    font = Font(em).scaled(0.82)
     entries: list[Line] = [[(shown, "reward"), (f" {label}    ", "plain")] for shown, label in keys]
-    rows = drafting.flow(entries, width - em, face.width)
-    bar = blank((width, len(rows) * face.leading + 2 * (em // 3)), palette.BAR)
-    face.write_lines(bar, em, em // 3, rows)
+    rows = flow(entries, width - em, font.width)
+    bar = blank((width, len(rows) * font.line_height + 2 * (em // 3)), palette.BAR)
+    font.write_lines(bar, em, em // 3, rows)
     return bar

@@ -10,8 +10,8 @@ import pygame
 from PIL import GifImagePlugin, Image, ImageChops
 
 from lookaround_play.render import palette
-from lookaround_play.render.pixels.brush import Size
 from lookaround_play.render.pixels.frame import Painter
+from lookaround_play.render.pixels.shapes import Size
 from lookaround_play.render.scene import Board, Scene
 
 FRAMES_A_SECOND = 25  # a GIF counts in hundredths of a second
@@ -72,10 +72,10 @@ def _colour_table() -> Image.Image:
     """One table for every frame, so that nothing shimmers: our colours, and their soft edges."""
     grounds = [palette.BACKGROUND, palette.BAR, palette.CARD, palette.UNVISITED, palette.RULE]
     grounds += [palette.WALL_FILL, palette.PUPIL]
-    inks = palette.channels(sorted({*palette.INKS, palette.WALL_EDGE}))
+    fgs = palette.channels(sorted({*palette.FOREGROUNDS, palette.WALL_EDGE}))
     dark, light = palette.channels([palette.BACKGROUND, palette.WHITE])
-    edges = [dark + share * (inks - dark) for share in (1, 0.8, 0.6, 0.4, 0.2)]
-    shines = [inks + share * (light - inks) for share in (0.1, 0.2, 0.3)]
+    edges = [dark + share * (fgs - dark) for share in (1, 0.8, 0.6, 0.4, 0.2)]
+    shines = [fgs + share * (light - fgs) for share in (0.1, 0.2, 0.3)]
     heats = palette.channels(palette.heat_colours(np.linspace(-1, 1, 65)))
     colours = np.concatenate([palette.channels(grounds), heats, *edges, *shines])
     table = Image.new("P", (1, 1))

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from pygame import Rect
 
-from lookaround_play.render.pixels.brush import Size
 from lookaround_play.render.pixels.geometry import Geometry
+from lookaround_play.render.pixels.shapes import Size
 from lookaround_play.render.scene import Board
 
 _SIDE = 25  # holds the update's equation unbroken
@@ -27,12 +27,12 @@ def text_size(size: Size) -> int:
     return max(int(min(width / across, height / 43)), _SMALLEST_TEXT)
 
 
-def lay_out(board: Board, space: Rect, em: int, *, marked: bool, panels: int) -> Layout:
+def lay_out(board: Board, space: Rect, em: int, *, has_overlay: bool, panels: int) -> Layout:
     gap = round(0.6 * em)
     space = space.inflate(-2 * gap, -2 * gap)
 
     def placed(area: Rect, *columns: Rect) -> Layout:
-        geometry = Geometry.within(board, area.size, marked=marked)
+        geometry = Geometry.within(board, area.size, has_overlay=has_overlay)
         place = Rect((0, 0), geometry.size).move_to(center=area.center)
         return Layout(geometry, place.clip(area), columns)
 

@@ -7,16 +7,16 @@ import pygame
 from pygame import Surface
 
 from lookaround_play.render import palette
-from lookaround_play.render.layout import UNVISITED_GLYPH, sides
+from lookaround_play.render.layout import UNVISITED_GLYPH, wedge_map
 from lookaround_play.render.palette import css
-from lookaround_play.render.pixels.brush import blank, plate, stamp
-from lookaround_play.render.pixels.figures import drawing
-from lookaround_play.render.pixels.lettering import Type
+from lookaround_play.render.pixels.font import Font
+from lookaround_play.render.pixels.shapes import blank, blit_centred, rounded_rect
+from lookaround_play.render.pixels.sprites import drawing
 from lookaround_play.render.scene import Direction, Mark, Reading
 
-EVERY_NUMBER = 84  # the pitch from which a cell has room for each action's value,
-_ONE_NUMBER = 52  # for its best one,
-_ARROWS = 9  # and for an arrow
+SIZE_FOR_ALL_VALUES = 84  # the pitch from which a cell has room for each action's value,
+_SIZE_FOR_ONE_VALUE = 52  # for its best one,
+_SIZE_FOR_ARROWS = 9  # and for an arrow
 _SIDES_FOR_STAYING = (Direction.LEFT, Direction.DOWN, Direction.RIGHT, Direction.UP)
 
 Place = tuple[float, float]
@@ -25,27 +25,29 @@ Place = tuple[float, float]
 
 def paint_mark(tile: Surface, mark: Mark, *, occupied: bool) -> None:
     """In an `occupied` cell the middle is left to a sprite."""
-    pitch = tile.width
-    if mark.whole is None or not mark.actions or pitch < _ARROWS:
+    cell_size = tile.width
+    if mark.whole is None or not mark.actions or cell_size < _SIZE_FOR_ARROWS:
         tile.fill(css(_colour(mark.whole)))
     else:
         # This shows between the wedges. In a small cell, dark lines would be clutter.
-        tile.fill(css(palette.BACKGROUND if pitch >= _ONE_NUMBER else _colour(mark.whole)))
+        tile.fill(
+            css(palette.BACKGROUND if cell_size >= _SIZE_FOR_ONE_VALUE else _colour(mark.whole))
+        )
         actions = tuple(mark.actions)
         for action, reading in mark.actions.items():
-            tile.blit(*_wedge(pitch, actions, action, _colour(reading)))
-    tile.blit(_mount(pitch))
-    if pitch >= _ARROWS:
+            tile.blit(*_wedge(cell_size, actions, action, _colour(reading)))
+    tile.blit(_cell_border(cell_size))
+    if cell_size >= _SIZE_FOR_ARROWS:
         _label(tile, mark, occupied)
 
 
 def _label(tile: Surface, mark: Mark, occupied: bool) -> None:
-    pitch, large = tile.width, tile.width >= EVERY_NUMBER
+    cell_size, large = tile.width, tile.width >= SIZE_FOR_ALL_VALUES
     if mark.whole is None:
         if not occupied:
             _write(tile, None, (0, 0), 0.2 if large else 0.4)
         return
-    if pitch < _ONE_NUMBER:
+    if cell_size < _SIZE_FOR_ONE_VALUE:
         _arrows(tile, mark.arrows, (0, 0), 0.6)
         return
     if mark.footnote:
@@ -84,16 +86,19 @@ def _write(
     tile: Surface, reading: Reading | None, place: Place, size: float, *, bold: bool = True
 ) -> None:
     """In the ink that suits what is there, and no further out than lets all of it be seen."""
-    pitch, text = tile.width, reading.text if reading else UNVISITED_GLYPH
-    face = Type(round(size * pitch), bold=bold and bool(reading))
+    cell_size, text = tile.width, reading.text if reading else UNVISITED_GLYPH
+    font = Font(round(size * cell_size), bold=bold and bool(reading))
     if place[0]:  # beside the arrow
-        face = face.within([(text, "plain")], 0.33 * pitch)
-    reach = 0.455 * pitch - face.width([(text, "plain")]) / 2
-    x, y = pitch / 2 + max(min(place[0] * pitch, reach), -reach), (0.5 + place[1]) * pitch
-    around = pygame.Rect(0, 0, face.size, face.size // 2).move_to(center=(x, y))
+        font = font.shrunk_to_fit([(text, "plain")], 0.33 * cell_size)
+    reach = 0.455 * cell_size - font.width([(text, "plain")]) / 2
+    x, y = (
+        cell_size / 2 + max(min(place[0] * cell_size, reach), -reach),
+        (0.5 + place[1]) * cell_size,
+    )
+    around = pygame.Rect(0, 0, font.size, font.size // 2).move_to(center=(x, y))
     red, green, blue, _ = pygame.transform.average_color(tile, around)
-    ink = palette.ink_on(red << 16 | green << 8 | blue) if reading else palette.TONES["dim"]
-    stamp(tile, face.text(text, ink), x, y)
+    fg = palette.text_colour_on(red << 16 | green << 8 | blue) if reading else palette.TONES["dim"]
+    blit_centred(tile, font.text(text, fg), x, y)
 
 
 def _arrows(tile: Surface, arrows: tuple[Direction, ...], place: Place, size: float) -> None:
@@ -103,7 +108,7 @@ def _arrows(tile: Surface, arrows: tuple[Direction, ...], place: Place, size: fl
         name = "stay" if action == Direction.STAY else "arrow"
         picture = drawing(name, round(size * tile.width), palette.WHITE, action)
         (x, y), (dx, dy) = place, action.offset
-        stamp(
+        blit_centred(
             tile, picture, *((0.5 + at) * tile.width for at in (x + dx * spread, y + dy * spread))
         )
 
@@ -113,48 +118,48 @@ def _colour(reading: Reading | None) -> int:
 
 
 def _wedge(
-    pitch: int, actions: tuple[Direction, ...], action: Direction, colour: int
+    cell_size: int, actions: tuple[Direction, ...], action: Direction, colour: int
 ) -> tuple[Surface, pygame.Rect]:
-    stencil, place = _stencils(pitch, actions)[action]
-    wedge = stencil.copy()
-    wedge.blit(_swatch(pitch, colour), special_flags=pygame.BLEND_RGB_ADD)
+    mask, place = _wedge_masks(cell_size, actions)[action]
+    wedge = mask.copy()
+    wedge.blit(_solid_square(cell_size, colour), special_flags=pygame.BLEND_RGB_ADD)
     return wedge, place
 
 
 @lru_cache(maxsize=80)
-def _swatch(pitch: int, colour: int) -> Surface:
-    return blank((pitch, pitch), colour)
+def _solid_square(cell_size: int, colour: int) -> Surface:
+    return blank((cell_size, cell_size), colour)
 
 
 @lru_cache(maxsize=64)
-def _stencils(
-    pitch: int, actions: tuple[Direction, ...]
+def _wedge_masks(
+    cell_size: int, actions: tuple[Direction, ...]
 ) -> dict[Direction, tuple[Surface, pygame.Rect]]:
     """Black shapes with a fine gap between them, each cropped, with its place in the cell."""
     # They are worked out at twice the size, and shrunk to smooth their edges.
-    owners = sides(2 * pitch, actions).astype(np.int8)
-    gap = max(pitch // 100, 1)
+    owners = wedge_map(2 * cell_size, actions).astype(np.int8)
+    gap = max(cell_size // 100, 1)
     padded = np.pad(owners, gap, mode="edge")
     ends = (slice(None, -2 * gap), slice(2 * gap, None))
-    inland = np.all([padded[rows, columns] == owners for rows in ends for columns in ends], axis=0)
-    stencils = {}
+    inside = np.all([padded[rows, columns] == owners for rows in ends for columns in ends], axis=0)
+    masks = {}
     for index, action in enumerate(actions):
-        fine = ((owners == index) & inland) * np.uint16(255)
+        fine = ((owners == index) & inside) * np.uint16(255)
         quarters = (fine[y::2, x::2] for y in (0, 1) for x in (0, 1))
-        stencil = Surface((pitch, pitch), pygame.SRCALPHA, 32)
-        pygame.surfarray.pixels_alpha(stencil)[:] = np.transpose(sum(quarters) // 4)
-        place = stencil.get_bounding_rect()
-        stencils[action] = stencil.subsurface(place), place
-    return stencils
+        mask = Surface((cell_size, cell_size), pygame.SRCALPHA, 32)
+        pygame.surfarray.pixels_alpha(mask)[:] = np.transpose(sum(quarters) // 4)
+        place = mask.get_bounding_rect()
+        masks[action] = mask.subsurface(place), place
+    return masks
 
 
 @lru_cache(maxsize=4)
-def _mount(pitch: int) -> Surface:
+def _cell_border(cell_size: int) -> Surface:
     """Background with a rounded hole in it, to set a cell off from its neighbours."""
-    mount = Surface((pitch, pitch), pygame.SRCALPHA, 32)
-    if pitch >= _ARROWS:
-        border = max(pitch // 60, 1)
-        mount.fill(css(palette.BACKGROUND))
-        hole = plate((pitch - 2 * border,) * 2, 0, pitch / 16)
-        mount.blit(hole, (border, border), special_flags=pygame.BLEND_RGBA_SUB)
-    return mount
+    border_mask = Surface((cell_size, cell_size), pygame.SRCALPHA, 32)
+    if cell_size >= _SIZE_FOR_ARROWS:
+        border = max(cell_size // 60, 1)
+        border_mask.fill(css(palette.BACKGROUND))
+        hole = rounded_rect((cell_size - 2 * border,) * 2, 0, cell_size / 16)
+        border_mask.blit(hole, (border, border), special_flags=pygame.BLEND_RGBA_SUB)
+    return border_mask

@@ -9,13 +9,12 @@ import numpy as np
 import pygame
 from pygame import Surface
 
-from lookaround_play.render import layout as drafting
-from lookaround_play.render import palette
+from lookaround_play.render import layout, palette
 from lookaround_play.render.layout import UNVISITED_GLYPH, Item, SizeHint
 from lookaround_play.render.palette import css
-from lookaround_play.render.pixels.brush import card, from_colours, plate, stamp
-from lookaround_play.render.pixels.lettering import Type
+from lookaround_play.render.pixels.font import Font
 from lookaround_play.render.pixels.plot import plot
+from lookaround_play.render.pixels.shapes import blit_centred, card, from_colours, rounded_rect
 from lookaround_play.render.scene import (
     BarsPanel,
     CurvePanel,
@@ -28,42 +27,44 @@ from lookaround_play.render.scene import (
 )
 
 _SMALL = 0.82  # captions and legends, against other text
-_share_out = lru_cache(maxsize=16)(drafting.share_out)
+_allocate_heights = lru_cache(maxsize=16)(layout.allocate_heights)
 
 
 class Column:
     """Stacks the panels that fit. A card is painted again only when what it says has changed."""
 
     def __init__(self, em: int) -> None:
-        self._face, self._mono, self._small = Type(em), Type(em, mono=True), Type(em).scaled(_SMALL)
+        self._face, self._mono, self._small = Font(em), Font(em, mono=True), Font(em).scaled(_SMALL)
         self._pad, self._gap = round(0.7 * em), round(0.45 * em)
-        self._head = self._face.leading + round(0.55 * em)
-        self._chrome = self._head + 2 * self._gap
-        self._wishes: dict[bytes, SizeHint] = {}
+        self._title_height = self._face.line_height + round(0.55 * em)
+        self._overhead = self._title_height + 2 * self._gap
+        self._hints: dict[bytes, SizeHint] = {}
         self._cards: dict[tuple[bytes, int], Surface] = {}
 
     def paint(self, surface: Surface, items: Sequence[Item]) -> None:
         keys = [_fingerprint(item) for item in items]
-        self._wishes = {
-            key: self._wishes.get(key) or self._wish(item, surface.width - 2 * self._pad)
+        self._hints = {
+            key: self._hints.get(key) or self._size_hint(item, surface.width - 2 * self._pad)
             for key, item in zip(keys, items, strict=True)
         }
         room = surface.height + self._gap
-        hints = drafting.fitting([self._wishes[key] for key in keys], room)
+        hints = layout.hints_that_fit([self._hints[key] for key in keys], room)
         earlier, self._cards, y = self._cards, {}, 0
-        for key, item, height in zip(keys, items, _share_out(tuple(hints), room), strict=False):
+        for key, item, height in zip(
+            keys, items, _allocate_heights(tuple(hints), room), strict=False
+        ):
             picture = earlier.get((key, height)) or self._card(item, surface.width, height)
             self._cards[key, height] = picture
             surface.blit(picture, (0, y))
             y += height
 
-    def _wish(self, item: Item, width: int) -> SizeHint:
-        row, small_row = self._face.leading, self._small.leading
+    def _size_hint(self, item: Item, width: int) -> SizeHint:
+        row, small_row = self._face.line_height, self._small.line_height
         match item:
             case TextPanel():
-                least = row * max(len(self._mono.wrap(item.lines, width)), item.height)
+                minimum = row * max(len(self._mono.wrap(item.lines, width)), item.height)
                 more = small_row * len(self._small.wrap(item.more, width))
-                body = SizeHint(least, least + (more and more + self._gap))
+                body = SizeHint(minimum, minimum + (more and more + self._gap))
             case Overlay():
                 short, fuller = (
                     small_row * (len(lines) + 1 + bool(item.here)) + self._gap // 2
@@ -73,22 +74,24 @@ class Column:
             case CurvePanel():
                 body = SizeHint(3 * row, 16 * row, stretches=True)
             case GridPanel():
-                liked = math.ceil(len(item.squares) / max(width // small_row, 1)) * small_row
-                body = SizeHint(2 * row, min(liked + row, 7 * row), stretches=True)
+                preferred = math.ceil(len(item.squares) / max(width // small_row, 1)) * small_row
+                body = SizeHint(2 * row, min(preferred + row, 7 * row), stretches=True)
             case BarsPanel():
                 body = SizeHint(row * len(item.bars), row * len(item.bars))
             case HeatPanel():
                 body = SizeHint(4 * row, 12 * row, stretches=True)
-        return SizeHint(body.least + self._chrome, body.liked + self._chrome, body.stretches)
+        return SizeHint(
+            body.minimum + self._overhead, body.preferred + self._overhead, body.stretches
+        )
 
     def _card(self, item: Item, width: int, height: int) -> Surface:
         surface = card((width, height - self._gap), self._gap).copy()
         width -= 2 * self._pad
         alert = isinstance(item, TextPanel) and item.alert
         title: Line = [(item.title, "alert" if alert else "strong")]
-        heading = self._face._replace(bold=True).within(title, width)
+        heading = self._face._replace(bold=True).shrunk_to_fit(title, width)
         heading.write(surface, self._pad, self._gap, title)
-        body = surface.subsurface(self._pad, self._head, width, height - self._chrome)
+        body = surface.subsurface(self._pad, self._title_height, width, height - self._overhead)
         match item:
             case TextPanel():
                 self._text(body, item)
@@ -106,44 +109,44 @@ class Column:
 
     def _text(self, body: Surface, panel: TextPanel) -> None:
         y = self._mono.write_lines(body, 0, 0, self._mono.wrap(panel.lines, body.width))
-        y = max(y, panel.height * self._mono.leading) + self._gap
+        y = max(y, panel.height * self._mono.line_height) + self._gap
         more = self._small.wrap(panel.more, body.width)
-        if y + len(more) * self._small.leading <= body.height:
+        if y + len(more) * self._small.line_height <= body.height:
             self._small.write_lines(body, 0, y, more)
 
     def _captions(self, overlay: Overlay, width: int) -> list[list[Line]]:
-        return [self._small.wrap(caption, width) for caption in drafting.captions(overlay)]
+        return [self._small.wrap(caption, width) for caption in layout.captions(overlay)]
 
     def _legend(self, body: Surface, overlay: Overlay) -> None:
-        face = self._small
+        font = self._small
         if overlay.here:
-            face.write(body, 0, body.height - face.leading, overlay.here)
-            body = body.subsurface(0, 0, body.width, max(body.height - face.leading, 0))
+            font.write(body, 0, body.height - font.line_height, overlay.here)
+            body = body.subsurface(0, 0, body.width, max(body.height - font.line_height, 0))
         short, fuller = self._captions(overlay, body.width)
-        fits = (len(fuller) + 1) * face.leading <= body.height
-        face.write_lines(body, 0, 0, fuller if fits else short)
+        fits = (len(fuller) + 1) * font.line_height <= body.height
+        font.write_lines(body, 0, 0, fuller if fits else short)
         end = self._scale(body, overlay.scale)
         if any(mark.whole is None for mark in overlay.marks.values()):
             note: Line = [(f"     {UNVISITED_GLYPH} unvisited", "dim")]
-            face.write(body, end, body.height - face.leading, note)
+            font.write(body, end, body.height - font.line_height, note)
 
     def _scale(self, body: Surface, ends: tuple[Reading, Reading]) -> int:
-        (low, high), face = ends, self._small
-        y = body.height - face.leading
-        x = face.write(body, 0, y, [(f"{low.text} ", "dim")])
+        (low, high), font = ends, self._small
+        y = body.height - font.line_height
+        x = font.write(body, 0, y, [(f"{low.text} ", "dim")])
         heats = np.linspace(low.heat, high.heat, 2 * body.width // 5)
-        ramp = from_colours(palette.heat_colours(np.tile(heats, (face.leading // 2, 1))))
-        body.blit(ramp, (x, y + face.leading // 4))
-        return face.write(body, x + ramp.width, y, [(f" {high.text}", "dim")])
+        ramp = from_colours(palette.heat_colours(np.tile(heats, (font.line_height // 2, 1))))
+        body.blit(ramp, (x, y + font.line_height // 4))
+        return font.write(body, x + ramp.width, y, [(f" {high.text}", "dim")])
 
     def _grid(self, body: Surface, panel: GridPanel) -> None:
-        face, x = self._small, 0
-        y = body.height - face.leading
-        for (label, _), colour in zip(panel.legend, drafting.legend_colours(panel), strict=True):
-            body.blit(face.text("■", colour), (x, y))
-            x = face.write(body, x + face.leading, y, [(f"{label}    ", "dim")])
-        squares, size = drafting.grid_squares(
-            panel, body.width, y - self._gap // 2, largest=face.leading, paper=palette.CARD
+        font, x = self._small, 0
+        y = body.height - font.line_height
+        for (label, _), colour in zip(panel.legend, layout.legend_colours(panel), strict=True):
+            body.blit(font.text("■", colour), (x, y))
+            x = font.write(body, x + font.line_height, y, [(f"{label}    ", "dim")])
+        squares, size = layout.grid_squares(
+            panel, body.width, y - self._gap // 2, largest=font.line_height, background=palette.CARD
         )
         picture = pygame.transform.scale_by(from_colours(squares), size)
         if size >= 4:
@@ -153,35 +156,35 @@ class Column:
         body.blit(picture)
 
     def _bars(self, body: Surface, panel: BarsPanel) -> None:
-        face = self._face
-        longest = max(panel.bars, key=lambda name: face.width([(name, "plain")]), default="")
-        names = face.within([(longest, "plain")], body.width // 2)
+        font = self._face
+        longest = max(panel.bars, key=lambda name: font.width([(name, "plain")]), default="")
+        names = font.shrunk_to_fit([(longest, "plain")], body.width // 2)
         widths = [self._mono.width([(reading.text, "plain")]) for reading in panel.bars.values()]
-        left = names.width([(longest, "plain")]) + max([4 * face.size, *widths]) + face.size
+        left = names.width([(longest, "plain")]) + max([4 * font.size, *widths]) + font.size
         for index, (name, reading) in enumerate(panel.bars.items()):
-            y, thickness = index * face.leading, round(0.6 * face.leading)
-            names.write(body, 0, y + (face.leading - names.leading) // 2, [(name, "plain")])
+            y, thickness = index * font.line_height, round(0.6 * font.line_height)
+            names.write(body, 0, y + (font.line_height - names.line_height) // 2, [(name, "plain")])
             self._mono.write(body, left - self._gap - widths[index], y, [(reading.text, "strong")])
             length = max(round(min(abs(reading.heat), 1) * (body.width - left)), 2)
             colour = palette.TONES["good" if reading.heat >= 0 else "bad"]
-            bar = plate((length, thickness), colour, thickness / 5)
-            body.blit(bar, (left, y + (face.leading - thickness) // 2))
+            bar = rounded_rect((length, thickness), colour, thickness / 5)
+            body.blit(bar, (left, y + (font.line_height - thickness) // 2))
 
     def _heat_map(self, body: Surface, panel: HeatPanel) -> None:
         caption: Line = [(panel.caption, "dim")]
-        y = body.height - 2 * self._small.leading
+        y = body.height - 2 * self._small.line_height
         picture = from_colours(palette.heat_colours(panel.heats))
         area = body.blit(pygame.transform.smoothscale(picture, (body.width, y - self._gap // 2)))
-        rows = max(area.height // (2 * self._small.leading), 2)
-        for across, down, arrow in drafting.strewn_arrows(panel, 9, rows):
+        rows = max(area.height // (2 * self._small.line_height), 2)
+        for across, down, arrow in layout.heat_map_arrows(panel, 9, rows):
             glyph = self._small.text(arrow, palette.BACKGROUND)
-            stamp(body, glyph, across * area.width, down * area.height)
+            blit_centred(body, glyph, across * area.width, down * area.height)
         for corner, text in zip(("topleft", "bottomright"), panel.corners, strict=True):
             if text:
                 label = self._small.text(f" {text} ", palette.WHITE)
                 place = label.get_rect(**{corner: getattr(area, corner)})
                 body.blit(label, body.fill(css(palette.BAR), place))
-        self._small.within(caption, body.width).write(body, 0, y, caption)
+        self._small.shrunk_to_fit(caption, body.width).write(body, 0, y, caption)
         self._scale(body, panel.scale)
 
 

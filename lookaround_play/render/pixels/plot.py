@@ -8,43 +8,43 @@ from pygame import Surface
 from lookaround_play.render import palette
 from lookaround_play.render.layout import NO_RESULTS, Axes
 from lookaround_play.render.palette import css
-from lookaround_play.render.pixels.brush import Size, shapes, stamp
-from lookaround_play.render.pixels.lettering import Type
+from lookaround_play.render.pixels.font import Font
+from lookaround_play.render.pixels.shapes import Size, blit_centred, from_elements
 from lookaround_play.render.scene import Series
 from lookaround_play.render.words import axis_labels
 
 _MOST_POINTS = 200
 
 
-def plot(surface: Surface, series: Sequence[Series], x_label: str, face: Type) -> None:
+def plot(surface: Surface, series: Sequence[Series], x_label: str, font: Font) -> None:
     series = [line for line in series if len(line.x)]
     if not series:
-        note = face.text(NO_RESULTS, palette.TONES["dim"])
-        stamp(surface, note, surface.width / 2, surface.height / 2)
+        note = font.text(NO_RESULTS, palette.TONES["dim"])
+        blit_centred(surface, note, surface.width / 2, surface.height / 2)
         return
     axes = Axes.around(series)
     labels, end = axis_labels(axes, x_label)
-    left = max(3 * face.size, *(face.width([(f"{label} ", "dim")]) for label in labels))
-    pad = face.leading // 2  # room for half a label, and for the dot on a curve's end
-    width, height = surface.width - left - pad, surface.height - face.leading - 2 * pad
+    left = max(3 * font.size, *(font.width([(f"{label} ", "dim")]) for label in labels))
+    pad = font.line_height // 2  # room for half a label, and for the dot on a curve's end
+    width, height = surface.width - left - pad, surface.height - font.line_height - 2 * pad
     for index, label in enumerate(labels):
-        if index != 1 or height > 3 * face.leading:
+        if index != 1 or height > 3 * font.line_height:
             y = index * height // 2
-            face.write(surface, left - face.width([(f"{label} ", "dim")]), y, [(label, "dim")])
+            font.write(surface, left - font.width([(f"{label} ", "dim")]), y, [(label, "dim")])
             surface.fill(css(palette.RULE), (left, y + pad, width, 1))
-    bottom = surface.height - face.leading
-    x = face.write(surface, left, bottom, [("0    ", "dim")])
-    face.write(surface, surface.width - face.width([(end, "dim")]), bottom, [(end, "dim")])
+    bottom = surface.height - font.line_height
+    x = font.write(surface, left, bottom, [("0    ", "dim")])
+    font.write(surface, surface.width - font.width([(end, "dim")]), bottom, [(end, "dim")])
     for line in series:
         if line.label:
-            x = face.write(surface, x, bottom, [(f"━ {line.label}   ", line.tone)])
+            x = font.write(surface, x, bottom, [(f"━ {line.label}   ", line.tone)])
     curves = "".join(_curve(line, axes, (width, height), pad) for line in series)
-    surface.blit(shapes((width + 2 * pad, height + 2 * pad), curves), (left - pad, 0))
+    surface.blit(from_elements((width + 2 * pad, height + 2 * pad), curves), (left - pad, 0))
 
 
 def _curve(line: Series, axes: Axes, size: Size, pad: int) -> str:
     kept = np.linspace(0, len(line.x) - 1, min(len(line.x), _MOST_POINTS)).round().astype(int)
-    points = np.stack(axes.shares(line), axis=1)[kept] * size + pad
+    points = np.stack(axes.normalise(line), axis=1)[kept] * size + pad
     path = "L".join(f"{x:.1f} {y:.1f}" for x, y in points.tolist())
     colour, (x, y) = css(palette.TONES[line.tone]), points[-1]
     return (

@@ -7,8 +7,8 @@ from pygame import Surface
 
 from lookaround_play.render import palette
 from lookaround_play.render.palette import css
-from lookaround_play.render.pixels.brush import blank, rounded, shapes
 from lookaround_play.render.pixels.geometry import Geometry
+from lookaround_play.render.pixels.shapes import blank, from_elements, svg_rect
 from lookaround_play.render.scene import Board
 
 # Points and headings are complex numbers, x + yi, so that multiplying by i is a right turn.
@@ -19,28 +19,32 @@ Corner = tuple[complex, complex, complex]
 
 @lru_cache(maxsize=2)
 def walls(geometry: Geometry) -> Surface:
-    size, pitch = geometry.size, geometry.pitch
-    line = min(max(pitch / 14, 1), max(size) / 220 + 0.5)
+    size, cell_size = geometry.size, geometry.cell_size
+    line = min(max(cell_size / 14, 1), max(size) / 220 + 0.5)
     edge = f'stroke="{css(palette.WALL_EDGE)}" stroke-width="{line}"'
     radius = _corner(geometry) + geometry.margin - geometry.inset
-    rim = rounded(size, radius, f'fill="{css(palette.WALL_FILL)}" {edge}', inset=line / 2)
+    rim = svg_rect(size, radius, f'fill="{css(palette.WALL_FILL)}" {edge}', inset=line / 2)
     path = "".join(_path(outline, geometry) for outline in outlines(geometry.board))
     floor = f'<path d="{path}" fill-rule="evenodd" fill="{css(palette.BACKGROUND)}" {edge}/>'
     surface = blank(size)
-    if geometry.marked and geometry.board.style == "court":  # its marks are few and far between
-        floor += _ruling(geometry)
-    surface.blit(shapes(size, rim + floor))
+    if (
+        geometry.has_overlay and geometry.board.style == "court"
+    ):  # its marks are few and far between
+        floor += _floor_dots(geometry)
+    surface.blit(from_elements(size, rim + floor))
     return surface
 
 
 def _corner(geometry: Geometry) -> float:
-    return min(1.2 * geometry.inset + 0.04 * geometry.pitch, geometry.pitch / 2 - geometry.inset)
+    return min(
+        1.2 * geometry.inset + 0.04 * geometry.cell_size, geometry.cell_size / 2 - geometry.inset
+    )
 
 
-def _ruling(geometry: Geometry) -> str:
+def _floor_dots(geometry: Geometry) -> str:
     board, pixel = geometry.board, geometry.pixel
     return "".join(
-        f'<circle cx="{pixel(x)}" cy="{pixel(y)}" r="{geometry.pitch / 40}" '
+        f'<circle cx="{pixel(x)}" cy="{pixel(y)}" r="{geometry.cell_size / 40}" '
         f'fill="{css(palette.RULE)}"/>'
         for x in range(board.width)
         for y in range(board.height)

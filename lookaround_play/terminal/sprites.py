@@ -18,7 +18,7 @@ Picture = tuple[Colours, NDArray[np.bool_]]
 """Pixels, and which of them are solid."""
 
 
-def figure(sprite: Sprite, room: int, clock: float) -> Picture:
+def sprite_picture(sprite: Sprite, room: int, clock: float) -> Picture:
     """A picture of a sprite, for a place where PacMan could be `room` pixels wide."""
     colour = palette.sprite_colour(sprite, clock)
     match sprite.role:
@@ -51,8 +51,8 @@ def arrow(direction: Direction, colour: int) -> Picture:
 @cache
 def logo() -> Colours:
     art = np.array([list(row) for row in _sheet()["logo"]["7"].split()])
-    inks = [palette.YELLOW, palette.WHITE, palette.WALL_EDGE]
-    return np.select([art == "#", art == "o", art == "@"], inks, palette.BACKGROUND).astype(
+    fgs = [palette.YELLOW, palette.WHITE, palette.WALL_EDGE]
+    return np.select([art == "#", art == "o", art == "@"], fgs, palette.BACKGROUND).astype(
         np.uint32
     )
 

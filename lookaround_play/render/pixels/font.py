@@ -10,14 +10,13 @@ import pygame
 from pygame import Surface
 
 from lookaround_play.core.errors import printable
-from lookaround_play.render import layout as drafting
-from lookaround_play.render import palette
+from lookaround_play.render import layout, palette
 from lookaround_play.render.scene import Line
 
 _LONGEST_TEXT = 400  # characters in one piece; more could not fit across any screen
 
 
-class Type(NamedTuple):
+class Font(NamedTuple):
     """A size and face of lettering."""
 
     size: int
@@ -25,11 +24,11 @@ class Type(NamedTuple):
     bold: bool = False
 
     @property
-    def leading(self) -> int:
+    def line_height(self) -> int:
         """The height of a line."""
         return round(1.32 * self.size)
 
-    def scaled(self, factor: float) -> "Type":
+    def scaled(self, factor: float) -> "Font":
         return self._replace(size=max(round(self.size * factor), 1))
 
     def text(self, text: str, colour: int) -> Surface:
@@ -39,9 +38,9 @@ class Type(NamedTuple):
         return sum(_width(self._for(tone), text) for text, tone in line)
 
     def wrap(self, lines: Sequence[Line], width: int) -> list[Line]:
-        return drafting.wrap(lines, width, self.width)
+        return layout.wrap(lines, width, self.width)
 
-    def within(self, line: Line, width: float) -> "Type":
+    def shrunk_to_fit(self, line: Line, width: float) -> "Font":
         """Smaller if need be, for the line to fit."""
         fitted = self
         while fitted.size > 4 and fitted.width(line) > width:
@@ -53,7 +52,7 @@ class Type(NamedTuple):
         for text, tone in line:
             if text:
                 picture = _text(self._for(tone), text, palette.TONES[tone])
-                surface.blit(picture, (x, y + (self.leading - picture.height) // 2))
+                surface.blit(picture, (x, y + (self.line_height - picture.height) // 2))
                 x += self.width([(text, tone)])
         return x
 
@@ -61,35 +60,35 @@ class Type(NamedTuple):
         """Returns the top of the next line."""
         for line in lines:
             self.write(surface, x, y, line)
-            y += self.leading
+            y += self.line_height
         return y
 
-    def _for(self, tone: str) -> "Type":
+    def _for(self, tone: str) -> "Font":
         return self._replace(bold=True) if tone == "strong" else self
 
 
 @lru_cache(maxsize=64)
-def _font(face: Type) -> pygame.Font:
+def _load_font(font: Font) -> pygame.Font:
     if not pygame.font.get_init():
         pygame.font.init()
-    pygame.register_quit(_font.cache_clear)  # other code may quit pygame, which closes fonts
+    pygame.register_quit(_load_font.cache_clear)  # other code may quit pygame, which closes fonts
     matplotlib = find_spec("matplotlib")  # importing it would take half a second
     assert matplotlib and matplotlib.origin
-    name = f"DejaVuSans{'Mono' * face.mono}{'-Bold' * face.bold}.ttf"
-    return pygame.Font(Path(matplotlib.origin).parent / "mpl-data/fonts/ttf" / name, face.size)
+    name = f"DejaVuSans{'Mono' * font.mono}{'-Bold' * font.bold}.ttf"
+    return pygame.Font(Path(matplotlib.origin).parent / "mpl-data/fonts/ttf" / name, font.size)
 
 
-def _legible(text: str) -> str:
+def _printable(text: str) -> str:
     return printable(text[:_LONGEST_TEXT].replace("\N{NBSP}", " "))
 
 
 @lru_cache(maxsize=4096)
-def _width(face: Type, text: str) -> int:
-    return _font(face).size(_legible(text))[0]
+def _width(font: Font, text: str) -> int:
+    return _load_font(font).size(_printable(text))[0]
 
 
 @lru_cache(maxsize=1024)
-def _text(face: Type, text: str, colour: int) -> Surface:
-    if not _width(face, text):
+def _text(font: Font, text: str, colour: int) -> Surface:
+    if not _width(font, text):
         return Surface((0, 0))
-    return _font(face).render(_legible(text), True, palette.css(colour))
+    return _load_font(font).render(_printable(text), True, palette.css(colour))

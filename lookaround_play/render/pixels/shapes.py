@@ -30,12 +30,12 @@ def from_svg(document: str, size: Size) -> Surface:
     return drawn.convert(Surface((1, 1), pygame.SRCALPHA, 32))
 
 
-def shapes(size: Size, elements: str) -> Surface:
+def from_elements(size: Size, elements: str) -> Surface:
     """SVG elements, measured in pixels, on a clear ground."""
     return from_svg(f'<svg width="{size[0]}" height="{size[1]}">{elements}</svg>', size)
 
 
-def rounded(size: Size, radius: float, paint: str, inset: float = 0) -> str:
+def svg_rect(size: Size, radius: float, paint: str, inset: float = 0) -> str:
     width, height = (side - 2 * inset for side in size)
     return (
         f'<rect x="{inset}" y="{inset}" width="{width}" height="{height}" rx="{radius}" {paint}/>'
@@ -43,19 +43,19 @@ def rounded(size: Size, radius: float, paint: str, inset: float = 0) -> str:
 
 
 @lru_cache(maxsize=128)
-def plate(size: Size, colour: int, radius: float) -> Surface:
+def rounded_rect(size: Size, colour: int, radius: float) -> Surface:
     """A rectangle with round corners."""
-    return shapes(size, rounded(size, radius, f'fill="{css(colour)}"'))
+    return from_elements(size, svg_rect(size, radius, f'fill="{css(colour)}"'))
 
 
 @lru_cache(maxsize=16)
 def card(size: Size, radius: float) -> Surface:
     """What a panel is painted on. Copy it first."""
     surface = blank(size)
-    surface.blit(shapes(size, rounded(size, radius, f'fill="{css(palette.CARD)}"')))
+    surface.blit(from_elements(size, svg_rect(size, radius, f'fill="{css(palette.CARD)}"')))
     return surface
 
 
-def stamp(surface: Surface, picture: Surface, x: float, y: float) -> None:
+def blit_centred(surface: Surface, picture: Surface, x: float, y: float) -> None:
     """Put a picture's middle here."""
     surface.blit(picture, ((2 * x - picture.width + 1) // 2, (2 * y - picture.height + 1) // 2))

@@ -9,26 +9,26 @@ from pygame import Surface
 from lookaround_play.core.resources import shipped
 from lookaround_play.render import palette
 from lookaround_play.render.palette import css
-from lookaround_play.render.pixels.brush import Size, from_svg, rounded, shapes
+from lookaround_play.render.pixels.shapes import Size, from_elements, from_svg, svg_rect
 from lookaround_play.render.scene import Direction, Sprite
 
-_MOUTHS, _HEMS, _TRAITS = 6, 4, 4  # how many drawings there are of each
+_MOUTHS, _SKIRTS, _TRAITS = 6, 4, 4  # how many drawings there are of each
 _CHEWS_A_SECOND = 4
 _GAZE = 0.06  # how far pupils move, as a share of the ghost
 _DEGREES = {Direction.UP: 90, Direction.DOWN: -90}
 
 
-def figure(sprite: Sprite, size: int, clock: float) -> Surface:
+def sprite_picture(sprite: Sprite, size: int, clock: float) -> Surface:
     colour = palette.sprite_colour(sprite, clock)
-    hem = int(clock * 10) % _HEMS
+    skirt = int(clock * 10) % _SKIRTS
     match sprite.role:
         case "pacman":
-            gape = abs(math.cos(math.pi * clock * _CHEWS_A_SECOND))
-            return drawing(f"pacman-{round(gape * (_MOUTHS - 1))}", size, colour, sprite.facing)
+            opening = abs(math.cos(math.pi * clock * _CHEWS_A_SECOND))
+            return drawing(f"pacman-{round(opening * (_MOUTHS - 1))}", size, colour, sprite.facing)
         case "ghost":
-            return _ghost(size, colour, hem, sprite.variant % _TRAITS, sprite.facing)
+            return _ghost(size, colour, skirt, sprite.variant % _TRAITS, sprite.facing)
         case "scared" | "flashing":
-            return _scared(size, colour, hem)
+            return _scared(size, colour, skirt)
         case "capsule":
             return drawing("capsule", round(size * (1 + 0.1 * math.sin(6 * clock))), colour)
         case "dot" | "ball":
@@ -54,19 +54,19 @@ def block(size: Size, colour: int, roundness: float) -> Surface:
         '<stop offset="0.5" stop-color="#ffffff" stop-opacity="0"/></linearGradient>'
     )
     fills = (css(colour), "url(#light)")
-    layers = (rounded(size, roundness * min(size), f'fill="{fill}"') for fill in fills)
-    return shapes(size, light + "".join(layers))
+    layers = (svg_rect(size, roundness * min(size), f'fill="{fill}"') for fill in fills)
+    return from_elements(size, light + "".join(layers))
 
 
 @lru_cache(maxsize=8)
 def outline(size: Size, colour: int) -> Surface:
     line = max(min(size) / 20, 1)
     paint = f'fill="none" stroke="{css(colour)}" stroke-width="{line}"'
-    return shapes(size, rounded(size, line, paint, inset=line / 2))
+    return from_elements(size, svg_rect(size, line, paint, inset=line / 2))
 
 
 @lru_cache(maxsize=64)
-def rimmed(picture: Surface) -> Surface:
+def with_dark_edge(picture: Surface) -> Surface:
     """With a dark edge, to stand out on an overlay's bright colours."""
     rim = picture.width // 28 + 1
     shadow = picture.copy()
@@ -84,8 +84,8 @@ def _source(name: str) -> str:
 
 
 @lru_cache(maxsize=128)
-def _ghost(size: int, colour: int, hem: int, trait: int, facing: Direction) -> Surface:
-    picture = drawing(f"ghost-{hem}", size, colour).copy()
+def _ghost(size: int, colour: int, skirt: int, trait: int, facing: Direction) -> Surface:
+    picture = drawing(f"ghost-{skirt}", size, colour).copy()
     gaze = [round(step * _GAZE * size) for step in facing.offset]
     picture.blit(drawing("eyes", size, palette.WHITE))
     picture.blit(drawing("pupils", size, palette.PUPIL), gaze)
@@ -94,7 +94,7 @@ def _ghost(size: int, colour: int, hem: int, trait: int, facing: Direction) -> S
 
 
 @lru_cache(maxsize=16)
-def _scared(size: int, colour: int, hem: int) -> Surface:
-    picture = drawing(f"ghost-{hem}", size, colour).copy()
+def _scared(size: int, colour: int, skirt: int) -> Surface:
+    picture = drawing(f"ghost-{skirt}", size, colour).copy()
     picture.blit(drawing("fright", size, palette.scared_face(colour)))
     return picture

@@ -12,12 +12,12 @@ from lookaround_play.play.human.scores import ScoreTable
 from lookaround_play.render.controls import Control
 from lookaround_play.render.scene import Sprite
 
-Seat = Paddle | Player
+Controller = Paddle | Player
 
 
 class ArcadeMatch(ScoredMatch):
-    def __init__(self, seats: list[Seat], scores: ScoreTable | None, seed: int) -> None:
-        self.paddles = [seat for seat in seats if isinstance(seat, Paddle)]
+    def __init__(self, controllers: list[Controller], scores: ScoreTable | None, seed: int) -> None:
+        self.paddles = [controller for controller in controllers if isinstance(controller, Paddle)]
         self.rng = generator(seed, Stream.PLAY)
         self.animation = Animation()
         super().__init__(scores)
@@ -27,7 +27,7 @@ class ArcadeMatch(ScoredMatch):
 
     def advance(self, seconds: float) -> None:
         if not self.paddles and not self.started:
-            self.wake()
+            self.start_or_resume()
         super().advance(seconds)
         for paddle in self.paddles:
             paddle.advance(seconds)
@@ -39,15 +39,15 @@ class ArcadeMatch(ScoredMatch):
     def paddle_control(self, paddle: Paddle, shown: str, label: str, more: str) -> Control:
         def press(key: str) -> None:
             paddle.press(key)
-            self.wake()
+            self.start_or_resume()
 
         return Control(shown, label, {key: partial(press, key) for key in paddle.keys}, more)
 
-    def push(self, seat: Seat, state: State, paddle: int) -> float:
+    def push(self, controller: Controller, state: State, paddle: int) -> float:
         """`state` is as the seat sees it, and `paddle` the index of its position there."""
-        if isinstance(seat, Paddle):
-            return seat.push(state[paddle], state[paddle + 1])
-        return seat(state, self.rng.random())
+        if isinstance(controller, Paddle):
+            return controller.push(state[paddle], state[paddle + 1])
+        return controller(state, self.rng.random())
 
     def show_step(self, steps_a_second: float) -> None:
         self.animation.glide_to(self.sprites(), 1 / steps_a_second, elapsed=-self.until_step)
