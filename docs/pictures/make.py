@@ -20,13 +20,13 @@ from lookaround_play.course.lessons.lesson_state import LessonState
 from lookaround_play.course.lessons.progress import Bookmark
 from lookaround_play.play.launch import open_match
 from lookaround_play.play.menu.preview import preview
+from lookaround_play.render.controls import screen_keys
 from lookaround_play.render.pixels.frame import Painter
 from lookaround_play.render.pixels.gif import FRAMES_A_SECOND, to_image, write_gif
 from lookaround_play.run.request import Request
 from lookaround_play.terminal.canvas import Canvas
 from lookaround_play.terminal.frame import paint_frame
 from lookaround_play.terminal.lesson_frame import paint_lesson
-from lookaround_play.terminal.match_screen import screen_keys
 
 HERE = Path(__file__).parent
 

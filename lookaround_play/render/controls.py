@@ -15,3 +15,8 @@ class Control(NamedTuple):
     @property
     def meaning(self) -> str:
         return self.help or f"{self.label.capitalize()}."
+
+
+def screen_keys(leave: str) -> list[Control]:
+    """The keys that every screen lists last. `leave` is the label of q."""
+    return [Control("?", "help", {}), Control("q", leave, {})]

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lookaround_play.render.scene import Sprite, Tone
+from lookaround_play.render.scene import Reading, Sprite, Tone
 
 Colours = NDArray[np.uint32]
 
@@ -23,10 +23,11 @@ UNVISITED = 0x181B29
 WHITE = 0xFFFFFF
 PUPIL = 0x14206E
 YELLOW = 0xFFDD33
+DIM = 0x8E95B3
 
 TONES: dict[Tone, int] = {
     "plain": 0xD3D7E8,
-    "dim": 0x8E95B3,
+    "dim": DIM,
     "strong": WHITE,
     "good": 0x3FDCCB,
     "bad": 0xFF9440,
@@ -103,6 +104,10 @@ def heat_colours(heats: ArrayLike) -> Colours:
 
 def heat_colour(heat: float) -> int:
     return int(_HEAT[round((min(max(heat, -1), 1) + 1) * _HEAT_LEVELS)])
+
+
+def reading_colour(reading: Reading | None) -> int:
+    return heat_colour(reading.heat) if reading else UNVISITED
 
 
 @cache

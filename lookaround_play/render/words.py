@@ -1,6 +1,6 @@
 """Numbers as the screens write them."""
 
-from lookaround_play.render.layout import Axes
+from lookaround_play.render.panel_layout import Axes
 
 
 def number(value: float, decimals: int | None = None) -> str:

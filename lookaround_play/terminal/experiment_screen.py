@@ -10,11 +10,11 @@ from textual.timer import Timer
 
 from lookaround_play.play.menu.experiments import ExperimentMenu
 from lookaround_play.render import palette
-from lookaround_play.render.controls import Control
+from lookaround_play.render.controls import Control, screen_keys
 from lookaround_play.terminal.canvas import Canvas
 from lookaround_play.terminal.experiment_view import ExperimentView
 from lookaround_play.terminal.frame import paint_keys
-from lookaround_play.terminal.match_screen import HelpScreen, screen_keys
+from lookaround_play.terminal.match_screen import HelpScreen
 from lookaround_play.terminal.views import CanvasView
 
 _SETTLE = 0.25  # seconds; a held key races through the choices without running each

@@ -1,19 +1,14 @@
-"""The widget that runs a comparison and shows it growing. Whoever holds it chooses the settings."""
+"""The widget that runs a comparison and shows its results as they arrive."""
 
-import time
-
-from textual.message import Message
-
-from lookaround_play.experiments.comparison import Comparison
 from lookaround_play.experiments.experiment import Experiment
 from lookaround_play.play.match import LONGEST_FRAME
-from lookaround_play.play.watch.live_experiment import SECONDS, LiveExperiment
-from lookaround_play.terminal.canvas import Canvas
-from lookaround_play.terminal.panels import paint_column, paint_panel, wrap
+from lookaround_play.play.watch.live_experiment import LiveExperiment
+from lookaround_play.terminal.canvas import Canvas, wrap
+from lookaround_play.terminal.panels import paint_column, paint_panel
 from lookaround_play.terminal.views import CanvasView
 
 _FRAMES_A_SECOND = 12
-_GRID_WIDTH = 37  # holds its legend
+_GRID_WIDTH = 37  # wide enough for its legend
 _SIDE_BY_SIDE = 68
 _FEWEST_PICTURE_ROWS = 6
 
@@ -21,22 +16,14 @@ _FEWEST_PICTURE_ROWS = 6
 class ExperimentView(CanvasView):
     """The reward curves, the exploration grid and the verdict. It handles no keys."""
 
-    class Finished(Message):
-        def __init__(self, comparison: Comparison) -> None:
-            super().__init__()
-            self.comparison = comparison
-
-    def __init__(self, experiment: Experiment, seconds: float = SECONDS) -> None:
-        """`seconds` is how long the curves take to grow."""
+    def __init__(self, experiment: Experiment) -> None:
         super().__init__()
-        self._seconds = seconds
-        self.live = LiveExperiment(experiment, seconds)
-        self._last_tick = time.monotonic()
+        self.live = LiveExperiment(experiment)
 
     def show(self, experiment: Experiment) -> None:
         """Drop the experiment that is running, and begin this one."""
         self.live.close()
-        self.live = LiveExperiment(experiment, self._seconds)
+        self.live = LiveExperiment(experiment)
         self.redraw()
 
     def on_mount(self) -> None:
@@ -56,14 +43,10 @@ class ExperimentView(CanvasView):
         side = max(_GRID_WIDTH, 2 * canvas.width // 5)
         paint_panel(canvas.part(0, 0, canvas.width - side - 2, rows - gap), live.curves())
         paint_panel(canvas.part(canvas.width - side, 0, side, rows - gap), live.exploration())
-        paint_panel(canvas.part(0, rows, canvas.width, canvas.height - rows), findings)
+        paint_panel(canvas.rows(rows, canvas.height - rows), findings)
 
     def _tick(self) -> None:
-        before, self._last_tick = self._last_tick, time.monotonic()
-        live = self.live
-        if live.finished or not self.screen.is_active:
-            return
-        live.advance(min(self._last_tick - before, 2 * LONGEST_FRAME))
-        self.redraw()
-        if live.finished and live.comparison:
-            self.post_message(self.Finished(live.comparison))
+        seconds = self.elapsed()
+        if not self.live.finished and self.screen.is_active:
+            self.live.advance(min(seconds, 2 * LONGEST_FRAME))
+            self.redraw()

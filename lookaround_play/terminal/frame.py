@@ -7,69 +7,56 @@ from rich.cells import cell_len
 
 from lookaround_play.render import palette
 from lookaround_play.render.controls import Control
-from lookaround_play.render.layout import Item, banner_row, floating_panel, flow, players
+from lookaround_play.render.layout import (
+    banner_y,
+    floating_panel,
+    key_entries,
+    pack_rows,
+    side_panels,
+)
 from lookaround_play.render.scene import Line, Scene, TextPanel
 from lookaround_play.terminal.board import paint_board
 from lookaround_play.terminal.canvas import Canvas, line_width
-from lookaround_play.terminal.layout import Box, Layout, lay_out
-from lookaround_play.terminal.panels import paint_column, wrap
-
-MIN_WIDTH, MIN_HEIGHT = 36, 12
-
-
-def paint_keys(canvas: Canvas, controls: Sequence[Control]) -> int:
-    """Along the bottom. Returns the rows that they take."""
-    rows = key_rows(controls, canvas.width)[: max(canvas.height // 8, 2)]
-    keys = canvas.part(0, canvas.height - len(rows), canvas.width, len(rows))
-    keys.fill(palette.BAR)
-    for y, row in enumerate(rows):
-        keys.write_line(1, y, row)
-    return len(rows)
+from lookaround_play.terminal.geometry import Geometry
+from lookaround_play.terminal.layout import Box, Layout, fit_board, lay_out
+from lookaround_play.terminal.panels import paint_column
 
 
 def paint_frame(canvas: Canvas, scene: Scene, controls: Sequence[Control]) -> Layout:
     key_height = paint_keys(canvas, controls)
     paint_title_bar(canvas, scene.title, scene.status)
 
-    padding = int(canvas.height >= 30)
-    space = Box(0, 1 + padding, canvas.width, canvas.height - 1 - key_height - padding)
-    has_overlay = scene.overlay is not None
-    items: list[Item] = [] if floating_panel(scene) else list(scene.panels)
-    terse = any(isinstance(item, TextPanel) and item.terse for item in items[:1])
-    layout = lay_out(
-        scene.board, space, has_overlay=has_overlay, panels=has_overlay or bool(items), terse=terse
-    )
-    paint_board_area(canvas, scene, layout)
+    top = 2 if canvas.height >= 30 else 1
+    space = Box(0, top, canvas.width, canvas.height - top - key_height)
+    has_overlay, panels = scene.overlay is not None, side_panels(scene)
+    if has_overlay or panels:
+        terse = any(isinstance(panel, TextPanel) and panel.terse for panel in panels[:1])
+        layout = lay_out(scene.board, space, has_overlay, terse)
+    else:
+        layout = fit_board(scene.board, space, has_overlay=False)
+    paint_board_area(canvas.part(*layout.board), scene, layout.geometry)
 
-    if layout.below and items:
-        paint_column(canvas.part(*layout.below), [items.pop(0)])
+    if layout.below and panels:
+        paint_column(canvas.part(*layout.below), [panels.pop(0)])
     if layout.side:
-        paint_column(canvas.part(*layout.side), [scene.overlay, *items] if scene.overlay else items)
+        items = [scene.overlay, *panels] if scene.overlay else panels
+        paint_column(canvas.part(*layout.side), items)
     return layout
 
 
-def paint_board_area(canvas: Canvas, scene: Scene, layout: Layout) -> None:
-    """The board, and whatever lies over it."""
-    board = canvas.part(*layout.board)
-    paint_board(board, scene, layout.geometry)
+def paint_board_area(canvas: Canvas, scene: Scene, geometry: Geometry) -> None:
+    """The board, with the ribbon, the banner and the floating panel on top of it."""
+    paint_board(canvas, scene, geometry)
     if scene.ribbon:
-        _ribbon(board, scene.ribbon)
-    if card := floating_panel(scene):
-        _card(board, scene.banner, card)
+        _ribbon(canvas, scene.ribbon)
+    if panel := floating_panel(scene):
+        _floating_panel(canvas, scene.banner, panel)
     elif scene.banner:
-        _banner(board, scene, layout)
-
-
-def paint_too_small(canvas: Canvas) -> None:
-    note = f"Paused. Make this at least {MIN_WIDTH}x{MIN_HEIGHT}."
-    for y, line in enumerate(wrap([[(note, "strong")]], canvas.width)):
-        canvas.write_line(0, y, line)
+        _banner(canvas, scene, geometry)
 
 
 def paint_title_bar(canvas: Canvas, text: str, status: Line, bg: int = palette.BAR) -> None:
-    """Along the top."""
-    bar = canvas.part(0, 0, canvas.width, 1)
-    bar.fill(bg)
+    bar = canvas.box(0, 0, canvas.width, 1, bg)
     status_x = max(bar.width - line_width(status) - 1, 0)
     title = bar.part(0, 0, status_x - 1, 1)
     if title.write(1, 0, text, palette.YELLOW, bold=True) > title.width:
@@ -78,37 +65,50 @@ def paint_title_bar(canvas: Canvas, text: str, status: Line, bg: int = palette.B
 
 
 def key_rows(controls: Sequence[Control], width: int) -> list[Line]:
-    entries: list[Line] = [
-        [(key.shown, "reward"), (f" {key.label}  ", "plain")] for key in controls
-    ]
-    return flow(entries, width, line_width)
+    return pack_rows(key_entries(controls, spaces=2), width, line_width)
+
+
+def paint_keys(canvas: Canvas, controls: Sequence[Control]) -> int:
+    """List the keys along the bottom. Returns the number of rows used."""
+    return paint_bottom_bar(canvas, key_rows(controls, canvas.width)[: max(canvas.height // 8, 2)])
+
+
+def paint_bottom_bar(canvas: Canvas, rows: Sequence[Line]) -> int:
+    """Returns the number of rows used."""
+    bar = canvas.box(0, canvas.height - len(rows), canvas.width, len(rows), palette.BAR)
+    bar.write_lines(1, 0, rows)
+    return len(rows)
+
+
+def paint_button(canvas: Canvas, *, current: bool) -> int:
+    """Fill the background of an entry in a menu. Returns the colour for its text."""
+    canvas.fill(palette.YELLOW if current else palette.BAR)
+    return palette.BACKGROUND if current else palette.WHITE
+
+
+def _centred_box(board: Canvas, y: int, width: int, height: int, colour: int) -> Canvas:
+    width = min(width, board.width)
+    return board.box((board.width - width) // 2, y, width, height, colour)
 
 
 def _ribbon(board: Canvas, text: str) -> None:
-    lines = textwrap.wrap(text, max(board.width - 2, 1))  # which breaks a long path too
-    width = min(max(map(cell_len, lines)) + 2, board.width)
-    plate = board.part((board.width - width) // 2, 0, width, len(lines))
-    plate.fill(palette.TONES["alert"])
+    lines = textwrap.wrap(text, max(board.width - 2, 1))  # unlike our `wrap`, it breaks a long path
+    box = _centred_box(board, 0, max(map(cell_len, lines)) + 2, len(lines), palette.TONES["alert"])
     for y, line in enumerate(lines):
-        plate.write(1, y, line, palette.BACKGROUND, bold=True)
+        box.write(1, y, line, palette.BACKGROUND, bold=True)
 
 
-def _banner(board: Canvas, scene: Scene, layout: Layout) -> None:
-    text = f"  {scene.banner}  "
-    width = min(line_width([(text, "plain")]), board.width)
-    rows = [layout.geometry.centre(player.y) // 2 for player in players(scene)]
-    y = banner_row(rows, board.height, layout.geometry.sprite_size // 4 + 1)
-    plate = board.part((board.width - width) // 2, y, width, 1)
-    plate.fill(palette.YELLOW)
-    plate.write(0, 0, text if width < board.width else scene.banner, palette.BACKGROUND, bold=True)
+def _banner(board: Canvas, scene: Scene, geometry: Geometry) -> None:
+    y = banner_y(scene, geometry.text_row, board.height, geometry.sprite_size // 4 + 1)
+    box = _centred_box(board, y, line_width([(scene.banner, "plain")]) + 4, 1, palette.YELLOW)
+    box.write(2 if box.width < board.width else 0, 0, scene.banner, palette.BACKGROUND, bold=True)
 
 
-def _card(board: Canvas, headline: str, panel: TextPanel) -> None:
+def _floating_panel(board: Canvas, headline: str, panel: TextPanel) -> None:
     length = line_width([(headline, "plain")])
-    width = min(max(length, *map(line_width, panel.lines), 20) + 4, board.width)
+    width = max(length, *map(line_width, panel.lines), 20) + 4
     height = min(len(panel.lines) + 4, board.height)
-    card = board.part((board.width - width) // 2, (board.height - height) // 2, width, height)
-    card.fill(palette.BAR)
-    card.part(0, 0, width, 1).fill(palette.YELLOW)
-    card.write(max((width - length) // 2, 0), 0, headline, palette.BACKGROUND, bold=True)
-    paint_column(card.part(2, 2, width - 4, height - 2), [panel])
+    box = _centred_box(board, (board.height - height) // 2, width, height, palette.BAR)
+    box.rows(0, 1).fill(palette.YELLOW)
+    box.write(max((box.width - length) // 2, 0), 0, headline, palette.BACKGROUND, bold=True)
+    paint_column(box.part(2, 2, box.width - 4, height - 2), [panel])

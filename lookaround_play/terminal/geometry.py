@@ -9,11 +9,11 @@ _LARGEST_CELL = 40
 
 
 class Geometry(NamedTuple):
-    """Cells lie between grid lines that are `pitch` pixels apart and one pixel thick."""
+    """Cells lie between grid lines that are `cell_size` pixels apart and one pixel thick."""
 
     board: Board
     cell_size: float
-    inset: int = 0  # how far walls draw back from the grid lines, to give sprites more room
+    inset: int = 0  # pixels taken off each side of a wall, to give sprites more room
 
     @property
     def columns(self) -> int:
@@ -40,16 +40,20 @@ class Geometry(NamedTuple):
     def centre(self, index: float) -> int:
         return self.line(index + 0.5)
 
+    def text_row(self, index: float) -> int:
+        """The row of characters through the middle of this row of cells."""
+        return self.centre(index) // 2
+
     def position(self, pixel: float) -> float:
         return (pixel - self.inset) / self.cell_size - 0.5
 
 
-def geometries(board: Board, columns: int, rows: int, *, has_overlay: bool) -> Iterator[Geometry]:
-    """The ways to draw a board in this space, largest first. `marked` cells need all their room."""
-    if board.style == "court" and not has_overlay:  # nothing on it has to line up with a character
+def geometries(board: Board, columns: int, rows: int, has_overlay: bool) -> Iterator[Geometry]:
+    """The ways to draw a board in this space, largest first. An overlay allows no inset."""
+    if board.style == "court" and not has_overlay:  # any cell size will do
         for width in range(columns, 8, -1):
             if (geometry := Geometry(board, (width - 1) / board.width)).rows <= rows:
-                whole = int(geometry.cell_size)  # which makes every brick the same size
+                whole = int(geometry.cell_size)  # a whole size makes all bricks equal
                 yield Geometry(board, whole) if whole >= 0.8 * geometry.cell_size else geometry
         return
     for cell_size in range(_LARGEST_CELL, 0, -2):  # even, so that a cell has a middle pixel
@@ -61,6 +65,6 @@ def geometries(board: Board, columns: int, rows: int, *, has_overlay: bool) -> I
                 break
 
 
-def best_geometry(board: Board, columns: int, rows: int, *, has_overlay: bool) -> Geometry:
+def best_geometry(board: Board, columns: int, rows: int, has_overlay: bool) -> Geometry:
     """A board that is too big even at the smallest size is drawn at that size, and scrolls."""
-    return next(geometries(board, columns, rows, has_overlay=has_overlay), Geometry(board, 2, 1))
+    return next(geometries(board, columns, rows, has_overlay), Geometry(board, 2, 1))

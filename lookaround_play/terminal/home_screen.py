@@ -10,11 +10,11 @@ from lookaround_play.play.menu.choices import MenuLink, Row
 from lookaround_play.play.menu.home import MOTTO, Home
 from lookaround_play.render import palette
 from lookaround_play.terminal.board import paint_board
-from lookaround_play.terminal.canvas import Canvas
-from lookaround_play.terminal.frame import paint_keys
-from lookaround_play.terminal.layout import Box, lay_out
-from lookaround_play.terminal.match_screen import MatchScreen, screen_keys
-from lookaround_play.terminal.panels import paint_column, wrap
+from lookaround_play.terminal.canvas import Canvas, wrap
+from lookaround_play.terminal.frame import paint_button, paint_keys, paint_title_bar
+from lookaround_play.terminal.layout import Box, fit_board
+from lookaround_play.terminal.match_screen import MatchScreen
+from lookaround_play.terminal.panels import paint_column
 from lookaround_play.terminal.sprites import logo
 from lookaround_play.terminal.views import MatchView
 
@@ -37,8 +37,9 @@ EXTRA_SCREENS: list[ExtraScreen] = [
     ("Experiment", "Is it best to train where you will be tested? Find out.", _experiment),
     ("Lessons", "A course in short steps: read, predict, and see it run.", _lessons),
 ]
-"""The entries under Play: a label, a sentence, and what makes the screen."""
+"""The entries under Play: a label, a description, and a function that makes the screen."""
 
+_TITLE = "lookaround-play"
 _NARROW_MENU, _WIDE_MENU = 22, 30
 
 
@@ -46,7 +47,7 @@ class HomeView(MatchView):
     match: Home
 
     def __init__(self, home: Home) -> None:
-        super().__init__(home, screen_keys("quit"))
+        super().__init__(home, "quit")
         self._menu = Box(0, 0, 0, 0)
         self._entry_rows: dict[int, int] = {}
 
@@ -55,8 +56,7 @@ class HomeView(MatchView):
         bottom = canvas.height - paint_keys(canvas, self.controls)
         note = wrap([[home.note]], canvas.width - 2)
         bottom -= max(len(note), 1 if canvas.width >= 80 else 2)
-        for y, line in enumerate(note, bottom):
-            canvas.write_line(1, y, line)
+        canvas.write_lines(1, bottom, note)
         top, margin = _heading(canvas, roomy), 4 if roomy else 0
         width = _WIDE_MENU if roomy else _NARROW_MENU
         self._menu = Box(margin, top, width, bottom - top)
@@ -65,7 +65,7 @@ class HomeView(MatchView):
         if scene := home.preview_scene():
             left = margin + width + 1
             space = Box(left, top, canvas.width - left - margin, bottom - top)
-            layout = lay_out(scene.board, space, has_overlay=False, panels=False)
+            layout = fit_board(scene.board, space, has_overlay=False)
             paint_board(canvas.part(*layout.board), scene, layout.geometry)
 
     def on_click(self, event: events.Click) -> None:
@@ -85,13 +85,13 @@ class HomeView(MatchView):
     def _paint_menu(self, canvas: Canvas) -> None:
         home, entries = self.match, self.match.entries
         rows = sum(isinstance(entry, Row) for entry in entries)
-        # Where rows are short the gaps go first, and then the names.
+        # A row is a name, a value and a gap. A low screen drops the gap, and then the name.
         lines = min(max((canvas.height - len(entries) + rows) // rows, 1), 3)
         y, self._entry_rows = 0, {}
         for index, entry in enumerate(entries):
             current = index == home.cursor
             if isinstance(entry, Row) and lines > 1:
-                canvas.write(3, y, entry.name.upper(), palette.TONES["dim"])
+                canvas.write(3, y, entry.name.upper(), palette.DIM)
                 y += 1
             self._entry_rows[y] = index
             _paint_entry(canvas.part(1, y, canvas.width - 1, 1), entry, current)
@@ -114,23 +114,19 @@ class HomeScreen(MatchScreen):
 
 
 def _heading(canvas: Canvas, roomy: bool) -> int:
-    """Returns the first row below it."""
+    """Paint the logo, or a title bar on a small screen. Returns the first row below it."""
     if roomy:
         pixels = logo()
         canvas.part(5, 1, canvas.width - 5, len(pixels)).paint(pixels)
-        canvas.write(pixels.shape[1] + 8, len(pixels) // 2, MOTTO, palette.TONES["dim"])
+        canvas.write(pixels.shape[1] + 8, len(pixels) // 2, MOTTO, palette.DIM)
         return len(pixels) // 2 + 3
-    bar = canvas.part(0, 0, canvas.width, 1)
-    bar.fill(palette.BAR)
-    end = bar.write(1, 0, "lookaround-play", palette.YELLOW, bold=True)
-    if end + len(MOTTO) + 3 <= bar.width:
-        bar.write(bar.width - len(MOTTO) - 1, 0, MOTTO, palette.TONES["dim"])
+    motto_fits = len(_TITLE) + len(MOTTO) + 4 <= canvas.width
+    paint_title_bar(canvas, _TITLE, [(MOTTO, "dim")] if motto_fits else [])
     return 2
 
 
 def _paint_entry(line: Canvas, entry: Row | MenuLink, current: bool) -> None:
-    fg = palette.BACKGROUND if current else palette.WHITE
-    line.fill(palette.YELLOW if current else palette.BAR)
+    fg = paint_button(line, current=current)
     if isinstance(entry, MenuLink):
         line.write(0, 0, f"{'▶' if current else ' '} {entry.label}", fg, bold=True)
         return

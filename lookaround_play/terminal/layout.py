@@ -1,4 +1,4 @@
-"""Share a screen between a scene's board and its panels."""
+"""Divide the screen between a scene's board and its panels. Lengths are in characters."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -6,11 +6,10 @@ from typing import NamedTuple
 from lookaround_play.render.scene import Board
 from lookaround_play.terminal.geometry import Geometry, best_geometry, geometries
 
-_SIDE = 37  # columns that hold the update's equation unbroken
-_NARROW_SIDE = 22
-_BELOW = 5  # rows that hold it
-_TERSE_COLUMNS, _TERSE_ROWS = 54, 2  # or its terse form
+SIDE, NARROW_SIDE = 37, 22  # widths of the panels; the update's equation needs the first
 _WIDEST_SIDE = 76
+_BELOW = 5  # rows that the equation needs
+_TERSE_COLUMNS, _TERSE_ROWS = 54, 2  # what its terse form needs
 
 
 class Box(NamedTuple):
@@ -28,48 +27,44 @@ class Layout(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def lay_out(
-    board: Board, space: Box, *, has_overlay: bool, panels: bool, terse: bool = False
-) -> Layout:
-    """With `terse`, the first panel has a form that takes two rows."""
-    if not panels or space.width < _SIDE + 15:
-        geometry = best_geometry(board, space.width, space.height, has_overlay=has_overlay)
-        return Layout(geometry, _centred(geometry, space))
+def fit_board(board: Board, space: Box, has_overlay: bool) -> Layout:
+    """A board with no panels, as large as possible, in the middle of the space."""
+    geometry = best_geometry(board, space.width, space.height, has_overlay)
+    return Layout(geometry, _centred(geometry, space))
 
-    side = max(_SIDE, space.width // 4)
-    for geometry in geometries(
-        board, space.width - _NARROW_SIDE - 1, space.height, has_overlay=has_overlay
-    ):
-        columns, rows = geometry.columns + 1, geometry.rows
-        beside = space.width - columns >= side
-        # Panels give way this far only to keep numbers in the cells, or the whole maze in view.
-        squeezed = (
-            terse and columns > _TERSE_COLUMNS and geometry.cell_size <= (6 if has_overlay else 2)
-        )
-        below = _BELOW + 2 if beside else _TERSE_ROWS if squeezed else _BELOW
-        if space.width < 100 and space.height - rows >= below and columns > _SIDE:
+
+@lru_cache(maxsize=16)
+def lay_out(board: Board, space: Box, has_overlay: bool, terse: bool) -> Layout:
+    """A board with panels. `terse` says that the first panel has a two-row form."""
+    x, y, width, height = space
+    if width < SIDE + 15:
+        return fit_board(board, space, has_overlay)
+
+    side = max(SIDE, width // 4)
+    for geometry in geometries(board, width - NARROW_SIDE - 1, height, has_overlay):
+        columns, rows = geometry.columns, geometry.rows
+        side_fits = width - columns > side
+        # Use the terse form only if a smaller board would lose its numbers, or have to scroll.
+        cannot_shrink = geometry.cell_size <= (6 if has_overlay else 2)
+        use_terse = terse and columns >= _TERSE_COLUMNS and cannot_shrink
+        below = _BELOW + 2 if side_fits else _TERSE_ROWS if use_terse else _BELOW
+        if width < 100 and height - rows >= below and columns >= SIDE:
             return Layout(
                 geometry,
-                Box(space.x, space.y, columns - 1, rows),
-                Box(space.x + columns, space.y, space.width - columns, space.height),
-                Box(space.x, space.y + rows, columns - 1, space.height - rows),
+                board=Box(x, y, columns, rows),
+                side=Box(x + columns + 1, y, width - columns - 1, height),
+                below=Box(x, y + rows, columns, height - rows),
             )
-        if beside:
+        if side_fits:
             break
     else:
-        geometry = best_geometry(
-            board, space.width - side - 1, space.height, has_overlay=has_overlay
-        )
+        geometry = best_geometry(board, width - side - 1, height, has_overlay)
 
-    spare = space.width - geometry.columns - side
+    spare = width - geometry.columns - side
     margin = min(max(spare // 4, 1), 2)
     side = max(min(side + spare - 3 * margin + 2 * (margin == 1), _WIDEST_SIDE), side)
-    left = space._replace(width=space.width - side - 2 * margin + 1)
-    return Layout(
-        geometry,
-        _centred(geometry, left),
-        Box(left.x + left.width + margin, space.y, side, space.height),
-    )
+    left = space._replace(width=width - side - 2 * margin + 1)
+    return Layout(geometry, _centred(geometry, left), Box(x + left.width + margin, y, side, height))
 
 
 def _centred(geometry: Geometry, space: Box) -> Box:

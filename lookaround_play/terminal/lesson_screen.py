@@ -1,4 +1,4 @@
-"""The course's list of lessons, and the screen on which one is taken."""
+"""The screen that lists a course's lessons, and the screen of one lesson."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,10 +9,10 @@ from lookaround_play.course.lessons.contents import Contents
 from lookaround_play.course.lessons.lesson_state import LessonState
 from lookaround_play.render import palette
 from lookaround_play.terminal.canvas import Canvas, line_width
-from lookaround_play.terminal.frame import paint_keys, paint_title_bar
+from lookaround_play.terminal.frame import paint_button, paint_keys, paint_title_bar
 from lookaround_play.terminal.lesson_frame import paint_lesson
 from lookaround_play.terminal.lesson_layout import wrap_page
-from lookaround_play.terminal.match_screen import MatchScreen, screen_keys
+from lookaround_play.terminal.match_screen import MatchScreen
 from lookaround_play.terminal.views import MatchView
 
 _SCROLL = 8  # rows
@@ -23,27 +23,26 @@ _SUMMARY_ROWS = 6
 class LessonView(MatchView):
     match: LessonState
 
-    def __init__(self, lesson_state: LessonState) -> None:
-        super().__init__(lesson_state, screen_keys("list"))
+    def __init__(self, state: LessonState) -> None:
+        super().__init__(state, "list")
         self.hidden_rows = self._scroll = 0
         self._page: object = None
 
     def paint(self, canvas: Canvas) -> None:
-        lesson_state = self.match
-        if self._page != (
-            page := (lesson_state.index, lesson_state.picked, lesson_state.showing_code)
-        ):
+        state = self.match
+        page = state.index, state.picked, state.showing_code
+        if page != self._page:
             self._page, self._scroll = page, 0
         self.hidden_rows, self._layout = paint_lesson(
-            canvas, lesson_state, self._listed, self._scroll
+            canvas, state, self._screen_keys, self._scroll
         )
 
     def on_key(self, event: events.Key) -> None:
-        """A presenter's clicker sends the page keys: they scroll while they can, and then turn."""
-        if way := {"pagedown": 1, "pageup": -1}.get(event.key, 0):
+        """The page keys scroll, then change the step, so that a presentation remote is enough."""
+        if direction := {"pagedown": 1, "pageup": -1}.get(event.key, 0):
             event.prevent_default()
-            if not self._scroll_by(way * min(_SCROLL, self.size.height // 4)):
-                self.match.turn(way)
+            if not self._scroll_by(direction * min(_SCROLL, self.size.height // 4)):
+                self.match.turn(direction)
         elif event.key == "escape" and self.match.showing_code:
             event.prevent_default()
             event.stop()
@@ -66,15 +65,15 @@ class LessonView(MatchView):
 
 
 class LessonScreen(MatchScreen):
-    def __init__(self, lesson_state: LessonState) -> None:
-        super().__init__(lesson_state, view=LessonView(lesson_state))
+    def __init__(self, state: LessonState) -> None:
+        super().__init__(state, view=LessonView(state))
 
 
 class ContentsView(MatchView):
     match: Contents
 
     def __init__(self, contents: Contents, leave: str) -> None:
-        super().__init__(contents, screen_keys(leave))
+        super().__init__(contents, leave)
         self._entry_rows: dict[int, int] = {}
 
     def paint(self, canvas: Canvas) -> None:
@@ -83,17 +82,16 @@ class ContentsView(MatchView):
         bottom = canvas.height - paint_keys(canvas, self.controls)
         width, count = min(canvas.width - 2, _WIDEST_LIST), len(contents.entries)
         room = max(bottom - 3 - _SUMMARY_ROWS, 3)
-        cell_size = 2 if room >= 2 * count else 1
-        top = 2 + max(room - cell_size * count, 0) // 3
+        spacing = 2 if room >= 2 * count else 1
+        top = 2 + max(room - spacing * count, 0) // 3
         page = canvas.part((canvas.width - width) // 2, 0, width, bottom)
 
         first = min(max(contents.cursor - room // 2, 0), max(count - room, 0))
         listed = range(first, min(first + room, count))
-        self._entry_rows = {top + cell_size * (index - first): index for index in listed}
+        self._entry_rows = {top + spacing * (index - first): index for index in listed}
         for y, index in self._entry_rows.items():
-            self._paint_entry(page.part(0, y, width, 1), index)
-        for y, line in enumerate(wrap_page(contents.blurb(), width - 4), max(self._entry_rows) + 2):
-            page.write_line(2, y, line)
+            self._paint_entry(page.rows(y, 1), index)
+        page.write_lines(2, max(self._entry_rows) + 2, wrap_page(contents.blurb(), width - 4))
 
     def on_click(self, event: events.Click) -> None:
         if event.y in self._entry_rows:
@@ -101,15 +99,12 @@ class ContentsView(MatchView):
 
     def tick(self) -> None:
         super().tick()
-        if lesson_state := self.match.take_opened():
-            self.app.push_screen(
-                LessonScreen(lesson_state), lambda _: self.match.come_back(lesson_state)
-            )
+        if state := self.match.take_opened():
+            self.app.push_screen(LessonScreen(state), lambda _: self.match.come_back(state))
 
     def _paint_entry(self, line: Canvas, index: int) -> None:
         entry, current = self.match.entries[index], index == self.match.cursor
-        line.fill(palette.YELLOW if current else palette.BAR)
-        fg = palette.BACKGROUND if current else palette.WHITE
+        fg = paint_button(line, current=current)
         state, tone = entry.state
         state = f"{entry.length}  {state:>11}"
         x = line.width - line_width([(state, tone)]) - 1
@@ -122,7 +117,7 @@ class CourseScreen(MatchScreen):
     def __init__(
         self, folders: Sequence[Path], lesson: int | None = None, leave: str = "quit"
     ) -> None:
-        """With `lesson`, that one opens at once."""
+        """If `lesson` is given, the lesson with that index opens at once."""
         contents = Contents(folders)
         if lesson is not None:
             contents.open(lesson)

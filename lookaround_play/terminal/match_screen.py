@@ -17,10 +17,6 @@ from lookaround_play.render.controls import Control
 from lookaround_play.terminal.views import MatchView
 
 
-def screen_keys(leave: str) -> list[Control]:
-    return [Control("?", "help", {}), Control("q", leave, {})]
-
-
 class MatchScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("question_mark", "help"),
@@ -28,9 +24,9 @@ class MatchScreen(Screen[None]):
     ]
 
     def __init__(self, match: Match, *, leave: str = "quit", view: MatchView | None = None) -> None:
-        """`leave` is what the list of keys says that q does."""
+        """`leave` is the label of q. A `view` replaces the usual one, and has its own label."""
         super().__init__()
-        self.view = MatchView(match, screen_keys(leave)) if view is None else view
+        self.view = MatchView(match, leave) if view is None else view
 
     def compose(self) -> ComposeResult:
         yield self.view

@@ -6,14 +6,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lookaround_play.render import layout, palette
-from lookaround_play.render.layout import UNVISITED_GLYPH, Item, SizeHint
+from lookaround_play.render import palette, panel_layout
+from lookaround_play.render.panel_layout import Item, PanelLayout
 from lookaround_play.render.scene import (
     BarsPanel,
     CurvePanel,
     GridPanel,
     HeatPanel,
-    Line,
     Overlay,
     Reading,
     TextPanel,
@@ -21,121 +20,104 @@ from lookaround_play.render.scene import (
 from lookaround_play.terminal.canvas import Canvas, line_width
 from lookaround_play.terminal.plot import plot
 
-_NARROW = 34
-# What a title that is too long gives up: an aside, a last clause, the words before its figure.
+_NARROW = 34  # columns
+# To shorten a title, remove in turn: text in brackets, text after a comma, words before a number.
 _SHORTENINGS = ((r" \(.*\)$", ""), (r", .*", ""), (r" .*(: [−\d])", r"\1"))
 
 
+def _grid_heights(panel: GridPanel, width: int) -> tuple[int, int]:
+    rows = math.ceil(len(panel.squares) / max(width, 1) / 2)
+    return 2, min(4 * rows if rows < 4 else rows, 14) + 1
+
+
+_LAYOUT = PanelLayout(
+    measure=line_width,
+    line_height=1,
+    measure_small=line_width,
+    small_line_height=1,
+    gap=1,
+    overhead=1,
+    curve_heights=(4, 24),
+    heat_map_heights=(7, 16),
+    grid_heights=_grid_heights,
+)
+
+
 def paint_column(canvas: Canvas, items: Sequence[Item]) -> None:
-    """Stack the panels that fit, and share out the rows that are left."""
-    bodies = (_heights(item, canvas.width) for item in items)
-    titled = [
-        SizeHint(minimum + 1, preferred + 1, stretches) for minimum, preferred, stretches in bodies
-    ]
-    hints = layout.hints_that_fit(titled, canvas.height)
+    """Stack the panels that fit, and divide the spare rows among them."""
+    wanted = [_LAYOUT.size_hint(item, canvas.width) for item in items]
+    hints = panel_layout.hints_that_fit(wanted, canvas.height)
     gap = int(canvas.height - sum(hint.minimum for hint in hints) >= 3 * len(hints))
-    heights = layout.allocate_heights(hints, canvas.height - gap * (len(hints) - 1))
+    heights = panel_layout.allocate_heights(hints, canvas.height - gap * (len(hints) - 1))
 
     y = 0
     for item, height in zip(items, heights, strict=False):
-        area = canvas.part(0, y, canvas.width, height)
-        if area.height < height and isinstance(item, TextPanel):  # text needs its title's row more
-            squeezed = item.terse and area.height < height - 1
-            _paint(area, TextPanel("", item.terse) if squeezed else item)
+        area = canvas.rows(y, height)
+        if area.height < height and isinstance(item, TextPanel):  # too low: leave out the title
+            use_terse = item.terse and area.height < height - 1
+            _paint_body(area, TextPanel("", item.terse) if use_terse else item)
         else:
             paint_panel(area, item)
         y += height + gap
 
 
 def paint_panel(canvas: Canvas, item: Item) -> None:
-    """One panel under its title, filling the canvas."""
-    end = _title(canvas, item.title, alert=isinstance(item, TextPanel) and item.alert)
-    if isinstance(item, GridPanel) and canvas.height < 6:  # its key moves up, if there is room
+    """Fill the canvas with one panel and its title."""
+    end, body = _title(canvas, item), canvas.rows(1, canvas.height - 1)
+    if isinstance(item, GridPanel) and canvas.height < 6:  # save a row: legend beside the title
         length = sum(len(label) + 3 for label, _ in item.legend)
         if end + length <= canvas.width:
-            key = canvas.part(canvas.width - length, 0, length, 1)
-            key.fill(palette.BACKGROUND)
-            _key(key.part(1, 0, length, 1), item, gap=1)
-            _squares(canvas.part(0, 1, canvas.width, canvas.height - 1), item)
+            legend = canvas.box(canvas.width - length, 0, length, 1, palette.BACKGROUND)
+            _grid_legend(legend, 1, 0, item, gap=1)
+            _squares(body, item)
             return
-    if canvas.height > 1:
-        _paint(canvas.part(0, 1, canvas.width, canvas.height - 1), item)
+    if body.height:
+        _paint_body(body, item)
 
 
 def minimum_rows(items: Sequence[Item], width: int) -> int:
-    """What `paint_column` needs in order to drop none of them."""
-    return sum(_heights(item, width).minimum + 1 for item in items)
+    """The height that `paint_column` needs to show all of these."""
+    return sum(_LAYOUT.size_hint(item, width).minimum for item in items)
 
 
-def wrap(lines: Sequence[Line], width: int) -> list[Line]:
-    return layout.wrap(lines, width, line_width)
-
-
-def _heights(item: Item, width: int) -> SizeHint:
-    match item:
-        case TextPanel():
-            minimum = max(len(wrap(item.lines, width)), item.height)
-            return SizeHint(minimum, minimum + len(wrap(item.more, width)) + bool(item.more))
-        case Overlay():
-            short, fuller = (len(lines) + 1 + bool(item.here) for lines in _captions(item, width))
-            return SizeHint(short, max(short, fuller))
-        case CurvePanel():
-            return SizeHint(4, 24, stretches=True)
-        case GridPanel():
-            rows = math.ceil(len(item.squares) / max(width, 1) / 2)
-            return SizeHint(2, min(4 * rows if rows < 4 else rows, 14) + 1, stretches=True)
-        case BarsPanel():
-            return SizeHint(len(item.bars), len(item.bars))
-        case HeatPanel():
-            return SizeHint(7, 16, stretches=True)
-
-
-def _title(canvas: Canvas, title: str, *, alert: bool) -> int:
-    """Returns the column after it."""
-    for surplus, replacement in _SHORTENINGS:
+def _title(canvas: Canvas, item: Item) -> int:
+    """Returns the column after the title."""
+    title = item.title
+    for pattern, replacement in _SHORTENINGS:
         if len(title) > canvas.width:
-            title = re.sub(surplus, replacement, title)
-    end = canvas.write(0, 0, title, palette.TONES["alert" if alert else "strong"], bold=True)
+            title = re.sub(pattern, replacement, title)
+    end = canvas.write(0, 0, title, palette.TONES[panel_layout.title_tone(item)], bold=True)
     if end > canvas.width:
-        canvas.write(canvas.width - 1, 0, "…", palette.TONES["dim"])
+        canvas.write(canvas.width - 1, 0, "…", palette.DIM)
     canvas.write(end + 1, 0, "─" * canvas.width, palette.RULE)
     return end
 
 
-def _paint(canvas: Canvas, item: Item) -> None:
+def _paint_body(canvas: Canvas, item: Item) -> None:
     match item:
         case TextPanel():
-            lines = wrap(item.lines, canvas.width)
-            more = [*[[]] * max(item.height - len(lines), 0), [], *wrap(item.more, canvas.width)]
-            _text(canvas, lines + more if len(lines + more) <= canvas.height else lines)
+            lines, more, y = _LAYOUT.text(item, canvas.width, canvas.height)
+            canvas.write_lines(0, 0, lines)
+            canvas.write_lines(0, y, more)
         case Overlay():
             _legend(canvas, item)
         case CurvePanel():
             plot(canvas, item.series, item.x_label)
         case GridPanel():
-            _grid(canvas, item)
+            rows = _squares(canvas.rows(0, canvas.height - 1), item)
+            _grid_legend(canvas, 0, rows, item, gap=2)
         case BarsPanel():
             _bars(canvas, item)
         case HeatPanel():
             _heat_map(canvas, item)
 
 
-def _text(canvas: Canvas, lines: Sequence[Line]) -> None:
-    for y, line in enumerate(lines):
-        canvas.write_line(0, y, line)
-
-
-def _captions(overlay: Overlay, width: int) -> list[list[Line]]:
-    return [wrap(caption, width) for caption in layout.captions(overlay)]
-
-
 def _legend(canvas: Canvas, overlay: Overlay) -> None:
-    y = canvas.height - 1 - bool(overlay.here)
-    short, fuller = _captions(overlay, canvas.width)
-    _text(canvas.part(0, 0, canvas.width, y), fuller if len(fuller) <= y else short)
-    end = _scale(canvas, y, overlay.scale)
-    if end + 13 <= canvas.width and any(mark.whole is None for mark in overlay.marks.values()):
-        canvas.write_line(end + 2, y, [(f"{UNVISITED_GLYPH} unvisited", "dim")])
+    caption, y = _LAYOUT.legend(overlay, canvas.width, canvas.height)
+    canvas.rows(0, y).write_lines(0, 0, caption)
+    x, note = _colour_scale(canvas, y, *overlay.scale) + 2, panel_layout.unvisited_note(overlay)
+    if x + len(note) <= canvas.width:
+        canvas.write(x, y, note, palette.DIM)
     here = list(overlay.here)
     if here and canvas.width < _NARROW:
         here[0] = ("Here ", here[0][1])
@@ -144,62 +126,56 @@ def _legend(canvas: Canvas, overlay: Overlay) -> None:
     canvas.write_line(0, y + 1, here)
 
 
-def _scale(canvas: Canvas, y: int, ends: tuple[Reading, Reading]) -> int:
-    low, high = ends
-    x = canvas.write(0, y, f"{low.text} ", palette.TONES["dim"])
+def _colour_scale(canvas: Canvas, y: int, low: Reading, high: Reading) -> int:
+    """Returns the column after it."""
+    x = canvas.write(0, y, f"{low.text} ", palette.DIM)
     ramp = canvas.part(x, y, min(max(canvas.width // 3, 8), 24), 1)
     ramp.bg[:] = palette.heat_colours(np.linspace(low.heat, high.heat, ramp.width))
-    return canvas.write(x + ramp.width, y, f" {high.text}", palette.TONES["dim"])
-
-
-def _grid(canvas: Canvas, panel: GridPanel) -> None:
-    rows = _squares(canvas.part(0, 0, canvas.width, canvas.height - 1), panel)
-    _key(canvas.part(0, rows, canvas.width, 1), panel, gap=2)
+    return canvas.write(x + ramp.width, y, f" {high.text}", palette.DIM)
 
 
 def _squares(area: Canvas, panel: GridPanel) -> int:
-    """Returns the rows that they take."""
+    """Returns the number of rows used."""
     if not (len(panel.squares) and area.width and area.height):
-        return int(area.height)
-    squares, size = layout.grid_squares(
+        return area.height
+    squares, size = panel_layout.grid_squares(
         panel, area.width, 2 * area.height, largest=6, background=palette.BACKGROUND
     )
     area.paint(squares.repeat(size, axis=0).repeat(size, axis=1))
     lines = math.ceil(len(panel.squares) / squares.shape[1])
-    return min(math.ceil(lines * size / 2), int(area.height))
+    return min(math.ceil(lines * size / 2), area.height)
 
 
-def _key(row: Canvas, panel: GridPanel, gap: int) -> None:
-    x = 0
-    for (label, _), colour in zip(panel.legend, layout.legend_colours(panel), strict=True):
-        x = row.write(x, 0, "■ ", colour)
-        x = row.write(x, 0, label, palette.TONES["dim"]) + gap
+def _grid_legend(canvas: Canvas, x: int, y: int, panel: GridPanel, gap: int) -> None:
+    for label, colour in panel_layout.grid_legend(panel):
+        x = canvas.write(x, y, "■ ", colour)
+        x = canvas.write(x, y, label, palette.DIM) + gap
 
 
 def _bars(canvas: Canvas, panel: BarsPanel) -> None:
-    values = max([5, *(len(reading.text) for reading in panel.bars.values())])
-    names = min(max(map(len, panel.bars), default=0), max(canvas.width - values - 4, 0))
-    left = names + values + 2
+    value_width = max([5, *(len(reading.text) for reading in panel.bars.values())])
+    name_width = min(max(map(len, panel.bars), default=0), max(canvas.width - value_width - 4, 0))
+    left = name_width + value_width + 2
     for y, (name, reading) in enumerate(panel.bars.items()):
-        canvas.write(0, y, name[:names], palette.TONES["plain"])
+        canvas.write(0, y, name[:name_width], palette.TONES["plain"])
         canvas.write(left - 1 - len(reading.text), y, reading.text, palette.WHITE)
-        bar = "▆" * round(min(abs(reading.heat), 1) * (canvas.width - left))
-        canvas.write(left, y, bar, palette.TONES["good" if reading.heat >= 0 else "bad"])
+        length, colour = panel_layout.bar_shape(reading, canvas.width - left)
+        canvas.write(left, y, "▆" * length, colour)
 
 
 def _heat_map(canvas: Canvas, panel: HeatPanel) -> None:
-    picture = canvas.part(0, 0, canvas.width, canvas.height - 2)
-    rows = np.arange(2 * picture.height) * panel.heats.shape[0] // (2 * picture.height or 1)
-    columns = np.arange(picture.width) * panel.heats.shape[1] // picture.width
-    picture.paint(palette.heat_colours(panel.heats[np.ix_(rows, columns)]))
-    if not picture.height:
+    area = canvas.rows(0, canvas.height - 2)
+    width, height = area.width, area.height
+    if not height:
         return
-    lattice = picture.width // 4, picture.height if picture.height < 7 else picture.height // 2
-    for across, down, arrow in layout.heat_map_arrows(panel, *lattice):
-        picture.label(int(across * picture.width), int(down * picture.height), arrow)
-    for y, text in zip((0, picture.height - 1), panel.corners, strict=True):
-        corner = picture.part(max(picture.width - len(text), 0) if y else 0, y, len(text), 1)
-        corner.fill(palette.BAR)
+    rows = np.arange(2 * height) * panel.heats.shape[0] // (2 * height)
+    columns = np.arange(width) * panel.heats.shape[1] // width
+    area.paint(palette.heat_colours(panel.heats[np.ix_(rows, columns)]))
+    arrow_rows = height if height < 7 else height // 2
+    for x, y, arrow in panel_layout.heat_map_arrows(panel, width // 4, arrow_rows):
+        area.label(int(x * width), int(y * height), arrow)
+    for row, text in zip((0, height - 1), panel.corners, strict=True):
+        corner = area.box(max(width - len(text), 0) if row else 0, row, len(text), 1, palette.BAR)
         corner.write(0, 0, text, palette.WHITE)
-    canvas.write(0, canvas.height - 2, panel.caption, palette.TONES["dim"])
-    _scale(canvas, canvas.height - 1, panel.scale)
+    canvas.write(0, height, panel.caption, palette.DIM)
+    _colour_scale(canvas, height + 1, *panel.scale)

@@ -1,4 +1,4 @@
-"""Line plots in Braille dots, for panels and for plain output alike."""
+"""Line plots in Braille dots, for panels and for printed output."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lookaround_play.render import palette
-from lookaround_play.render.layout import NO_RESULTS, Axes
+from lookaround_play.render.panel_layout import NO_RESULTS, Axes
 from lookaround_play.render.scene import Series
 from lookaround_play.render.words import axis_labels
 from lookaround_play.terminal.canvas import Canvas
@@ -15,14 +15,13 @@ from lookaround_play.terminal.canvas import Canvas
 _BRAILLE = 0x2800
 _DOT_BITS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]])
 _LABEL_WIDTH = 5
-_ROWS_FOR_AXIS = 6  # a lower plot writes its last x inside itself, if the curve leaves room
+_ROWS_FOR_AXIS = 6  # a lower plot has no x axis, and writes its last x in an empty corner
 
 
 def plot(canvas: Canvas, series: Sequence[Series], x_label: str) -> None:
-    dim = palette.TONES["dim"]
     series = [line for line in series if len(line.x)]
     if not series:
-        canvas.write(0, canvas.height // 2, NO_RESULTS, dim)
+        canvas.write(0, canvas.height // 2, NO_RESULTS, palette.DIM)
         return
     axes = Axes.around(series)
     labels, end = axis_labels(axes, x_label)
@@ -35,9 +34,9 @@ def plot(canvas: Canvas, series: Sequence[Series], x_label: str) -> None:
     rows = (0, area.height // 2 if area.height >= 7 else None, area.height - 1)
     for label_row, label in zip(rows, labels, strict=True):
         if label_row is not None:
-            canvas.write(margin - 1 - len(label), label_row, label, dim)
+            canvas.write(margin - 1 - len(label), label_row, label, palette.DIM)
     if has_axis:
-        canvas.write(margin, area.height, "0", dim)
+        canvas.write(margin, area.height, "0", palette.DIM)
 
     for line in series:
         x, y = axes.normalise(line)
@@ -45,27 +44,27 @@ def plot(canvas: Canvas, series: Sequence[Series], x_label: str) -> None:
         paint_dots(area, fine, np.interp(fine, x, y), palette.TONES[line.tone])
     _name_lines(area, axes, series)
     if has_axis or not _dotted(area)[-1, -len(end) :].any():
-        canvas.write(canvas.width - len(end), canvas.height - 1, end, dim)
+        canvas.write(canvas.width - len(end), canvas.height - 1, end, palette.DIM)
 
 
 def _name_lines(area: Canvas, axes: Axes, series: Sequence[Series]) -> None:
-    """A name sits under its line's end, so that lines are told apart without colour too."""
+    """Write each name under its line's end, so that readers need not rely on colour."""
     free = list(range(area.height))
     for line in sorted(series, key=lambda line: -line.y[-1]):
-        across, down = (float(shares[-1]) for shares in axes.normalise(line))
+        across, down = (float(values[-1]) for values in axes.normalise(line))
         row = round(down * (4 * area.height - 1)) // 4
         if line.label and free:
-            # A level, such as an optimum, is named on itself and in the middle, out of the way.
-            level = len(line.y) == 2 and line.y[0] == line.y[1]
-            wanted = row if level else row + 1 if row < area.height - 1 else row - 1
+            # A flat line, such as the optimum, has its name on its middle, away from the others.
+            flat = len(line.y) == 2 and line.y[0] == line.y[1]
+            wanted = row if flat else row + 1 if row < area.height - 1 else row - 1
             row = min(free, key=lambda free_row: (abs(free_row - wanted), -free_row))
             free.remove(row)
-            x = max(round(across * area.width) - len(line.label), 0) // (2 if level else 1)
+            x = max(round(across * area.width) - len(line.label), 0) // (2 if flat else 1)
             area.write(x, row, line.label, palette.TONES[line.tone])
 
 
 def paint_dots(area: Canvas, x: NDArray[Any], y: NDArray[Any], colour: int) -> None:
-    """Add Braille dots to any that are there, at points that run from 0 to 1, y downward."""
+    """Add Braille dots to the area. `x` and `y` run from 0 to 1, from the top left."""
     column = np.rint(x * (2 * area.width - 1)).astype(int)
     row = np.rint(y * (4 * area.height - 1)).astype(int)
     bits = np.zeros((area.height, area.width), np.uint32)

@@ -1,4 +1,4 @@
-"""The pixel art of `assets/sprites.toml`, at the size and heading that a scene needs."""
+"""The pixel art of `assets/sprites.toml`, at the size and direction that a scene needs."""
 
 import tomllib
 from functools import cache
@@ -19,12 +19,12 @@ Picture = tuple[Colours, NDArray[np.bool_]]
 
 
 def sprite_picture(sprite: Sprite, room: int, clock: float) -> Picture:
-    """A picture of a sprite, for a place where PacMan could be `room` pixels wide."""
+    """`room` is the width in pixels that PacMan would have. Dots and capsules are smaller."""
     colour = palette.sprite_colour(sprite, clock)
     match sprite.role:
         case "pacman":
             mouth = "shut" if clock * _CHEWS_A_SECOND % 1 > 0.55 else "open"
-            # In three pixels, a mouth that opens downward is a ghost's skirt.
+            # In three pixels, a mouth that opens downward looks like a ghost.
             sideways = room < 5 and sprite.facing in (Direction.UP, Direction.DOWN)
             facing = Direction.RIGHT if sideways else sprite.facing
             return _picture(f"pacman-{mouth}", room, facing, colour)
@@ -42,7 +42,7 @@ def sprite_picture(sprite: Sprite, room: int, clock: float) -> Picture:
             return _picture("disc", room, Direction.STAY, colour)
 
 
-def arrow(direction: Direction, colour: int) -> Picture:
+def arrow_picture(direction: Direction, colour: int) -> Picture:
     if direction == Direction.STAY:
         return _picture("disc", 2, direction, colour)
     return _picture("arrow", 5, direction, colour)
@@ -51,10 +51,9 @@ def arrow(direction: Direction, colour: int) -> Picture:
 @cache
 def logo() -> Colours:
     art = np.array([list(row) for row in _sheet()["logo"]["7"].split()])
-    fgs = [palette.YELLOW, palette.WHITE, palette.WALL_EDGE]
-    return np.select([art == "#", art == "o", art == "@"], fgs, palette.BACKGROUND).astype(
-        np.uint32
-    )
+    colours = [palette.YELLOW, palette.WHITE, palette.WALL_EDGE]
+    pixels = np.select([art == "#", art == "o", art == "@"], colours, palette.BACKGROUND)
+    return pixels.astype(np.uint32)
 
 
 @cache

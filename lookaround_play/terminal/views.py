@@ -2,7 +2,6 @@
 
 import time
 from abc import abstractmethod
-from collections.abc import Sequence
 
 import numpy as np
 from textual import events
@@ -11,12 +10,13 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from lookaround_play.play.match import LONGEST_FRAME, Match
-from lookaround_play.render.controls import Control
-from lookaround_play.terminal.canvas import Canvas
-from lookaround_play.terminal.frame import MIN_HEIGHT, MIN_WIDTH, paint_frame, paint_too_small
+from lookaround_play.render.controls import Control, screen_keys
+from lookaround_play.terminal.canvas import Canvas, wrap
+from lookaround_play.terminal.frame import paint_frame
 from lookaround_play.terminal.layout import Layout
 
 FRAMES_A_SECOND = 40
+MIN_WIDTH, MIN_HEIGHT = 36, 12
 
 
 class CanvasView(Widget):
@@ -27,6 +27,7 @@ class CanvasView(Widget):
     def __init__(self) -> None:
         super().__init__()
         self.canvas = Canvas.blank(0, 0)
+        self._last_tick = time.monotonic()
 
     @abstractmethod
     def draw(self, canvas: Canvas) -> None: ...
@@ -42,6 +43,11 @@ class CanvasView(Widget):
         if rows:
             self.refresh(*(_span(changed[y].nonzero()[0].tolist(), y) for y in rows))
 
+    def elapsed(self) -> float:
+        """Seconds since the last call."""
+        before, self._last_tick = self._last_tick, time.monotonic()
+        return self._last_tick - before
+
     def on_resize(self) -> None:
         self.redraw()
 
@@ -56,17 +62,16 @@ def _span(columns: list[int], y: int) -> Region:
 
 
 class MatchView(CanvasView, can_focus=True):
-    def __init__(self, match: Match, listed: Sequence[Control] = ()) -> None:
-        """`listed` are keys to list after the match's own, which the screen around it handles."""
+    def __init__(self, match: Match, leave: str) -> None:
+        """`leave` is the label of q in the list of keys."""
         super().__init__()
-        self.match, self._listed = match, listed
+        self.match, self._screen_keys = match, screen_keys(leave)
         self._layout: Layout | None = None
         self._fits = False
-        self._last_tick = time.monotonic()
 
     @property
     def controls(self) -> list[Control]:
-        return [*self.match.controls, *self._listed]
+        return [*self.match.controls, *self._screen_keys]
 
     def on_mount(self) -> None:
         self.set_interval(1 / FRAMES_A_SECOND, self.tick)
@@ -76,7 +81,11 @@ class MatchView(CanvasView, can_focus=True):
 
     def draw(self, canvas: Canvas) -> None:
         self._fits = canvas.width >= MIN_WIDTH and canvas.height >= MIN_HEIGHT
-        (self.paint if self._fits else paint_too_small)(canvas)
+        if self._fits:
+            self.paint(canvas)
+        else:
+            note = f"Paused. Make this at least {MIN_WIDTH}x{MIN_HEIGHT}."
+            canvas.write_lines(0, 0, wrap([[(note, "strong")]], canvas.width))
 
     def paint(self, canvas: Canvas) -> None:
         self._layout = paint_frame(canvas, self.match.scene(), self.controls)
@@ -94,7 +103,7 @@ class MatchView(CanvasView, can_focus=True):
             self.match.point(geometry.position(x), geometry.position(y))
 
     def tick(self) -> None:
-        before, self._last_tick = self._last_tick, time.monotonic()
+        seconds = self.elapsed()
         if self._fits and self.screen.is_active:
-            self.match.advance(min(self._last_tick - before, LONGEST_FRAME))
+            self.match.advance(min(seconds, LONGEST_FRAME))
             self.redraw()

@@ -13,7 +13,7 @@ from lookaround_play.render.pixels.frame import Painter, paint_keys
 from lookaround_play.render.pixels.panels import Column
 from lookaround_play.render.pixels.shapes import blit_centred, rounded_rect
 from lookaround_play.render.pixels.sprites import sprite_picture
-from lookaround_play.render.scene import Direction, Line, Sound, Sprite
+from lookaround_play.render.scene import Direction, Sound, Sprite
 from lookaround_play.window.pages import MatchPage, Pixel
 
 _MENU = 21  # its width, in `em`
@@ -46,8 +46,8 @@ class HomePage(MatchPage):
 
     def paint(self, painter: Painter, window_keys: Sequence[Control]) -> Surface:
         surface, em, home = painter.surface, painter.em, self.match
-        surface.fill(palette.css(palette.BACKGROUND))
-        bottom = surface.height - paint_keys(surface, em, self.listed(window_keys)) - 3 * em
+        surface.fill(palette.BACKGROUND)
+        bottom = surface.height - paint_keys(surface, em, self.all_keys(window_keys)) - 3 * em
         left, top, width = 2 * em, 6 * em, surface.width - 4 * em
         self._heading(surface, em)
         font = Font(em).scaled(1.1)
@@ -68,15 +68,13 @@ class HomePage(MatchPage):
         return surface
 
     def _heading(self, surface: Surface, em: int) -> None:
-        pacman = sprite_picture(
-            Sprite("pacman", 0, 0, facing=Direction.RIGHT), 3 * em, self._clock / 3
-        )
-        blit_centred(surface, pacman, 3.5 * em, 3 * em)
+        pacman = Sprite("pacman", 0, 0, facing=Direction.RIGHT)
+        blit_centred(surface, sprite_picture(pacman, 3 * em, self._clock / 3), 3.5 * em, 3 * em)
         Font(2 * em, bold=True).write(surface, 6 * em, em, [("lookaround-play", "reward")])
         Font(em).write(surface, 6 * em, round(3.6 * em), [(MOTTO, "dim")])
 
     def _paint_menu(self, surface: Surface, area: Rect, em: int) -> int:
-        """Returns where it ends."""
+        """Returns the y below the menu."""
         entries, font = self.match.entries, Font(em).scaled(1.1)
         step = min(3 * em, area.height // len(entries))
         self.buttons = []
@@ -99,12 +97,10 @@ def _paint_button(
     fg = palette.text_colour_on(bg)
     surface.blit(rounded_rect(place.size, bg, font.size / 2), place)
     label = entry.picked.label if isinstance(entry, Row) else entry.label
-    line: Line = [(label, "plain")]
-    fitted = font._replace(bold=current or not is_row).shrunk_to_fit(
-        line, place.width - 4 * font.size
-    )
-    blit_centred(surface, fitted.text(label, fg), *place.center)
+    label_font = font._replace(bold=current or not is_row)
+    label_font = label_font.shrunk_to_fit(label, place.width - 4 * font.size)
+    label_font.write_centred(surface, *place.center, label, fg)
     if isinstance(entry, Row) and len(entry.choices) > 1:
+        colour = fg if current else palette.DIM
         for arrow, x in (("◀", place.left + font.size), ("▶", place.right - font.size)):
-            picture = font.scaled(0.8).text(arrow, fg if current else palette.TONES["dim"])
-            blit_centred(surface, picture, x, place.centery)
+            font.scaled(0.8).write_centred(surface, x, place.centery, arrow, colour)

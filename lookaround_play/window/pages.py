@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pygame import Surface
 
 from lookaround_play.play.match import Match
-from lookaround_play.render.controls import Control
+from lookaround_play.render.controls import Control, screen_keys
 from lookaround_play.render.pixels.frame import Painter
 from lookaround_play.render.pixels.help_page import paint_help
 from lookaround_play.render.scene import Sound
@@ -45,15 +45,14 @@ class Page(ABC):
 
 class MatchPage(Page):
     def __init__(self, match: Match, leave: str = "quit") -> None:
-        self.match = match
-        self._own_keys = Control("?", "help", {}), Control("q", leave, {})
+        self.match, self._screen_keys = match, screen_keys(leave)
         match.release("")  # so that it knows, before the first key, that releases will come
 
-    def listed(self, window_keys: Sequence[Control]) -> list[Control]:
-        return [*self.match.controls, *window_keys, *self._own_keys]
+    def all_keys(self, window_keys: Sequence[Control]) -> list[Control]:
+        return [*self.match.controls, *window_keys, *self._screen_keys]
 
     def paint(self, painter: Painter, window_keys: Sequence[Control]) -> Surface:
-        return painter.paint(self.match.scene(), self.listed(window_keys))
+        return painter.paint(self.match.scene(), self.all_keys(window_keys))
 
     def press(self, key: str) -> bool:
         if self.match.press(key):

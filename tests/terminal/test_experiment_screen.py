@@ -7,7 +7,7 @@ from lookaround_play.experiments.choices import choose_experiment
 from lookaround_play.experiments.compare import compare
 from lookaround_play.play.menu.experiments import ExperimentMenu
 from lookaround_play.play.watch.live_experiment import LiveExperiment
-from lookaround_play.render import layout
+from lookaround_play.render import panel_layout
 from lookaround_play.terminal.app import LookaroundApp
 from lookaround_play.terminal.canvas import Canvas
 from lookaround_play.terminal.experiment_screen import ExperimentScreen
@@ -55,8 +55,8 @@ def test_the_view_shows_everything_at_80_columns_and_survives_any_size():
 
 def test_a_crowded_grid_has_only_the_colours_of_its_legend():
     panel = worked_out(LiveExperiment(SMALL)).exploration()._replace(squares=np.arange(999) % 4)
-    squares, _ = layout.grid_squares(panel, 20, 10, largest=6, background=0)
-    assert set(squares.flat) == set(layout.legend_colours(panel))
+    squares, _ = panel_layout.grid_squares(panel, 20, 10, largest=6, background=0)
+    assert set(squares.flat) == {colour for _, colour in panel_layout.grid_legend(panel)}
 
 
 def test_a_board_too_big_is_said_in_the_view():

@@ -10,8 +10,14 @@ from pygame import Rect, Surface
 
 from lookaround_play.render import palette
 from lookaround_play.render.controls import Control
-from lookaround_play.render.layout import Item, banner_row, floating_panel, flow, players
-from lookaround_play.render.palette import css
+from lookaround_play.render.layout import (
+    banner_y,
+    floating_panel,
+    key_entries,
+    pack_rows,
+    side_panels,
+)
+from lookaround_play.render.panel_layout import Item
 from lookaround_play.render.pixels.board import BoardPainter
 from lookaround_play.render.pixels.font import Font
 from lookaround_play.render.pixels.layout import Layout, lay_out, text_size
@@ -21,7 +27,7 @@ from lookaround_play.render.scene import Line, Scene, Span, TextPanel
 
 
 class Painter:
-    """Paints scenes on a surface of its own, and keeps what has not changed for the next one."""
+    """Paints scenes on its own surface, and reuses the parts that have not changed."""
 
     def __init__(self, size: Size, *, bars: bool = True, em: int | None = None) -> None:
         """Without `bars` there is no title and no list of keys. `em` is the text's size."""
@@ -31,15 +37,14 @@ class Painter:
 
     def paint(self, scene: Scene, controls: Sequence[Control] = ()) -> Surface:
         surface, em = self.surface, self.em
-        surface.fill(css(palette.BACKGROUND))
+        surface.fill(palette.BACKGROUND)
         space = surface.get_rect()
         if self._bars:
             space.y = surface.blit(_title_bar(space.w, em, scene.title, tuple(scene.status))).bottom
             space.height -= space.y + paint_keys(surface, em, controls)
-        card = floating_panel(scene)
         items: list[Item] = [scene.overlay] if scene.overlay else []
-        items += [] if card else scene.panels
-        layout = lay_out(scene.board, space, em, has_overlay=bool(scene.overlay), panels=len(items))
+        items += side_panels(scene)
+        layout = lay_out(scene.board, space, em, bool(scene.overlay), has_panels=bool(items))
         if layout != self._layout:
             self._layout, self._board = layout, BoardPainter(layout.geometry)
             self._columns = [Column(em) for _ in layout.columns]
@@ -47,23 +52,23 @@ class Painter:
         if scene.ribbon:
             ribbon = _ribbon(scene.ribbon, em, layout.board.width)
             surface.blit(ribbon, ribbon.get_rect(midtop=layout.board.midtop).move(0, -em // 2))
-        if card:
-            self._card(scene.banner, card, space)
+        if panel := floating_panel(scene):
+            self._floating_panel(scene.banner, panel, space)
         elif scene.banner:
             self._banner(scene, layout)
-        shares = np.array_split(np.arange(len(items)), len(layout.columns) or 1)
-        for column, area, share in zip(self._columns, layout.columns, shares, strict=False):
-            column.paint(surface.subsurface(area), [items[index] for index in share])
+        groups = np.array_split(np.arange(len(items)), len(layout.columns) or 1)
+        for column, area, group in zip(self._columns, layout.columns, groups, strict=False):
+            column.paint(surface.subsurface(area), [items[index] for index in group])
         return surface
 
     def pixels(self, scene: Scene) -> NDArray[np.uint8]:
-        """A new array of rows of red, green and blue."""
+        """Paint a scene, and return it as a new (height, width, 3) RGB array."""
         surface = self.paint(scene)
         rgb = np.frombuffer(pygame.image.tobytes(surface, "RGB"), np.uint8)
         return rgb.reshape(surface.height, surface.width, 3).copy()
 
     def position(self, x: float, y: float) -> tuple[float, float] | None:
-        """Where a pixel of the last frame is on its board."""
+        """Convert a pixel of the last frame to a position on its board, in cells."""
         if not self._layout:
             return None
         geometry, board = self._layout.geometry, self._layout.board
@@ -72,11 +77,10 @@ class Painter:
     def _banner(self, scene: Scene, layout: Layout) -> None:
         geometry, board = layout.geometry, layout.board
         banner = _banner(scene.banner, self.em, max(board.width, 12 * self.em))
-        rows = [geometry.pixel(sprite.y) for sprite in players(scene)]
-        y = banner_row(rows, board.height, (banner.height + geometry.cell_size) / 2)
+        y = banner_y(scene, geometry.pixel, board.height, (banner.height + geometry.cell_size) / 2)
         blit_centred(self.surface, banner, board.centerx, board.y + y)
 
-    def _card(self, headline: str, panel: TextPanel, space: Rect) -> None:
+    def _floating_panel(self, headline: str, panel: TextPanel, space: Rect) -> None:
         em, font = self.em, Font(self.em, mono=True).scaled(1.15)
         lines: list[Line] = [[(panel.title, "strong")], *panel.lines]
         size = max(map(font.width, lines)) + 4 * em, len(lines) * font.line_height + 4 * em
@@ -89,32 +93,32 @@ class Painter:
 
 
 @lru_cache(maxsize=4)
-def _banner(text: str, em: int, room: int) -> Surface:
-    line: Line = [(f"  {text}  ", "strong")]
-    font = Font(round(1.5 * em), bold=True).shrunk_to_fit(line, 0.95 * room)
-    width, height, rim = font.width(line), round(1.5 * font.line_height), max(em // 5, 1)
-    banner = rounded_rect(
-        (width + 2 * rim, height + 2 * rim), palette.BACKGROUND, height / 4 + rim
-    ).copy()
-    banner.blit(rounded_rect((width, height), palette.YELLOW, height / 4), (rim, rim))
-    blit_centred(banner, font.text(text, palette.BACKGROUND), *banner.get_rect().center)
+def _banner(text: str, em: int, max_width: int) -> Surface:
+    font = Font(round(1.5 * em), bold=True).shrunk_to_fit(f"  {text}  ", 0.95 * max_width)
+    height, edge = round(1.5 * font.line_height), max(em // 5, 1)
+    label = _label(text, font, height, palette.YELLOW, height / 4)
+    size = label.width + 2 * edge, height + 2 * edge
+    banner = rounded_rect(size, palette.BACKGROUND, height / 4 + edge).copy()
+    banner.blit(label, (edge, edge))
     return banner
 
 
 @lru_cache(maxsize=2)
-def _ribbon(text: str, em: int, room: int) -> Surface:
-    line: Line = [(f"  {text}  ", "strong")]
-    font = Font(em, bold=True).shrunk_to_fit(line, room)
-    ribbon = rounded_rect(
-        (font.width(line), font.line_height), palette.TONES["alert"], em / 3
-    ).copy()
-    blit_centred(ribbon, font.text(text, palette.BACKGROUND), *ribbon.get_rect().center)
-    return ribbon
+def _ribbon(text: str, em: int, max_width: int) -> Surface:
+    font = Font(em, bold=True).shrunk_to_fit(f"  {text}  ", max_width)
+    return _label(text, font, font.line_height, palette.TONES["alert"], em / 3)
+
+
+def _label(text: str, font: Font, height: int, colour: int, radius: float) -> Surface:
+    """Dark text on a rounded rectangle."""
+    label = rounded_rect((font.width(f"  {text}  "), height), colour, radius).copy()
+    font.write_centred(label, *label.get_rect().center, text, palette.BACKGROUND)
+    return label
 
 
 def paint_keys(surface: Surface, em: int, controls: Sequence[Control]) -> int:
-    """Along the bottom. Returns the height that they take."""
-    bar = _key_bar(surface.width, em, tuple((key.shown, key.label) for key in controls))
+    """List the keys along the bottom. Returns the height used."""
+    bar = _key_bar(surface.width, em, key_entries(controls, spaces=4))
     surface.blit(bar, (0, surface.height - bar.height))
     return bar.height
 
@@ -125,19 +129,17 @@ def _title_bar(width: int, em: int, title: str, status: tuple[Span, ...]) -> Sur
     font = Font(em).scaled(1.1).shrunk_to_fit(status, 0.62 * width)
     x = width - em - font.width(status)
     font.write(bar, x, (bar.height - font.line_height) // 2, status)
-    name: Line = [(title, "reward")]
-    font = Font(em, bold=True).scaled(1.15).shrunk_to_fit(name, x - 2 * em)
-    font.write(bar, em, (bar.height - font.line_height) // 2, name)
+    font = Font(em, bold=True).scaled(1.15).shrunk_to_fit(title, x - 2 * em)
+    font.write(bar, em, (bar.height - font.line_height) // 2, [(title, "reward")])
     return bar
 
 
 @lru_cache(maxsize=2)
-def _key_bar(width: int, em: int, keys: tuple[tuple[str, str], ...]) -> Surface:
-    if not keys:
+def _key_bar(width: int, em: int, entries: tuple[Line, ...]) -> Surface:
+    if not entries:
         return blank((width, 0))
     font = Font(em).scaled(0.82)
-    entries: list[Line] = [[(shown, "reward"), (f" {label}    ", "plain")] for shown, label in keys]
-    rows = flow(entries, width - em, font.width)
+    rows = pack_rows(entries, width - em, font.width)
     bar = blank((width, len(rows) * font.line_height + 2 * (em // 3)), palette.BAR)
     font.write_lines(bar, em, em // 3, rows)
     return bar

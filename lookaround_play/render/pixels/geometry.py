@@ -14,7 +14,7 @@ class Geometry(NamedTuple):
     has_overlay: bool  # an overlay needs all of each cell
 
     @classmethod
-    def within(cls, board: Board, size: Size, *, has_overlay: bool) -> "Geometry":
+    def within(cls, board: Board, size: Size, has_overlay: bool) -> "Geometry":
         rims = 2 * sum(_wall_sizes(board, has_overlay))
         cell_size = min((size[0] - 1) / (board.width + rims), (size[1] - 1) / (board.height + rims))
         return cls(board, max(int(cell_size), 1), has_overlay)

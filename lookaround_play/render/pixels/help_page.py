@@ -13,11 +13,11 @@ from lookaround_play.render.scene import Line
 
 
 def paint_help(surface: Surface, about: str, controls: Sequence[Control]) -> None:
-    """The text is as large as lets all of it be seen at once."""
+    """Use the largest text size at which the whole page fits."""
     for size in range(text_size(surface.size), 3, -1):
         font, pad = Font(size), 3 * size // 2
         width = min(56 * size, surface.width - 3 * pad)
-        indent = max(font.width([(key.shown, "reward")]) for key in controls) + pad
+        indent = max(font.width(key.shown) for key in controls) + pad
         rows = _rows(about, controls, font, width, indent)
         if (height := len(rows) * font.line_height) + 3 * pad <= surface.height:
             break
@@ -25,9 +25,8 @@ def paint_help(surface: Surface, about: str, controls: Sequence[Control]) -> Non
     dimmer.set_alpha(170)
     surface.blit(dimmer)
     x, y = (surface.width - width) // 2, (surface.height - height) // 2
-    surface.blit(
-        rounded_rect((width + 2 * pad, height + 2 * pad), palette.BAR, size), (x - pad, y - pad)
-    )
+    page = rounded_rect((width + 2 * pad, height + 2 * pad), palette.BAR, size)
+    surface.blit(page, (x - pad, y - pad))
     font.write_lines(surface, x, y, [left for left, _ in rows])
     font.write_lines(surface, x + indent, y, [right for _, right in rows])
 
@@ -36,9 +35,8 @@ def _rows(
     about: str, controls: Sequence[Control], font: Font, width: int, indent: int
 ) -> list[tuple[Line, Line]]:
     paragraphs: list[Line] = [[(paragraph, "plain")] for paragraph in about.splitlines()]
-    opening = font.wrap(
-        [[("Help", "strong"), ("    esc goes back", "dim")], [], *paragraphs], width
-    )
+    title: Line = [("Help", "strong"), ("    esc goes back", "dim")]
+    opening = font.wrap([title, [], *paragraphs], width)
     rows: list[tuple[Line, Line]] = [(line, []) for line in [*opening, []]]
     for key in controls:
         first, *rest = font.wrap([[(key.meaning, "plain")]], width - indent)

@@ -1,4 +1,4 @@
-"""Share a picture between a scene's board and its panels. Lengths are in `em`."""
+"""Divide a picture between a scene's board and its panels. `em` is the size of the text."""
 
 from typing import NamedTuple
 
@@ -8,10 +8,10 @@ from lookaround_play.render.pixels.geometry import Geometry
 from lookaround_play.render.pixels.shapes import Size
 from lookaround_play.render.scene import Board
 
-_SIDE = 25  # holds the update's equation unbroken
+_SIDE = 25  # in em, like the next two; the update's equation needs this width
 _WIDEST_SIDE = 36
 _BELOW = 20
-_SMALLEST_TEXT = 9
+_SMALLEST_TEXT = 9  # pixels
 
 
 class Layout(NamedTuple):
@@ -21,24 +21,24 @@ class Layout(NamedTuple):
 
 
 def text_size(size: Size) -> int:
-    """Text grows with the picture, so that a full screen reads from the back of a room."""
+    """Text grows with the picture, so that a full screen can be read from the back of a room."""
     width, height = size
-    across = 2 * _SIDE + 3 if _upright(size) else 68
+    across = 2 * _SIDE + 3 if _is_portrait(size) else 68
     return max(int(min(width / across, height / 43)), _SMALLEST_TEXT)
 
 
-def lay_out(board: Board, space: Rect, em: int, *, has_overlay: bool, panels: int) -> Layout:
+def lay_out(board: Board, space: Rect, em: int, has_overlay: bool, *, has_panels: bool) -> Layout:
     gap = round(0.6 * em)
     space = space.inflate(-2 * gap, -2 * gap)
 
     def placed(area: Rect, *columns: Rect) -> Layout:
-        geometry = Geometry.within(board, area.size, has_overlay=has_overlay)
+        geometry = Geometry.within(board, area.size, has_overlay)
         place = Rect((0, 0), geometry.size).move_to(center=area.center)
         return Layout(geometry, place.clip(area), columns)
 
-    if not panels or space.width < 1.5 * _SIDE * em:
+    if not has_panels or space.width < 1.5 * _SIDE * em:
         return placed(space)
-    if _upright(space.size) and space.width >= 2 * _SIDE * em:
+    if _is_portrait(space.size) and space.width >= 2 * _SIDE * em:
         below = Rect(space.x, space.bottom - _BELOW * em, (space.width - gap) // 2, _BELOW * em)
         above = space.move_to(height=space.height - below.height - gap)
         return placed(above, below, below.move_to(right=space.right))
@@ -48,5 +48,5 @@ def lay_out(board: Board, space: Rect, em: int, *, has_overlay: bool, panels: in
     return placed(space.move_to(width=space.width - side - gap), column)
 
 
-def _upright(size: Size) -> bool:
+def _is_portrait(size: Size) -> bool:
     return size[0] < 1.05 * size[1]

@@ -6,35 +6,34 @@ import numpy as np
 from pygame import Surface
 
 from lookaround_play.render import palette
-from lookaround_play.render.layout import NO_RESULTS, Axes
 from lookaround_play.render.palette import css
+from lookaround_play.render.panel_layout import NO_RESULTS, Axes
 from lookaround_play.render.pixels.font import Font
-from lookaround_play.render.pixels.shapes import Size, blit_centred, from_elements
+from lookaround_play.render.pixels.shapes import Size, from_elements
 from lookaround_play.render.scene import Series
 from lookaround_play.render.words import axis_labels
 
-_MOST_POINTS = 200
+_MAX_POINTS = 200
 
 
 def plot(surface: Surface, series: Sequence[Series], x_label: str, font: Font) -> None:
     series = [line for line in series if len(line.x)]
     if not series:
-        note = font.text(NO_RESULTS, palette.TONES["dim"])
-        blit_centred(surface, note, surface.width / 2, surface.height / 2)
+        font.write_centred(surface, surface.width / 2, surface.height / 2, NO_RESULTS, palette.DIM)
         return
     axes = Axes.around(series)
     labels, end = axis_labels(axes, x_label)
-    left = max(3 * font.size, *(font.width([(f"{label} ", "dim")]) for label in labels))
+    left = max(3 * font.size, *(font.width(f"{label} ") for label in labels))
     pad = font.line_height // 2  # room for half a label, and for the dot on a curve's end
     width, height = surface.width - left - pad, surface.height - font.line_height - 2 * pad
     for index, label in enumerate(labels):
         if index != 1 or height > 3 * font.line_height:
             y = index * height // 2
-            font.write(surface, left - font.width([(f"{label} ", "dim")]), y, [(label, "dim")])
-            surface.fill(css(palette.RULE), (left, y + pad, width, 1))
+            font.write(surface, left - font.width(f"{label} "), y, [(label, "dim")])
+            surface.fill(palette.RULE, (left, y + pad, width, 1))
     bottom = surface.height - font.line_height
     x = font.write(surface, left, bottom, [("0    ", "dim")])
-    font.write(surface, surface.width - font.width([(end, "dim")]), bottom, [(end, "dim")])
+    font.write(surface, surface.width - font.width(end), bottom, [(end, "dim")])
     for line in series:
         if line.label:
             x = font.write(surface, x, bottom, [(f"━ {line.label}   ", line.tone)])
@@ -43,7 +42,7 @@ def plot(surface: Surface, series: Sequence[Series], x_label: str, font: Font) -
 
 
 def _curve(line: Series, axes: Axes, size: Size, pad: int) -> str:
-    kept = np.linspace(0, len(line.x) - 1, min(len(line.x), _MOST_POINTS)).round().astype(int)
+    kept = np.linspace(0, len(line.x) - 1, min(len(line.x), _MAX_POINTS)).round().astype(int)
     points = np.stack(axes.normalise(line), axis=1)[kept] * size + pad
     path = "L".join(f"{x:.1f} {y:.1f}" for x, y in points.tolist())
     colour, (x, y) = css(palette.TONES[line.tone]), points[-1]

@@ -14,7 +14,7 @@ Size = tuple[int, int]
 
 def blank(size: Size, colour: int = palette.BACKGROUND) -> Surface:
     surface = Surface(size, 0, 32)
-    surface.fill(css(colour))
+    surface.fill(colour)
     return surface
 
 
