@@ -13,6 +13,7 @@ Measure = Callable[[Line], int]
 """A function that returns the width of a line of text."""
 
 UNVISITED_GLYPH = "?"
+CHEWS_A_SECOND = 4  # how fast PacMan's mouth moves
 HEAVY_ARROWS = "▲▼◀▶●"  # indexed by Direction
 
 

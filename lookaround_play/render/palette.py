@@ -51,15 +51,8 @@ _ROLES = {
     "rival": GHOSTS[0],
 }
 FOREGROUNDS = (*TONES.values(), *GHOSTS, *BRICKS, *_ROLES.values())
-_HEAT_STOPS = (
-    0xFFA238,
-    0xD9662B,
-    0x7D3F33,
-    0x343A56,
-    0x1C6486,
-    0x17A5AB,
-    0x6BFFDD,
-)  # from heat -1 to heat 1
+# The colour scale, from heat -1 to heat 1.
+_HEAT_STOPS = (0xFFA238, 0xD9662B, 0x7D3F33, 0x343A56, 0x1C6486, 0x17A5AB, 0x6BFFDD)
 
 
 def sprite_colour(sprite: Sprite, clock: float) -> int:

@@ -1,6 +1,6 @@
 """The home screen: the menu on the left, and a game that plays itself on the right."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from textual import events
@@ -45,11 +45,8 @@ _NARROW_MENU, _WIDE_MENU = 22, 30
 
 class HomeView(MatchView):
     match: Home
-
-    def __init__(self, home: Home) -> None:
-        super().__init__(home, "quit")
-        self._menu = Box(0, 0, 0, 0)
-        self._entry_rows: dict[int, int] = {}
+    _menu = Box(0, 0, 0, 0)
+    _entry_rows: Mapping[int, int] = {}  # the index of the entry on each row of the menu
 
     def paint(self, canvas: Canvas) -> None:
         home, roomy = self.match, canvas.width >= 110 and canvas.height >= 36
@@ -87,27 +84,30 @@ class HomeView(MatchView):
         rows = sum(isinstance(entry, Row) for entry in entries)
         # A row is a name, a value and a gap. A low screen drops the gap, and then the name.
         lines = min(max((canvas.height - len(entries) + rows) // rows, 1), 3)
-        y, self._entry_rows = 0, {}
+        y, entry_rows = 0, {}
         for index, entry in enumerate(entries):
             current = index == home.cursor
             if isinstance(entry, Row) and lines > 1:
                 canvas.write(3, y, entry.name.upper(), palette.DIM)
                 y += 1
-            self._entry_rows[y] = index
+            entry_rows[y] = index
             _paint_entry(canvas.part(1, y, canvas.width - 1, 1), entry, current)
             y += 1 + (isinstance(entry, Row) and lines > 2)
+        self._entry_rows = entry_rows
         if home.high_scores and (room := canvas.height - y - 1) > 1:
             scores = home.high_scores._replace(lines=home.high_scores.lines[: room - 1])
             paint_column(canvas.part(1, y + 1, canvas.width - 1, room), [scores])
 
 
 class HomeScreen(MatchScreen):
+    view_class = HomeView
+
     def __init__(self, offered: Sequence[ExtraScreen] = EXTRA_SCREENS) -> None:
         links = [
             MenuLink(label, blurb, partial(self._open, make)) for label, blurb, make in offered
         ]
         self.home = Home(links)
-        super().__init__(self.home, view=HomeView(self.home))
+        super().__init__(self.home)
 
     def _open(self, make: Callable[[], Screen[None]]) -> None:
         self.app.push_screen(make())

@@ -9,13 +9,13 @@ from lookaround_play.course.lessons.views.base import Ray
 from lookaround_play.render import palette
 from lookaround_play.render.controls import Control
 from lookaround_play.render.layout import side_panels
-from lookaround_play.render.panel_layout import Item
+from lookaround_play.render.panel_layout import Item, hints_that_fit
 from lookaround_play.render.scene import Line, Scene
 from lookaround_play.terminal import frame
 from lookaround_play.terminal.canvas import Canvas, line_width, wrap
 from lookaround_play.terminal.layout import SIDE, Box, Layout
 from lookaround_play.terminal.lesson_layout import margins, split_screen, split_view
-from lookaround_play.terminal.panels import minimum_rows, paint_column
+from lookaround_play.terminal.panels import minimum_rows, paint_column, size_hints
 from lookaround_play.terminal.plot import paint_dots
 
 _ROWS_FOR_LEGEND = 34
@@ -91,8 +91,7 @@ def _paint_view(
     roomy = only_panels and minimum_rows(items, box.width) + 4 < box.height
     top = 2 if roomy or box.height >= _ROWS_FOR_LEGEND else 1
     space = box._replace(y=box.y + top, height=box.height - top)
-    while len(items) > 1 and minimum_rows(items, space.width) > space.height:
-        items.pop()
+    items = items[: len(hints_that_fit(size_hints(items, space.width), space.height))]
     geometry, board, (x, y, width, height) = split_view(space, scene, items, rays=rays is not None)
     frame.paint_title_bar(canvas.part(*box), scene.title, scene.status, palette.BACKGROUND)
     inset = int(width > SIDE)

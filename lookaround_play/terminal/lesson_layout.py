@@ -72,11 +72,9 @@ def split_screen(space: Box, pages: Sequence[Page], board: Board | None) -> Pane
         return Panes(box, first_that_fits(width, rows), None)
 
     # A court can be drawn at any size. Text gets narrower for a wide maze, but code does not.
-    small, large = (
-        Geometry(board, cell_size, 1).columns + 2 * (across - 1) for cell_size in (2, 4)
-    )
+    small, large = (Geometry(board, size, 1).columns + 2 * (across - 1) for size in (2, 4))
     maze = large if space.width - large >= _USUAL_TEXT else small
-    least = max(maze * (board.style == "maze"), _NARROWEST_VIEW)
+    least = max(maze, _NARROWEST_VIEW) if board.style == "maze" else _NARROWEST_VIEW
     left = min(max(space.width * 3 // 8, _USUAL_TEXT), _WIDEST_TEXT, space.width - least)
     left = max(left, _code_width(pages) + 2 * across, _NARROWEST_TEXT)
     if space.width - left >= least and space.width >= _SIDE_BY_SIDE:
@@ -109,11 +107,11 @@ def split_view(space: Box, scene: Scene, items: Sequence[Item], *, rays: bool) -
 
     pictures = sum(isinstance(item, CurvePanel | GridPanel) for item in items)
     needed = minimum_rows(items, width) + pictures * max(_PICTURE_ROWS, height // 8)
-    needed += (height > _TALL) * (1 + 3 * len(items) * (len(items) > 1))  # room for gaps
+    if height > _TALL:  # leave room for gaps
+        needed += 1 + 3 * len(items) if len(items) > 1 else 1
     needed = min(needed, height * 2 // 3) if pictures else min(needed, height - 1)
-    choices = [
-        placed(Box(x, y, width, height - needed), Box(x, y + height - needed, width, needed))
-    ]
+    below = Box(x, y + height - needed, width, needed)
+    choices = [placed(Box(x, y, width, height - needed), below)]
     for side in (max(SIDE, width // 3), NARROW_SIDE) if items and width >= _SIDE_BY_SIDE else ():
         beside = Box(x + width - side, y, side, height)
         choices.append(placed(Box(x, y, width - side - 1, height), beside))

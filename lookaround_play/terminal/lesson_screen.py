@@ -1,6 +1,6 @@
 """The screen that lists a course's lessons, and the screen of one lesson."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from textual import events
@@ -15,33 +15,28 @@ from lookaround_play.terminal.lesson_layout import wrap_page
 from lookaround_play.terminal.match_screen import MatchScreen
 from lookaround_play.terminal.views import MatchView
 
-_SCROLL = 8  # rows
+_SCROLL_ROWS = 8
 _WIDEST_LIST = 78
 _SUMMARY_ROWS = 6
 
 
 class LessonView(MatchView):
     match: LessonState
-
-    def __init__(self, state: LessonState) -> None:
-        super().__init__(state, "list")
-        self.hidden_rows = self._scroll = 0
-        self._page: object = None
+    hidden_rows = _scroll = 0
+    _page: object = None  # the scroll position goes back to the top when this changes
 
     def paint(self, canvas: Canvas) -> None:
         state = self.match
         page = state.index, state.picked, state.showing_code
         if page != self._page:
             self._page, self._scroll = page, 0
-        self.hidden_rows, self._layout = paint_lesson(
-            canvas, state, self._screen_keys, self._scroll
-        )
+        self.hidden_rows, self._layout = paint_lesson(canvas, state, self.screen_keys, self._scroll)
 
     def on_key(self, event: events.Key) -> None:
         """The page keys scroll, then change the step, so that a presentation remote is enough."""
         if direction := {"pagedown": 1, "pageup": -1}.get(event.key, 0):
             event.prevent_default()
-            if not self._scroll_by(direction * min(_SCROLL, self.size.height // 4)):
+            if not self._scroll_by(direction * min(_SCROLL_ROWS, self.size.height // 4)):
                 self.match.turn(direction)
         elif event.key == "escape" and self.match.showing_code:
             event.prevent_default()
@@ -65,16 +60,12 @@ class LessonView(MatchView):
 
 
 class LessonScreen(MatchScreen):
-    def __init__(self, state: LessonState) -> None:
-        super().__init__(state, view=LessonView(state))
+    view_class = LessonView
 
 
 class ContentsView(MatchView):
     match: Contents
-
-    def __init__(self, contents: Contents, leave: str) -> None:
-        super().__init__(contents, leave)
-        self._entry_rows: dict[int, int] = {}
+    _entry_rows: Mapping[int, int] = {}  # the index of the entry on each row of the screen
 
     def paint(self, canvas: Canvas) -> None:
         contents, scene = self.match, self.match.scene()
@@ -100,7 +91,8 @@ class ContentsView(MatchView):
     def tick(self) -> None:
         super().tick()
         if state := self.match.take_opened():
-            self.app.push_screen(LessonScreen(state), lambda _: self.match.come_back(state))
+            screen = LessonScreen(state, leave="list")
+            self.app.push_screen(screen, lambda _: self.match.come_back(state))
 
     def _paint_entry(self, line: Canvas, index: int) -> None:
         entry, current = self.match.entries[index], index == self.match.cursor
@@ -114,6 +106,8 @@ class ContentsView(MatchView):
 
 
 class CourseScreen(MatchScreen):
+    view_class = ContentsView
+
     def __init__(
         self, folders: Sequence[Path], lesson: int | None = None, leave: str = "quit"
     ) -> None:
@@ -121,4 +115,4 @@ class CourseScreen(MatchScreen):
         contents = Contents(folders)
         if lesson is not None:
             contents.open(lesson)
-        super().__init__(contents, view=ContentsView(contents, leave))
+        super().__init__(contents, leave=leave)

@@ -22,11 +22,12 @@ class MatchScreen(Screen[None]):
         Binding("question_mark", "help"),
         Binding("q,Q,escape", "dismiss"),
     ]
+    view_class: ClassVar[type[MatchView]] = MatchView
 
-    def __init__(self, match: Match, *, leave: str = "quit", view: MatchView | None = None) -> None:
-        """`leave` is the label of q. A `view` replaces the usual one, and has its own label."""
+    def __init__(self, match: Match, *, leave: str = "quit") -> None:
+        """`leave` is the label of q in the list of keys."""
         super().__init__()
-        self.view = MatchView(match, leave) if view is None else view
+        self.view = self.view_class(match, leave)
 
     def compose(self) -> ComposeResult:
         yield self.view

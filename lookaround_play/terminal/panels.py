@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lookaround_play.render import palette, panel_layout
-from lookaround_play.render.panel_layout import Item, PanelLayout
+from lookaround_play.render.panel_layout import Item, PanelLayout, SizeHint
 from lookaround_play.render.scene import (
     BarsPanel,
     CurvePanel,
@@ -45,8 +45,7 @@ _LAYOUT = PanelLayout(
 
 def paint_column(canvas: Canvas, items: Sequence[Item]) -> None:
     """Stack the panels that fit, and divide the spare rows among them."""
-    wanted = [_LAYOUT.size_hint(item, canvas.width) for item in items]
-    hints = panel_layout.hints_that_fit(wanted, canvas.height)
+    hints = panel_layout.hints_that_fit(size_hints(items, canvas.width), canvas.height)
     gap = int(canvas.height - sum(hint.minimum for hint in hints) >= 3 * len(hints))
     heights = panel_layout.allocate_heights(hints, canvas.height - gap * (len(hints) - 1))
 
@@ -75,9 +74,13 @@ def paint_panel(canvas: Canvas, item: Item) -> None:
         _paint_body(body, item)
 
 
+def size_hints(items: Sequence[Item], width: int) -> list[SizeHint]:
+    return [_LAYOUT.size_hint(item, width) for item in items]
+
+
 def minimum_rows(items: Sequence[Item], width: int) -> int:
     """The height that `paint_column` needs to show all of these."""
-    return sum(_LAYOUT.size_hint(item, width).minimum for item in items)
+    return sum(hint.minimum for hint in size_hints(items, width))
 
 
 def _title(canvas: Canvas, item: Item) -> int:

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from lookaround_play.core.resources import shipped
 from lookaround_play.render import palette
+from lookaround_play.render.layout import CHEWS_A_SECOND
 from lookaround_play.render.palette import Colours
 from lookaround_play.render.scene import Direction, Sprite
 
-_CHEWS_A_SECOND = 4
 _QUARTER_TURNS = {Direction.UP: 1, Direction.LEFT: 2, Direction.DOWN: 3}
 
 Picture = tuple[Colours, NDArray[np.bool_]]
@@ -23,29 +23,29 @@ def sprite_picture(sprite: Sprite, room: int, clock: float) -> Picture:
     colour = palette.sprite_colour(sprite, clock)
     match sprite.role:
         case "pacman":
-            mouth = "shut" if clock * _CHEWS_A_SECOND % 1 > 0.55 else "open"
+            mouth = "shut" if clock * CHEWS_A_SECOND % 1 > 0.55 else "open"
             # In three pixels, a mouth that opens downward looks like a ghost.
             sideways = room < 5 and sprite.facing in (Direction.UP, Direction.DOWN)
             facing = Direction.RIGHT if sideways else sprite.facing
-            return _picture(f"pacman-{mouth}", room, facing, colour)
+            return _picture(f"pacman-{mouth}", room, colour, facing)
         case "ghost":
-            return _picture("ghost", room, sprite.facing, colour)
+            return _picture("ghost", room, colour, sprite.facing)
         case "scared" | "flashing":
-            return _picture("scared", room, Direction.STAY, colour)
+            return _picture("scared", room, colour)
         case "walker":
-            return _picture("walker", room, Direction.STAY, colour)
+            return _picture("walker", room, colour)
         case "dot":
-            return _picture("disc", room // 5 | 1, Direction.STAY, colour)
+            return _picture("disc", room // 5 | 1, colour)
         case "capsule":
-            return _picture("capsule", room // 2 | 1, Direction.STAY, colour)
+            return _picture("capsule", room // 2 | 1, colour)
         case _:
-            return _picture("disc", room, Direction.STAY, colour)
+            return _picture("disc", room, colour)
 
 
 def arrow_picture(direction: Direction, colour: int) -> Picture:
     if direction == Direction.STAY:
-        return _picture("disc", 2, direction, colour)
-    return _picture("arrow", 5, direction, colour)
+        return _picture("disc", 2, colour)
+    return _picture("arrow", 5, colour, direction)
 
 
 @cache
@@ -62,7 +62,8 @@ def _sheet() -> dict[str, dict[str, str]]:
 
 
 @cache
-def _picture(name: str, room: int, facing: Direction, colour: int) -> Picture:
+def _picture(name: str, room: int, colour: int, facing: Direction = Direction.STAY) -> Picture:
+    """The largest drawing that fits in `room`. In a much larger room it is also enlarged."""
     drawings = {int(size): text for size, text in _sheet()[name].items()}
     largest = max(drawings)
     zoom = max(round(room / largest), 1) if room >= 1.4 * largest else 1
@@ -73,7 +74,6 @@ def _picture(name: str, room: int, facing: Direction, colour: int) -> Picture:
     elif facing == Direction.LEFT:
         art = np.fliplr(art)
     art = art.repeat(zoom, axis=0).repeat(zoom, axis=1)
-    pixels = np.select(
-        [art == "o", art == "@"], [palette.scared_face(colour), palette.PUPIL], colour
-    )
+    eyes = [palette.scared_face(colour), palette.PUPIL]
+    pixels = np.select([art == "o", art == "@"], eyes, colour)
     return pixels.astype(np.uint32), art != "."

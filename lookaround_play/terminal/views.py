@@ -1,4 +1,4 @@
-"""Widgets that show a canvas, and that run a match on one."""
+"""A widget that shows a canvas, and one that runs a match on a canvas."""
 
 import time
 from abc import abstractmethod
@@ -62,16 +62,15 @@ def _span(columns: list[int], y: int) -> Region:
 
 
 class MatchView(CanvasView, can_focus=True):
-    def __init__(self, match: Match, leave: str) -> None:
-        """`leave` is the label of q in the list of keys."""
+    def __init__(self, match: Match, leave: str = "quit") -> None:
         super().__init__()
-        self.match, self._screen_keys = match, screen_keys(leave)
+        self.match, self.screen_keys = match, screen_keys(leave)
         self._layout: Layout | None = None
         self._fits = False
 
     @property
     def controls(self) -> list[Control]:
-        return [*self.match.controls, *self._screen_keys]
+        return [*self.match.controls, *self.screen_keys]
 
     def on_mount(self) -> None:
         self.set_interval(1 / FRAMES_A_SECOND, self.tick)

@@ -52,7 +52,7 @@ def rounded_rect(size: Size, colour: int, radius: float) -> Surface:
 def card(size: Size, radius: float) -> Surface:
     """What a panel is painted on. Copy it first."""
     surface = blank(size)
-    surface.blit(from_elements(size, svg_rect(size, radius, f'fill="{css(palette.CARD)}"')))
+    surface.blit(rounded_rect(size, palette.CARD, radius))
     return surface
 
 

@@ -8,12 +8,12 @@ from pygame import Surface
 
 from lookaround_play.core.resources import shipped
 from lookaround_play.render import palette
+from lookaround_play.render.layout import CHEWS_A_SECOND
 from lookaround_play.render.palette import css
 from lookaround_play.render.pixels.shapes import Size, from_elements, from_svg, svg_rect
 from lookaround_play.render.scene import Direction, Sprite
 
 _MOUTHS, _SKIRTS, _TRAITS = 6, 4, 4  # how many drawings there are of each
-_CHEWS_A_SECOND = 4
 _GAZE = 0.06  # how far pupils move, as a share of the ghost
 _DEGREES = {Direction.UP: 90, Direction.DOWN: -90}
 
@@ -23,7 +23,7 @@ def sprite_picture(sprite: Sprite, size: int, clock: float) -> Surface:
     skirt = int(clock * 10) % _SKIRTS
     match sprite.role:
         case "pacman":
-            opening = abs(math.cos(math.pi * clock * _CHEWS_A_SECOND))
+            opening = abs(math.cos(math.pi * clock * CHEWS_A_SECOND))
             return drawing(f"pacman-{round(opening * (_MOUTHS - 1))}", size, colour, sprite.facing)
         case "ghost":
             return _ghost(size, colour, skirt, sprite.variant % _TRAITS, sprite.facing)
