@@ -38,7 +38,7 @@ class Renderer:
         self._mode, self._frames_a_second = mode, frames_a_second
         self._painter: Painter | None = None
         self._window: pygame.Window | None = None
-        self._dismissed = False
+        self._closed_by_user = False
         self._frames = 0
 
     def render(self, scene: Scene) -> Frame:
@@ -52,7 +52,7 @@ class Renderer:
         self._painter = self._painter or Painter(_size_for(scene.board), bars=False)
         if self._mode == "rgb_array":
             return self._painter.pixels(scene)
-        if not self._dismissed:
+        if not self._closed_by_user:
             self._frames += 1
             clock = self._frames / self._frames_a_second
             self._show(self._painter.paint(replace(scene, clock=clock)), scene.title)
@@ -75,7 +75,7 @@ class Renderer:
         self._window.flip()
         self._clock.tick(self._frames_a_second)
         if any(event.type in (pygame.QUIT, pygame.WINDOWCLOSE) for event in pygame.event.get()):
-            self._dismissed = True
+            self._closed_by_user = True
             self.close()
 
 

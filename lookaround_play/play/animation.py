@@ -1,4 +1,4 @@
-"""Steps happen at once; the stage shows the pieces gliding from one state to the next."""
+"""A game's step is instant. An animation moves the sprites smoothly between two states."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,23 +10,24 @@ from lookaround_play.render.scene import Direction, Sprite
 _GHOSTS = ("ghost", "scared", "flashing")
 _MOVING = ("pacman", "walker", "paddle", "rival", "ball", *_GHOSTS)  # from back to front
 _LAYERS = {role: layer for layer, role in enumerate(_MOVING, 1)}
-_LONGEST_BALL_STEP = 4  # cells; a ball that goes further was served, and did not fly
+_LONGEST_BALL_STEP = 4  # cells; a ball that moves further was served again, so it jumps
 
 
 class Animation:
-    """Sprites on their way from one arrangement to the next."""
+    """Moves sprites from their last positions to their `goal`."""
 
     def __init__(self) -> None:
         self.rest([])
 
     def rest(self, sprites: Sequence[Sprite]) -> None:
+        """Show these sprites at once, with no movement."""
         self.goal = sprites
         self.glide_to(sprites, 0.0)
 
     def glide_to(
         self, sprites: Sequence[Sprite], duration: float, elapsed: float = 0.0, *, cut: bool = False
     ) -> None:
-        """With `cut` the pieces vanish and reappear."""
+        """Move over `duration` seconds. With `cut`, the sprites jump there at half time."""
         self._before, self.goal = self.goal, sprites
         self._duration, self._elapsed, self._cut = duration, elapsed, cut
 
@@ -36,7 +37,7 @@ class Animation:
     def sprites(self) -> list[Sprite]:
         done = min(self._elapsed / self._duration, 1.0) if self._duration else 1.0
         origins = {_identity(sprite): sprite for sprite in self._before if sprite.role in _MOVING}
-        # A dot stays until its eater is half way there.
+        # A dot disappears when PacMan is half way to it.
         source = self._before if done < 0.5 else self.goal
         sprites = [sprite for sprite in source if sprite.role not in _MOVING]
         for sprite in self.goal:
@@ -56,14 +57,14 @@ class Animation:
 
 
 class GridAnimation(Animation):
-    """The glide between a grid game's states."""
+    """Animates the turns of a grid game."""
 
     def __init__(self, game: GridGame[Any]) -> None:
         self._game = game
         self.place(game.start)
 
     def place(self, state: Any) -> None:
-        """Show a state at rest."""
+        """Show a state with no movement."""
         self.state = state
         self.turn: Transition | None = None
         self._facing = Direction.RIGHT

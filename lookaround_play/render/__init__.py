@@ -1,1 +1,1 @@
-"""What to draw (`scene`), and what all painters share. `pixels` is the painter for windows."""
+"""What to draw (`scene`), the layout and colours that painters share, and the pixel painter."""

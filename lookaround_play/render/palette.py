@@ -1,6 +1,6 @@
 """The colours of every front end, as 0xRRGGBB.
 
-Good against bad is teal against orange, which stays apart under colour blindness.
+Good is teal and bad is orange, because people with colour blindness can tell these apart.
 """
 
 from functools import cache
@@ -73,7 +73,7 @@ def scared_face(body: int) -> int:
 
 
 def channels(colours: ArrayLike) -> NDArray[np.int64]:
-    """Red, green and blue, along a new last axis."""
+    """Split colours into red, green and blue, along a new last axis."""
     return np.asarray(np.asarray(colours, np.int64)[..., None] >> np.array([16, 8, 0]) & 0xFF)
 
 
@@ -87,7 +87,7 @@ def _gradient(stops: tuple[int, ...], count: int) -> Colours:
     return from_channels(np.stack(ramps, axis=-1))
 
 
-_HEAT_LEVELS = 32  # on each side of neutral; few enough for a terminal's styles to be reused
+_HEAT_LEVELS = 32  # on each side of neutral; few, so that the terminal can reuse its styles
 _HEAT = _gradient(_HEAT_STOPS, 2 * _HEAT_LEVELS + 1)
 
 
@@ -109,7 +109,7 @@ def shaded(colour: int) -> int:
 
 
 def text_colour_on(colour: int) -> int:
-    """Black or white, whichever reads better on this colour."""
+    """Black or white, whichever is easier to read on this colour."""
     brightness = 0.3 * (colour >> 16) + 0.59 * (colour >> 8 & 0xFF) + 0.11 * (colour & 0xFF)
     return BACKGROUND if brightness > 140 else WHITE
 

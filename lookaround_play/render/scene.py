@@ -1,4 +1,4 @@
-"""What to draw, with no word on how. Matches describe scenes; front ends paint them.
+"""What to draw, but not how. Matches describe scenes; front ends paint them.
 
 Positions are in cells: (column, row) from the top left, inside the outer wall. A cell's centre
 has whole coordinates, so a board spans -0.5 to width - 0.5.
@@ -50,8 +50,8 @@ class Board(NamedTuple):
 
 Figure = Literal["pacman", "ghost", "scared", "flashing", "dot", "capsule", "ball", "walker"]
 PIECES = ("pacman", "ball", "walker")  # each game's main piece
+# "chalk" is a marking on a court, such as Pong's net and score. Recordings store these strings.
 Block = Literal["paddle", "rival", "brick", "exit", "chalk"]
-
 
 Sound = Literal[
     "start",  # a game or a level begins
@@ -77,7 +77,7 @@ class Sprite(NamedTuple):
     height: float = 1.0
     facing: Direction = Direction.STAY
     variant: int = 0  # which ghost, which row of bricks, or 1 for an exit that wins
-    label: str = ""  # written on it: what an exit pays
+    label: str = ""  # text on the sprite, such as an exit's reward
 
 
 class Reading(NamedTuple):
@@ -88,12 +88,12 @@ class Reading(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """What an overlay says about one cell. With no readings, the cell is unvisited."""
+    """What an overlay shows in one cell. With no readings, the cell is unvisited."""
 
-    whole: Reading | None = None
+    whole: Reading | None = None  # for the cell as a whole
     actions: Mapping[Direction, Reading | None] = {}  # the legal ones; None if never tried
     arrows: tuple[Direction, ...] = ()
-    footnote: bool = False  # starred: the overlay's footnote applies
+    footnote: bool = False  # the cell gets a star, which points to the overlay's footnote
 
 
 Tone = Literal["plain", "dim", "strong", "good", "bad", "old", "reward", "ahead", "alert"]
@@ -117,8 +117,8 @@ class TextPanel(NamedTuple):
     more: Sequence[Line] = ()  # shown after the lines, where there is room
     height: int = 0  # lines to keep free, so that changing text does not shift other panels
     alert: bool = False
-    floats: bool = False  # it may lie over the board, under the banner, so that the board stays put
-    terse: Sequence[Line] = ()  # the same in two long lines, to go under a board that needs room
+    floats: bool = False  # shown on top of the board, so that the board does not have to move
+    terse: Sequence[Line] = ()  # the same in two long lines, for the space under a large board
 
 
 class Series(NamedTuple):
@@ -136,7 +136,7 @@ class CurvePanel(NamedTuple):
 
 
 class GridPanel(NamedTuple):
-    """Many small squares in reading order, each the index of one kind in the legend."""
+    """Many small squares, row by row. Each value in `squares` is an index into `legend`."""
 
     title: str
     squares: NDArray[Any]
@@ -157,8 +157,8 @@ class HeatPanel(NamedTuple):
     heats: NDArray[Any]
     caption: str
     scale: tuple[Reading, Reading]
-    corners: tuple[str, str] = ("", "")  # what the top left and the bottom right stand for
-    ways: tuple[Direction, ...] = ()  # arrows to strew where the heat is below 0, and above
+    corners: tuple[str, str] = ("", "")  # labels for the top left and the bottom right
+    ways: tuple[Direction, ...] = ()  # the arrows for negative heat and for positive heat
 
 
 Panel = TextPanel | CurvePanel | GridPanel | BarsPanel | HeatPanel
@@ -174,4 +174,4 @@ class Scene:
     panels: Sequence[Panel] = ()  # the most important first; small screens drop the last
     banner: str = ""  # a few words over the board: "Paused"
     clock: float = 0.0  # seconds of animation, for chewing and blinking
-    ribbon: str = ""  # on the board's top edge, out of the way of play: "Fast-forward"
+    ribbon: str = ""  # a note on the board's top edge, where it hides little: "Fast-forward"

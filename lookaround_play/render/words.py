@@ -4,7 +4,7 @@ from lookaround_play.render.panel_layout import Axes
 
 
 def number(value: float, decimals: int | None = None) -> str:
-    """With a true minus sign. By default, small values get the decimals that they need."""
+    """Format a number with a true minus sign. By default, smaller values get more decimals."""
     if decimals is None:
         decimals = 0 if value == round(value) else 2 if abs(value) < 10 else 1
     text = f"{abs(value):,.{decimals}f}"
@@ -12,7 +12,7 @@ def number(value: float, decimals: int | None = None) -> str:
 
 
 def brief(value: float) -> str:
-    """In four characters, to fit a cell."""
+    """Format a number in about four characters, to fit a cell."""
     for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
         if abs(value) >= 0.9995 * size:
             return number(value / size, 0) + suffix
@@ -22,7 +22,7 @@ def brief(value: float) -> str:
 
 
 def axis_labels(axes: Axes, unit: str) -> tuple[list[str], str]:
-    """For the top, middle and bottom of a plot, and for the end of its x axis."""
+    """Labels for the top, middle and bottom of the y axis, and for the end of the x axis."""
     low, high, last_x, percent = axes
     decimals = 0 if max(high, -low) >= 10 else 2
     end = f"{number(last_x)} {unit.removesuffix('s') if last_x == 1 else unit}"

@@ -1,3 +1,3 @@
-"""The pygame front end: it maps keys, supplies time, and shows what `picture` paints."""
+"""The pygame front end: it maps keys, supplies time, and shows what the pixel painter paints."""
 
-import lookaround_play.render.pixels  # noqa: F401  (it keeps pygame's greeting quiet)
+import lookaround_play.render.pixels  # noqa: F401  (it turns off pygame's greeting)

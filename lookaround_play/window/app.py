@@ -13,7 +13,7 @@ from lookaround_play.window.pages import Page
 from lookaround_play.window.speaker import Speaker
 
 FRAMES_A_SECOND = 60
-_NAMES = {"return": "enter", "page up": "pageup", "page down": "pagedown"}  # as matches know them
+_NAMES = {"return": "enter", "page up": "pageup", "page down": "pagedown"}  # pygame's to ours
 _REPEATING = {"up", "down", "left", "right", "s", "+", "-", "=", ",", "."}
 
 
@@ -24,7 +24,7 @@ class App:
         self.display, self.speaker = Display(), Speaker()
         self.pages = [first_page]
         self.painter = Painter(self.display.size)
-        self._held: dict[int, str] = {}  # what each key meant when it went down
+        self._held: dict[int, str] = {}  # the name of each key that is down
 
     @property
     def controls(self) -> list[Control]:

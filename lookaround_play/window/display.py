@@ -25,7 +25,7 @@ def require_display() -> None:
         driver = pygame.display.get_driver()
     except pygame.error:
         driver = None
-    if not driver or not _is_seen(driver):
+    if not driver or not _is_visible(driver):
         pygame.display.quit()
         raise InputError(
             "There is no display to open a window on, as happens over SSH. "
@@ -33,9 +33,9 @@ def require_display() -> None:
         )
 
 
-def _is_seen(driver: str) -> bool:
-    """With no screen SDL draws to memory, and over SSH it may draw on the far machine's own."""
-    if driver == os.getenv("SDL_VIDEODRIVER"):  # asked for by name
+def _is_visible(driver: str) -> bool:
+    """With no screen, SDL draws to memory. Over SSH, it may use the remote machine's screen."""
+    if driver == os.getenv("SDL_VIDEODRIVER"):  # the user chose it
         return True
     if os.getenv("SSH_CONNECTION"):
         return driver in _FORWARDED_DRIVERS
@@ -45,7 +45,7 @@ def _is_seen(driver: str) -> bool:
 class Display:
     def __init__(self) -> None:
         require_display()
-        if pygame.display.get_driver() == "x11":  # OpenGL crawls where there is no graphics card
+        if pygame.display.get_driver() == "x11":  # OpenGL is very slow with no graphics card
             os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         width, height = pygame.display.get_desktop_sizes()[0]
         width = max(round(0.85 * min(width, height * 16 / 9)), SMALLEST[0])
@@ -58,9 +58,9 @@ class Display:
 
     @property
     def size(self) -> Size:
-        """In pixels, of which a dense screen has several to each of the mouse's units."""
+        """In real pixels. On a high-DPI screen these are smaller than the mouse's units."""
         width, height = self.window.get_surface().size
-        return max(width, SMALLEST[0]), max(height, SMALLEST[1])  # a tiling desktop may insist
+        return max(width, SMALLEST[0]), max(height, SMALLEST[1])  # a desktop may ignore our minimum
 
     def pixel(self, mouse: tuple[int, int]) -> tuple[float, float]:
         density = self.window.get_surface().width / self.window.size[0]

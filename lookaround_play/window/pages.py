@@ -15,10 +15,10 @@ Pixel = tuple[float, float]
 
 
 class Page(ABC):
-    """Only the top page is painted, or given time and keys."""
+    """Pages form a stack. Only the top page is painted, and only it gets time and keys."""
 
     done = False
-    opened: "Page | None" = None  # set this to lay another page on top
+    opened: "Page | None" = None  # set this to put another page on top
 
     @abstractmethod
     def paint(self, painter: Painter, window_keys: Sequence[Control]) -> Surface: ...
@@ -31,22 +31,22 @@ class Page(ABC):
         return ()
 
     def release(self, key: str) -> None:  # noqa: B027
-        """Every page is told, so that a key let go of behind the help is not held for ever."""
+        """A key came up. Every page is told, or a key could stay down under the help page."""
 
     def point(self, painter: Painter, pixel: Pixel) -> None:  # noqa: B027
         """The mouse has moved."""
 
     def click(self, pixel: Pixel) -> None:  # noqa: B027
-        """Its first button has gone down."""
+        """The left mouse button was pressed."""
 
     def close(self) -> None:  # noqa: B027
-        """The page has been taken away."""
+        """The page was removed from the stack."""
 
 
 class MatchPage(Page):
     def __init__(self, match: Match, leave: str = "quit") -> None:
         self.match, self._screen_keys = match, screen_keys(leave)
-        match.release("")  # so that it knows, before the first key, that releases will come
+        match.release("")  # tells the match that this front end reports releases
 
     def all_keys(self, window_keys: Sequence[Control]) -> list[Control]:
         return [*self.match.controls, *window_keys, *self._screen_keys]

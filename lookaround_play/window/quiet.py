@@ -1,4 +1,4 @@
-"""ALSA and Wayland report each thing that they fail to find, straight to standard error."""
+"""Hide the warnings that C libraries (ALSA, Wayland) write directly to standard error."""
 
 import os
 from collections.abc import Iterator

@@ -11,7 +11,7 @@ from lookaround_play.window.quiet import silenced_stderr
 
 
 class Speaker:
-    """With no audio device it is silent."""
+    """Plays sounds, or does nothing if there is no audio device."""
 
     def __init__(self) -> None:
         self.muted = False

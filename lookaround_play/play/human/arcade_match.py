@@ -1,4 +1,4 @@
-"""What arcade Pong and Breakout share as matches: paddles in people's hands, or in agents'."""
+"""The base of arcade Pong and Breakout matches. A person or an agent moves each paddle."""
 
 from abc import abstractmethod
 from functools import partial
@@ -36,15 +36,15 @@ class ArcadeMatch(ScoredMatch):
         for paddle in self.paddles:
             paddle.release(key.lower())
 
-    def paddle_control(self, paddle: Paddle, shown: str, label: str, more: str) -> Control:
+    def paddle_control(self, paddle: Paddle, shown: str, label: str, help_text: str) -> Control:
         def press(key: str) -> None:
             paddle.press(key)
             self.start_or_resume()
 
-        return Control(shown, label, {key: partial(press, key) for key in paddle.keys}, more)
+        return Control(shown, label, {key: partial(press, key) for key in paddle.keys}, help_text)
 
     def push(self, controller: Controller, state: State, paddle: int) -> float:
-        """`state` is as the seat sees it, and `paddle` the index of its position there."""
+        """The force on a paddle, from -1 to 1. `paddle` is its position's index in `state`."""
         if isinstance(controller, Paddle):
             return controller.push(state[paddle], state[paddle + 1])
         return controller(state, self.rng.random())

@@ -1,4 +1,4 @@
-"""A game of arcade Breakout: lives and levels around the episode of one ball."""
+"""A game of arcade Breakout, with lives and levels. Each ball is one episode."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ from lookaround_play.render.scene import Span, Sprite
 
 LIVES = 5
 BRICK_SCORE, LEVEL_SCORE = 10, 500
-_STEPS_A_SECOND = 3.5  # for each notch of speed
+_STEPS_A_SECOND = 3.5  # times the speed setting
 _SPEED_UP = 0.06  # for each level cleared
 _SERVE_PAUSE = 1.2
 _NEAR_PADDLE = -0.9
@@ -32,7 +32,7 @@ class BreakoutMatch(ArcadeMatch):
     def __init__(
         self, levels: Sequence[Level], seed: int, player: Player | None = None, name: str = ""
     ) -> None:
-        """With no `player`, a person has the paddle."""
+        """With no `player`, a person moves the paddle."""
         self._levels, self._who = levels, f"{name} plays " if player else ""
         self._controller: Controller = player or Paddle(_KEYS)
         drawings = "\n".join(level.text for level in levels)
@@ -61,7 +61,7 @@ class BreakoutMatch(ArcadeMatch):
     def step(self) -> None:
         pace = self.speed * _STEPS_A_SECOND * (1 + _SPEED_UP * self.cleared)
         push = self.push(self._controller, self.state, PADDLE)
-        if self._until_serve > 0:  # the ball rides on the paddle
+        if self._until_serve > 0:  # the ball stays on the paddle
             self._until_serve -= 1 / pace
             move_paddle(self.state, PADDLE, push)
             self.state[X] = self.state[PADDLE]

@@ -1,4 +1,4 @@
-"""PacMan as in the arcade: lives and levels around the episode of one life."""
+"""PacMan as in the arcade, with lives and levels. Each life is one episode."""
 
 from functools import partial
 
@@ -10,7 +10,7 @@ from lookaround_play.play.human.scores import ScoreTable
 from lookaround_play.play.human.steering import player_sprite
 from lookaround_play.render.scene import Direction, Span
 
-GHOSTS_BY_LEVEL = tuple(f"directional:{p}" for p in (0.3, 0.45, 0.6, 0.75, 0.9))  # level by level
+GHOSTS_BY_LEVEL = tuple(f"directional:{p}" for p in (0.3, 0.45, 0.6, 0.75, 0.9))
 LIVES, MAX_LIVES = 3, 5
 _SPEED_UP, _MAX_SPEED_UP = 0.08, 1.6  # for each level cleared
 _SPIN = (Direction.UP, Direction.RIGHT, Direction.DOWN, Direction.LEFT) * 2
@@ -25,7 +25,7 @@ class Campaign(GridMatch):
     )
 
     def __init__(self, env: GridEnvironment, *, keep_opponent: bool) -> None:
-        """Unless the arena's opponent is to be kept, the ghosts hunt better at each level."""
+        """The ghosts get better at each level, unless `keep_opponent` is set."""
         self._keep_opponent = keep_opponent
         spec = env.spec if keep_opponent else env.spec.changed(opponent=GHOSTS_BY_LEVEL[0])
         details = f"{spec.drawing}\nlevels, {'the same' if keep_opponent else 'keener'} ghosts"
@@ -42,7 +42,7 @@ class Campaign(GridMatch):
         turn = self.take_turn(self.speed * min(1 + _SPEED_UP * self.cleared, _MAX_SPEED_UP))
         if turn is None:
             return
-        # Time and lives are not paid for in points here, so the score only ever rises.
+        # Leave out the penalties for time and for losing a life, so that the score never falls.
         scoring, lost = self.env.game.scoring, turn.outcome == Outcome.LOST
         self.score += turn.reward - scoring.turn - scoring.loss * lost
         if lost:
@@ -64,8 +64,8 @@ class Campaign(GridMatch):
         if not self.lives:
             self.finish("Game over.", won=False)
             return
-        left = self.animation.state
-        again = self.env.game.start._replace(dots=left.dots, capsules=left.capsules)
+        last = self.animation.state
+        again = self.env.game.start._replace(dots=last.dots, capsules=last.capsules)
         self.schedule(partial(self.place, again))
         self.pause_with_message("Ready!", _READY_PAUSE)
 

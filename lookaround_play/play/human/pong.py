@@ -13,8 +13,8 @@ from lookaround_play.render.scene import Span, Sprite
 
 POINTS, MOST_POINTS = 5, 99
 RETURN_SCORE, POINT_SCORE, MATCH_SCORE = 10, 100, 500
-_STEPS_A_SECOND = 6  # for each notch of speed
-# The rules keep the ball's speed across the court, so a long rally quickens the clock instead.
+_STEPS_A_SECOND = 6  # times the speed setting
+# The rules never speed up the ball, so each return makes the steps come faster.
 _SPEED_UP, _MAX_SPEED_UP = 0.05, 1.8
 _SERVE_PAUSE = 0.9
 _ARROWS = {"up": 1, "down": -1, "left": 0, "right": 0}
@@ -39,14 +39,12 @@ class PongMatch(ArcadeMatch):
         )
         # A keyboard repeats only the last key pressed, so two people need keys that stay on.
         shared = right.player is None and left.player is None
-        both = _ARROWS | _LETTERS
-        self._right: Controller = right.player or Paddle(
-            _ARROWS if shared else both, latched=shared
-        )
-        self._left: Controller = left.player or Paddle(_LETTERS if shared else both, latched=shared)
+        right_keys, left_keys = (_ARROWS, _LETTERS) if shared else (_ARROWS | _LETTERS,) * 2
+        self._right: Controller = right.player or Paddle(right_keys, latched=shared)
+        self._left: Controller = left.player or Paddle(left_keys, latched=shared)
         alone = (right.player is None) != (left.player is None)
         scores = ScoreTable(self.title, f"to {points}") if alone else None
-        self._your_side = int(right.player is None)  # which side a lone person has
+        self._your_side = int(right.player is None)  # if one person plays: 0 left, 1 right
         super().__init__([self._right, self._left], scores, seed)
 
     def new_game(self) -> None:
@@ -101,11 +99,9 @@ class PongMatch(ArcadeMatch):
         return [*scoreboard(self.board, *self.points_won), *pong.sprites(self.state)]
 
     def status(self) -> list[Span]:
-        points_won: list[Span] = [
-            (f"{self.points_won[0]} : {self.points_won[1]}", "strong"),
-            (f" to {self._points_to_win}", "dim"),
-        ]
-        return [*points_won, ("  ", "dim"), *super().status()] if self.scores else points_won
+        left, right = self.points_won
+        spans: list[Span] = [(f"{left} : {right}", "strong"), (f" to {self._points_to_win}", "dim")]
+        return [*spans, ("  ", "dim"), *super().status()] if self.scores else spans
 
     def summary(self) -> str:
         (left, right), (left_points, right_points) = self._names, self.points_won
@@ -132,6 +128,4 @@ class PongMatch(ArcadeMatch):
             return
         self.score += MATCH_SCORE * good_news
         winner = "You win" if self.scores and good_news else f"{self._names[side]} wins"
-        self.finish(
-            f"{winner}, {self.points_won[side]} to {self.points_won[1 - side]}.", won=good_news
-        )
+        self.finish(f"{winner}, {max(self.points_won)} to {min(self.points_won)}.", won=good_news)

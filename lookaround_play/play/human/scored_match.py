@@ -1,4 +1,4 @@
-"""What every game played for a score shares: a fixed time step, pauses, and high scores."""
+"""The base of all games played for a score: a fixed time step, pauses and high scores."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
@@ -24,10 +24,10 @@ class ScoredMatch(Match):
     started: bool
     paused: bool
     over: bool
-    until_step: float  # seconds
+    until_step: float  # seconds until the next step
 
     def __init__(self, scores: ScoreTable | None, speed: float = DEFAULT_SPEED) -> None:
-        """`scores` is None where no single person earns the score."""
+        """`scores` is None unless exactly one person plays."""
         self.scores, self.speed = scores, speed
         self.clock = 0.0
         self._begin()
@@ -37,7 +37,7 @@ class ScoredMatch(Match):
 
     @abstractmethod
     def step(self) -> None:
-        """Make one step, and add its length to `until_step`; or add nothing, to wait for a key."""
+        """Make one step and add its duration to `until_step`. To wait for a key, add nothing."""
 
     @abstractmethod
     def playing_controls(self) -> list[Control]: ...
@@ -77,17 +77,16 @@ class ScoredMatch(Match):
                 return
 
     def start_or_resume(self) -> None:
-        """The player has made a move."""
         if not self.started:
             self.sound("start")
         self.started, self.paused = True, False
 
     def schedule(self, action: Callable[[], None]) -> None:
-        """Do this in place of the next step, after anything else that is waiting."""
+        """Queue an action. Queued actions run in order, before the next step."""
         self._scheduled.append(action)
 
     def pause_with_message(self, message: str, seconds: float) -> None:
-        """Hold the game still under a few words, once the step on show has been seen."""
+        """After the current step's animation, stop the game and show a message for a time."""
         self.schedule(lambda: self._show_message(message, seconds))
         self.schedule(lambda: self._show_message("", 0.0))
 
@@ -106,7 +105,7 @@ class ScoredMatch(Match):
         self._begin()
 
     def close(self) -> None:
-        if self.score > 0:  # leaving early does not throw away what was earned
+        if self.score > 0:  # a player who leaves early keeps the score
             self._save_score()
 
     def status(self) -> list[Span]:

@@ -1,6 +1,6 @@
 """High scores. Each is a small file of its own that is never rewritten or removed.
 
-So two games that end at once cannot lose each other's score, and a damaged file costs one entry.
+So two games that end together cannot overwrite each other, and a damaged file loses one score.
 """
 
 import datetime
@@ -22,13 +22,13 @@ PLACES = len(_ORDINALS)
 
 class HighScore(msgspec.Struct, frozen=True):
     version: int
-    game: str  # for someone who looks into the folder
+    game: str  # only for people who read the file
     score: float
     time: datetime.datetime
 
 
 class ScoreTable:
-    """The best scores of one game. `details` are whatever sets it apart, beyond its title."""
+    """The best scores of one game. Games with other `details` get separate tables."""
 
     def __init__(self, title: str, details: str = "") -> None:
         self._title = title
@@ -36,7 +36,7 @@ class ScoreTable:
         self._folder = data_folder() / "scores" / digest[:16]
         self.entries = self._with_stored([])
         self.latest: HighScore | None = None
-        self.save_error = ""  # why a score could not be stored
+        self.save_error = ""
 
     @property
     def best(self) -> float | None:

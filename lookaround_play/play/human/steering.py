@@ -24,10 +24,10 @@ class Steering(ABC):
 
     @abstractmethod
     def action(self, legal: Sequence[Direction], piece: Sprite) -> Direction | None:
-        """The next move, or None if the game is to wait for one."""
+        """The next move, or None to make the game wait for a key."""
 
     def point(self, x: float, y: float) -> None:  # noqa: B027
-        """The mouse is here."""
+        """The mouse moved to this position on the board."""
 
 
 class Running(Steering):
@@ -43,8 +43,8 @@ class Running(Steering):
         self._wanted = direction
 
     def action(self, legal: Sequence[Direction], piece: Sprite) -> Direction | None:
-        hints = (self._wanted, self._heading, Direction.STAY)
-        self._heading = next((action for action in hints if action in legal), None)
+        choices = (self._wanted, self._heading, Direction.STAY)
+        self._heading = next((action for action in choices if action in legal), None)
         return self._heading
 
 
@@ -54,7 +54,7 @@ class Walking(Steering):
     help = "Or W, A, S, D. One press is one move."
 
     def __init__(self) -> None:
-        # Only the last two count, or a held key would go on long after it came up.
+        # Only the last two count, or a held key would keep acting after its release.
         self._presses: deque[Direction] = deque(maxlen=2)
 
     def press(self, direction: Direction) -> None:

@@ -58,7 +58,7 @@ class BoardPainter:
         self._painted = wanted
 
     def _picture(self, sprite: Sprite, clock: float) -> Surface:
-        board, cell_size, has_overlay = self.geometry
+        board, cell_size, has_overlay, *_ = self.geometry
         sprite = sprite._replace(  # a recording may hold any size
             width=min(sprite.width, board.width), height=min(sprite.height, board.height)
         )
@@ -77,10 +77,10 @@ class BoardPainter:
         return with_dark_edge(picture) if has_overlay else picture
 
     def _block(self, sprite: Sprite, colour: int) -> Surface:
-        _, cell_size, has_overlay = self.geometry
+        cell_size = self.geometry.cell_size
         gap = max(cell_size // 14, 1)
         width, height = (max(round(n * cell_size) - gap, 1) for n in (sprite.width, sprite.height))
-        hollow = sprite.role == "exit" and has_overlay  # the overlay shows through it
+        hollow = sprite.role == "exit" and self.geometry.has_overlay  # the overlay shows through it
         size = width, height
         picture = outline(size, colour) if hollow else block(size, colour, _ROUNDNESS[sprite.role])
         if sprite.label:

@@ -15,13 +15,13 @@ from lookaround_play.render.pixels.shapes import Size
 from lookaround_play.render.scene import Board, Scene
 
 FRAMES_A_SECOND = 25  # a GIF counts in hundredths of a second
-_SIDE, _TEXT = 720, 17  # pixels
-_UNCHANGED = 255  # the colour that lets the frame before show through
+_WIDTH, _TEXT = 720, 17  # pixels
+_UNCHANGED = 255  # the transparent colour: the previous frame shows through it
 _KEEP_FRAME = 1  # the format's code for not clearing a frame before the next
 
 
 def write_gif(file: BinaryIO, scenes: Iterable[Scene], painter: Painter | None = None) -> None:
-    """There must be a scene. By default the picture takes the shape of the first one's board."""
+    """`scenes` must not be empty. By default the GIF has the shape of the first board."""
     scenes = iter(scenes)
     first = next(scenes)
     painter = painter or Painter(_size_for(first.board), em=_TEXT)
@@ -43,11 +43,11 @@ def write_gif(file: BinaryIO, scenes: Iterable[Scene], painter: Painter | None =
 
 def _size_for(board: Board) -> Size:
     shape = min(max((board.height + 1) / (board.width + 1), 0.3), 0.85)
-    return _SIDE, round(shape * _SIDE) + 2 * _TEXT
+    return _WIDTH, round(shape * _WIDTH) + 2 * _TEXT
 
 
 def _changes(frames: Iterator[Image.Image]) -> Iterator[tuple[Image.Image, tuple[int, int]]]:
-    """The first frame whole, then of each the part that differs from the one before."""
+    """The first frame, then the changed part of each later frame, each with its position."""
     before = next(frames)
     yield before.copy(), (0, 0)
     for frame in frames:
@@ -69,15 +69,15 @@ def _indexed(surface: pygame.Surface) -> Image.Image:
 
 @cache
 def _colour_table() -> Image.Image:
-    """One table for every frame, so that nothing shimmers: our colours, and their soft edges."""
-    grounds = [palette.BACKGROUND, palette.BAR, palette.CARD, palette.UNVISITED, palette.RULE]
-    grounds += [palette.WALL_FILL, palette.PUPIL]
+    """Our colours and their blends. All frames use this one table, so that nothing flickers."""
+    backgrounds = [palette.BACKGROUND, palette.BAR, palette.CARD, palette.UNVISITED, palette.RULE]
+    backgrounds += [palette.WALL_FILL, palette.PUPIL]
     fgs = palette.channels(sorted({*palette.FOREGROUNDS, palette.WALL_EDGE}))
     dark, light = palette.channels([palette.BACKGROUND, palette.WHITE])
     edges = [dark + share * (fgs - dark) for share in (1, 0.8, 0.6, 0.4, 0.2)]
-    shines = [fgs + share * (light - fgs) for share in (0.1, 0.2, 0.3)]
+    highlights = [fgs + share * (light - fgs) for share in (0.1, 0.2, 0.3)]
     heats = palette.channels(palette.heat_colours(np.linspace(-1, 1, 65)))
-    colours = np.concatenate([palette.channels(grounds), heats, *edges, *shines])
+    colours = np.concatenate([palette.channels(backgrounds), heats, *edges, *highlights])
     table = Image.new("P", (1, 1))
     table.putpalette(np.resize(colours, (_UNCHANGED, 3)).astype(np.uint8).tobytes())
     return table

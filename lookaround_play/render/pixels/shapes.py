@@ -1,4 +1,4 @@
-"""Surfaces and smooth shapes. pygame's own drawing is jagged, so curves go through its SVG."""
+"""Surfaces and smooth shapes. pygame's own curves are jagged, so we draw them as SVG."""
 
 import io
 from functools import lru_cache
@@ -31,31 +31,30 @@ def from_svg(document: str, size: Size) -> Surface:
 
 
 def from_elements(size: Size, elements: str) -> Surface:
-    """SVG elements, measured in pixels, on a clear ground."""
+    """Draw SVG elements, measured in pixels, on a transparent background."""
     return from_svg(f'<svg width="{size[0]}" height="{size[1]}">{elements}</svg>', size)
 
 
-def svg_rect(size: Size, radius: float, paint: str, inset: float = 0) -> str:
+def svg_rect(size: Size, radius: float, style: str, inset: float = 0) -> str:
     width, height = (side - 2 * inset for side in size)
     return (
-        f'<rect x="{inset}" y="{inset}" width="{width}" height="{height}" rx="{radius}" {paint}/>'
+        f'<rect x="{inset}" y="{inset}" width="{width}" height="{height}" rx="{radius}" {style}/>'
     )
 
 
 @lru_cache(maxsize=128)
 def rounded_rect(size: Size, colour: int, radius: float) -> Surface:
-    """A rectangle with round corners."""
     return from_elements(size, svg_rect(size, radius, f'fill="{css(colour)}"'))
 
 
 @lru_cache(maxsize=16)
 def card(size: Size, radius: float) -> Surface:
-    """What a panel is painted on. Copy it first."""
+    """The background of a panel. It is cached, so copy it before painting on it."""
     surface = blank(size)
     surface.blit(rounded_rect(size, palette.CARD, radius))
     return surface
 
 
 def blit_centred(surface: Surface, picture: Surface, x: float, y: float) -> None:
-    """Put a picture's middle here."""
+    """Draw a picture with its centre at (x, y)."""
     surface.blit(picture, ((2 * x - picture.width + 1) // 2, (2 * y - picture.height + 1) // 2))

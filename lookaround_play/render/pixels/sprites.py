@@ -14,7 +14,7 @@ from lookaround_play.render.pixels.shapes import Size, from_elements, from_svg, 
 from lookaround_play.render.scene import Direction, Sprite
 
 _MOUTHS, _SKIRTS, _TRAITS = 6, 4, 4  # how many drawings there are of each
-_GAZE = 0.06  # how far pupils move, as a share of the ghost
+_PUPIL_SHIFT = 0.06  # how far pupils move, as a fraction of the ghost's size
 _DEGREES = {Direction.UP: 90, Direction.DOWN: -90}
 
 
@@ -47,7 +47,7 @@ def drawing(name: str, size: int, colour: int, facing: Direction = Direction.RIG
 
 @lru_cache(maxsize=64)
 def block(size: Size, colour: int, roundness: float) -> Surface:
-    """A slab that is lit from above. At a `roundness` of 0.5 its ends are half circles."""
+    """A block that is lighter at the top. At a `roundness` of 0.5 its ends are half circles."""
     light = (
         '<linearGradient id="light" x1="0" y1="0" x2="0" y2="100%">'
         '<stop offset="0" stop-color="#ffffff" stop-opacity="0.3"/>'
@@ -61,13 +61,13 @@ def block(size: Size, colour: int, roundness: float) -> Surface:
 @lru_cache(maxsize=8)
 def outline(size: Size, colour: int) -> Surface:
     line = max(min(size) / 20, 1)
-    paint = f'fill="none" stroke="{css(colour)}" stroke-width="{line}"'
-    return from_elements(size, svg_rect(size, line, paint, inset=line / 2))
+    style = f'fill="none" stroke="{css(colour)}" stroke-width="{line}"'
+    return from_elements(size, svg_rect(size, line, style, inset=line / 2))
 
 
 @lru_cache(maxsize=64)
 def with_dark_edge(picture: Surface) -> Surface:
-    """With a dark edge, to stand out on an overlay's bright colours."""
+    """A dark edge makes a sprite easier to see on an overlay's bright colours."""
     rim = picture.width // 28 + 1
     shadow = picture.copy()
     shadow.fill("black", special_flags=pygame.BLEND_RGB_MULT)
@@ -86,9 +86,9 @@ def _source(name: str) -> str:
 @lru_cache(maxsize=128)
 def _ghost(size: int, colour: int, skirt: int, trait: int, facing: Direction) -> Surface:
     picture = drawing(f"ghost-{skirt}", size, colour).copy()
-    gaze = [round(step * _GAZE * size) for step in facing.offset]
+    shift = [round(step * _PUPIL_SHIFT * size) for step in facing.offset]
     picture.blit(drawing("eyes", size, palette.WHITE))
-    picture.blit(drawing("pupils", size, palette.PUPIL), gaze)
+    picture.blit(drawing("pupils", size, palette.PUPIL), shift)
     picture.blit(drawing(f"trait-{trait}", size, palette.PUPIL))
     return picture
 

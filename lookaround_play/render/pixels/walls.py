@@ -14,7 +14,7 @@ from lookaround_play.render.scene import Board
 # Points and headings are complex numbers, x + yi, so that multiplying by i is a right turn.
 _HEADINGS = (1, 1j, -1, -1j)
 Corner = tuple[complex, complex, complex]
-"""Where it is, and the headings into and out of it."""
+"""A point, the heading that leads to it, and the heading that leaves it."""
 
 
 @lru_cache(maxsize=2)
@@ -22,23 +22,20 @@ def walls(geometry: Geometry) -> Surface:
     size, cell_size = geometry.size, geometry.cell_size
     line = min(max(cell_size / 14, 1), max(size) / 220 + 0.5)
     edge = f'stroke="{css(palette.WALL_EDGE)}" stroke-width="{line}"'
-    radius = _corner(geometry) + geometry.margin - geometry.inset
+    radius = _corner_radius(geometry) + geometry.margin - geometry.inset
     rim = svg_rect(size, radius, f'fill="{css(palette.WALL_FILL)}" {edge}', inset=line / 2)
     path = "".join(_path(outline, geometry) for outline in outlines(geometry.board))
     floor = f'<path d="{path}" fill-rule="evenodd" fill="{css(palette.BACKGROUND)}" {edge}/>'
-    surface = blank(size)
-    if (
-        geometry.has_overlay and geometry.board.style == "court"
-    ):  # its marks are few and far between
+    if geometry.has_overlay and geometry.board.style == "court":  # few of its cells have marks
         floor += _floor_dots(geometry)
+    surface = blank(size)
     surface.blit(from_elements(size, rim + floor))
     return surface
 
 
-def _corner(geometry: Geometry) -> float:
-    return min(
-        1.2 * geometry.inset + 0.04 * geometry.cell_size, geometry.cell_size / 2 - geometry.inset
-    )
+def _corner_radius(geometry: Geometry) -> float:
+    inset, cell_size = geometry.inset, geometry.cell_size
+    return min(1.2 * inset + 0.04 * cell_size, cell_size / 2 - inset)
 
 
 def _floor_dots(geometry: Geometry) -> str:
@@ -53,7 +50,7 @@ def _floor_dots(geometry: Geometry) -> str:
 
 
 def outlines(board: Board) -> Iterator[list[Corner]]:
-    """Each loop that a walker makes who keeps the floor on the right and a wall on the left."""
+    """The closed loops between floor and wall. Each runs with the floor on its right."""
     cells = [complex(x, y) for y in range(board.height) for x in range(board.width)]
     floor = {cell for cell in cells if (int(cell.real), int(cell.imag)) not in board.walls}
     edges = {
@@ -78,14 +75,14 @@ def outlines(board: Board) -> Iterator[list[Corner]]:
 
 
 def _path(corners: list[Corner], geometry: Geometry) -> str:
-    def written(point: complex) -> str:
+    def svg_point(point: complex) -> str:
         return f"{point.real:.2f} {point.imag:.2f}"
 
-    radius = _corner(geometry)
+    radius = _corner_radius(geometry)
     steps = []
     for point, before, after in corners:
         tip = complex(geometry.pixel(point.real), geometry.pixel(point.imag))
         tip -= (before + after) * 1j * geometry.inset
         start, end = tip - before * radius, tip + after * radius
-        steps.append(f"{written(start)}Q{written(tip)} {written(end)}")
+        steps.append(f"{svg_point(start)}Q{svg_point(tip)} {svg_point(end)}")
     return f"M{'L'.join(steps)}Z"
