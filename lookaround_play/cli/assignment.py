@@ -37,7 +37,9 @@ def list_assignments(json: options.Json = False) -> None:
     from lookaround_play.course.assignments import format as fmt
 
     folders = fmt.shipped_assignments().items()
-    print_list({name: fmt.read_toml(at / fmt.MANIFEST, fmt.Manifest) for name, at in folders}, json)
+    print_list(
+        {name: fmt.read_toml_as(at / fmt.MANIFEST, fmt.Manifest) for name, at in folders}, json
+    )
 
 
 @app.command(rich_help_panel=STUDENTS)

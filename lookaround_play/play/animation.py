@@ -1,4 +1,4 @@
-"""Steps happen at once; the stage shows the pieces gliding from one state to the next."""
+"""A game's step is instant. An animation moves the sprites smoothly between two states."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,25 +8,26 @@ from lookaround_play.games.grid import GridGame
 from lookaround_play.render.scene import Direction, Sprite
 
 _GHOSTS = ("ghost", "scared", "flashing")
-_MOVERS = ("pacman", "walker", "paddle", "rival", "ball", *_GHOSTS)  # from back to front
-_LAYERS = {role: layer for layer, role in enumerate(_MOVERS, 1)}
-_BALL_STRIDE = 4  # cells; a ball that goes further was served, and did not fly
+_MOVING = ("pacman", "walker", "paddle", "rival", "ball", *_GHOSTS)  # from back to front
+_LAYERS = {role: layer for layer, role in enumerate(_MOVING, 1)}
+_LONGEST_BALL_STEP = 4  # cells; a ball that moves further was served again, so it jumps
 
 
 class Animation:
-    """Sprites on their way from one arrangement to the next."""
+    """Moves sprites from their last positions to their `goal`."""
 
     def __init__(self) -> None:
         self.rest([])
 
     def rest(self, sprites: Sequence[Sprite]) -> None:
+        """Show these sprites at once, with no movement."""
         self.goal = sprites
         self.glide_to(sprites, 0.0)
 
     def glide_to(
         self, sprites: Sequence[Sprite], duration: float, elapsed: float = 0.0, *, cut: bool = False
     ) -> None:
-        """With `cut` the pieces vanish and reappear."""
+        """Move over `duration` seconds. With `cut`, the sprites jump there at half time."""
         self._before, self.goal = self.goal, sprites
         self._duration, self._elapsed, self._cut = duration, elapsed, cut
 
@@ -35,12 +36,12 @@ class Animation:
 
     def sprites(self) -> list[Sprite]:
         done = min(self._elapsed / self._duration, 1.0) if self._duration else 1.0
-        origins = {_identity(sprite): sprite for sprite in self._before if sprite.role in _MOVERS}
-        # A dot stays until its eater is half way there.
-        fixtures = self._before if done < 0.5 else self.goal
-        sprites = [sprite for sprite in fixtures if sprite.role not in _MOVERS]
+        origins = {_identity(sprite): sprite for sprite in self._before if sprite.role in _MOVING}
+        # A dot disappears when PacMan is half way to it.
+        source = self._before if done < 0.5 else self.goal
+        sprites = [sprite for sprite in source if sprite.role not in _MOVING]
         for sprite in self.goal:
-            if sprite.role in _MOVERS:
+            if sprite.role in _MOVING:
                 sprites.append(self._between(origins.get(_identity(sprite), sprite), sprite, done))
         return sprites
 
@@ -50,20 +51,20 @@ class Animation:
             sideways = Direction.RIGHT if dx > 0 else Direction.LEFT
             upright = Direction.DOWN if dy > 0 else Direction.UP
             goal = goal._replace(facing=sideways if abs(dx) > abs(dy) else upright)
-        if self._cut or max(abs(dx), abs(dy)) > (_BALL_STRIDE if goal.role == "ball" else 1):
+        if self._cut or max(abs(dx), abs(dy)) > (_LONGEST_BALL_STEP if goal.role == "ball" else 1):
             return goal._replace(x=origin.x, y=origin.y) if done < 0.5 else goal
         return goal._replace(x=origin.x + done * dx, y=origin.y + done * dy)
 
 
 class GridAnimation(Animation):
-    """The glide between a grid game's states."""
+    """Animates the turns of a grid game."""
 
     def __init__(self, game: GridGame[Any]) -> None:
         self._game = game
         self.place(game.start)
 
     def place(self, state: Any) -> None:
-        """Show a state at rest."""
+        """Show a state with no movement."""
         self.state = state
         self.turn: Transition | None = None
         self._facing = Direction.RIGHT

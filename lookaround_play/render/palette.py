@@ -1,6 +1,6 @@
 """The colours of every front end, as 0xRRGGBB.
 
-Good against bad is teal against orange, which stays apart under colour blindness.
+Good is teal and bad is orange, because people with colour blindness can tell these apart.
 """
 
 from functools import cache
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lookaround_play.render.scene import Sprite, Tone
+from lookaround_play.render.scene import Reading, Sprite, Tone
 
 Colours = NDArray[np.uint32]
 
@@ -23,10 +23,11 @@ UNVISITED = 0x181B29
 WHITE = 0xFFFFFF
 PUPIL = 0x14206E
 YELLOW = 0xFFDD33
+DIM = 0x8E95B3
 
 TONES: dict[Tone, int] = {
     "plain": 0xD3D7E8,
-    "dim": 0x8E95B3,
+    "dim": DIM,
     "strong": WHITE,
     "good": 0x3FDCCB,
     "bad": 0xFF9440,
@@ -49,16 +50,9 @@ _ROLES = {
     "chalk": RULE,
     "rival": GHOSTS[0],
 }
-INKS = (*TONES.values(), *GHOSTS, *BRICKS, *_ROLES.values())
-_HEAT_STOPS = (
-    0xFFA238,
-    0xD9662B,
-    0x7D3F33,
-    0x343A56,
-    0x1C6486,
-    0x17A5AB,
-    0x6BFFDD,
-)  # from heat -1 to heat 1
+FOREGROUNDS = (*TONES.values(), *GHOSTS, *BRICKS, *_ROLES.values())
+# The colour scale, from heat -1 to heat 1.
+_HEAT_STOPS = (0xFFA238, 0xD9662B, 0x7D3F33, 0x343A56, 0x1C6486, 0x17A5AB, 0x6BFFDD)
 
 
 def sprite_colour(sprite: Sprite, clock: float) -> int:
@@ -79,7 +73,7 @@ def scared_face(body: int) -> int:
 
 
 def channels(colours: ArrayLike) -> NDArray[np.int64]:
-    """Red, green and blue, along a new last axis."""
+    """Split colours into red, green and blue, along a new last axis."""
     return np.asarray(np.asarray(colours, np.int64)[..., None] >> np.array([16, 8, 0]) & 0xFF)
 
 
@@ -93,7 +87,7 @@ def _gradient(stops: tuple[int, ...], count: int) -> Colours:
     return from_channels(np.stack(ramps, axis=-1))
 
 
-_HEAT_LEVELS = 32  # on each side of neutral; few enough for a terminal's styles to be reused
+_HEAT_LEVELS = 32  # on each side of neutral; few, so that the terminal can reuse its styles
 _HEAT = _gradient(_HEAT_STOPS, 2 * _HEAT_LEVELS + 1)
 
 
@@ -105,13 +99,17 @@ def heat_colour(heat: float) -> int:
     return int(_HEAT[round((min(max(heat, -1), 1) + 1) * _HEAT_LEVELS)])
 
 
+def reading_colour(reading: Reading | None) -> int:
+    return heat_colour(reading.heat) if reading else UNVISITED
+
+
 @cache
 def shaded(colour: int) -> int:
     return int(from_channels(0.55 * channels(colour)))
 
 
-def ink_on(colour: int) -> int:
-    """Black or white, whichever reads better on this colour."""
+def text_colour_on(colour: int) -> int:
+    """Black or white, whichever is easier to read on this colour."""
     brightness = 0.3 * (colour >> 16) + 0.59 * (colour >> 8 & 0xFF) + 0.11 * (colour & 0xFF)
     return BACKGROUND if brightness > 140 else WHITE
 

@@ -17,20 +17,17 @@ from lookaround_play.render.controls import Control
 from lookaround_play.terminal.views import MatchView
 
 
-def screen_keys(leave: str) -> list[Control]:
-    return [Control("?", "help", {}), Control("q", leave, {})]
-
-
 class MatchScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("question_mark", "help"),
         Binding("q,Q,escape", "dismiss"),
     ]
+    view_class: ClassVar[type[MatchView]] = MatchView
 
-    def __init__(self, match: Match, *, leave: str = "quit", view: MatchView | None = None) -> None:
-        """`leave` is what the list of keys says that q does."""
+    def __init__(self, match: Match, *, leave: str = "quit") -> None:
+        """`leave` is the label of q in the list of keys."""
         super().__init__()
-        self.view = MatchView(match, screen_keys(leave)) if view is None else view
+        self.view = self.view_class(match, leave)
 
     def compose(self) -> ComposeResult:
         yield self.view

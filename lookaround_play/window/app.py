@@ -13,7 +13,7 @@ from lookaround_play.window.pages import Page
 from lookaround_play.window.speaker import Speaker
 
 FRAMES_A_SECOND = 60
-_NAMES = {"return": "enter", "page up": "pageup", "page down": "pagedown"}  # as matches know them
+_NAMES = {"return": "enter", "page up": "pageup", "page down": "pagedown"}  # pygame's to ours
 _REPEATING = {"up", "down", "left", "right", "s", "+", "-", "=", ",", "."}
 
 
@@ -24,7 +24,7 @@ class App:
         self.display, self.speaker = Display(), Speaker()
         self.pages = [first_page]
         self.painter = Painter(self.display.size)
-        self._held: dict[int, str] = {}  # what each key meant when it went down
+        self._held: dict[int, str] = {}  # the name of each key that is down
 
     @property
     def controls(self) -> list[Control]:
@@ -46,11 +46,11 @@ class App:
         for event in pygame.event.get():
             if self.pages:
                 self._handle(event)
-                self._turn_pages()
+                self._update_stack()
         if self.pages:
             for sound in self.pages[-1].advance(min(seconds, LONGEST_FRAME)):
                 self.speaker.play(sound)
-            self._turn_pages()
+            self._update_stack()
         if self.pages:
             if self.painter.surface.size != self.display.size:
                 self.painter = Painter(self.display.size)
@@ -93,7 +93,7 @@ class App:
         if not self.pages[-1].press(key):
             press_among(self.controls, key)
 
-    def _turn_pages(self) -> None:
+    def _update_stack(self) -> None:
         while self.pages and self.pages[-1].done:
             self.pages.pop().close()
         if self.pages and (opened := self.pages[-1].opened):

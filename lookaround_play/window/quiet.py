@@ -1,4 +1,4 @@
-"""ALSA and Wayland report each thing that they fail to find, straight to standard error."""
+"""Hide the warnings that C libraries (ALSA, Wayland) write directly to standard error."""
 
 import os
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def quietly() -> Iterator[None]:
+def silenced_stderr() -> Iterator[None]:
     saved, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
     try:
         os.dup2(nowhere, 2)

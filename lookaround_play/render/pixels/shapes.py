@@ -1,4 +1,4 @@
-"""Surfaces and smooth shapes. pygame's own drawing is jagged, so curves go through its SVG."""
+"""Surfaces and smooth shapes. pygame's own curves are jagged, so we draw them as SVG."""
 
 import io
 from functools import lru_cache
@@ -14,7 +14,7 @@ Size = tuple[int, int]
 
 def blank(size: Size, colour: int = palette.BACKGROUND) -> Surface:
     surface = Surface(size, 0, 32)
-    surface.fill(css(colour))
+    surface.fill(colour)
     return surface
 
 
@@ -30,32 +30,31 @@ def from_svg(document: str, size: Size) -> Surface:
     return drawn.convert(Surface((1, 1), pygame.SRCALPHA, 32))
 
 
-def shapes(size: Size, elements: str) -> Surface:
-    """SVG elements, measured in pixels, on a clear ground."""
+def from_elements(size: Size, elements: str) -> Surface:
+    """Draw SVG elements, measured in pixels, on a transparent background."""
     return from_svg(f'<svg width="{size[0]}" height="{size[1]}">{elements}</svg>', size)
 
 
-def rounded(size: Size, radius: float, paint: str, inset: float = 0) -> str:
+def svg_rect(size: Size, radius: float, style: str, inset: float = 0) -> str:
     width, height = (side - 2 * inset for side in size)
     return (
-        f'<rect x="{inset}" y="{inset}" width="{width}" height="{height}" rx="{radius}" {paint}/>'
+        f'<rect x="{inset}" y="{inset}" width="{width}" height="{height}" rx="{radius}" {style}/>'
     )
 
 
 @lru_cache(maxsize=128)
-def plate(size: Size, colour: int, radius: float) -> Surface:
-    """A rectangle with round corners."""
-    return shapes(size, rounded(size, radius, f'fill="{css(colour)}"'))
+def rounded_rect(size: Size, colour: int, radius: float) -> Surface:
+    return from_elements(size, svg_rect(size, radius, f'fill="{css(colour)}"'))
 
 
 @lru_cache(maxsize=16)
 def card(size: Size, radius: float) -> Surface:
-    """What a panel is painted on. Copy it first."""
+    """The background of a panel. It is cached, so copy it before painting on it."""
     surface = blank(size)
-    surface.blit(shapes(size, rounded(size, radius, f'fill="{css(palette.CARD)}"')))
+    surface.blit(rounded_rect(size, palette.CARD, radius))
     return surface
 
 
-def stamp(surface: Surface, picture: Surface, x: float, y: float) -> None:
-    """Put a picture's middle here."""
+def blit_centred(surface: Surface, picture: Surface, x: float, y: float) -> None:
+    """Draw a picture with its centre at (x, y)."""
     surface.blit(picture, ((2 * x - picture.width + 1) // 2, (2 * y - picture.height + 1) // 2))
