@@ -68,3 +68,11 @@ def browser():
     with sync_playwright() as playwright:
         # WebGL with no graphics card would take most of the tests' time.
         yield playwright.chromium.launch(executable_path=path, args=[*offline, "--disable-3d-apis"])
+
+
+@pytest.fixture
+def no_report(monkeypatch):
+    """Write a sweep's tables but draw nothing, which is most of a small sweep's time."""
+    from lookaround_play.experiments.sweep import report
+
+    monkeypatch.setattr(report, "write_report", lambda findings, _: report.write_tables(findings))

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from lookaround_play.learning.equation import Equation
 from lookaround_play.learning.settings import Discount, StepSize
-from lookaround_play.learning.tabular import QTable, Step, Tabular, TabularSettings
+from lookaround_play.learning.tabular import QTable, Step, Tabular, TabularSettings, max_q
 
 
 @dataclass(frozen=True)
@@ -20,8 +20,8 @@ class Settings(TabularSettings):  # which brings exploration, epsilon, temperatu
 
 
 def update(Q: QTable, step: Step, settings: Settings) -> None:
-    """Equation 6.8. An illegal action holds -inf, so `max` never takes it."""
-    next_value = 0.0 if step.terminated else max(Q[step.next_state])
+    """Equation 6.8. Illegal actions hold -inf in Q, so the maximum never takes one."""
+    next_value = 0.0 if step.terminated else max_q(Q, step.next_state)
     target = step.reward + settings.gamma * next_value
     Q[step.state, step.action] += settings.alpha * (target - Q[step.state, step.action])
 

@@ -21,13 +21,13 @@ import platformdirs
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _COMPILED_PACKAGES = ("core", "games", "mdp", "environments", "learning", "algorithms")
-_unregistered: list[tuple[Callable[..., Any], bool]] = []
+_unregistered: list[tuple[Callable[..., Any], dict[str, Any]]] = []
 _lock = threading.Lock()
 
 
-def jitable(function: Function, *, check_bounds: bool = False) -> Function:
-    """Let compiled code call this function. Without `check_bounds` a bad index can crash."""
-    _unregistered.append((function, check_bounds))
+def jitable(function: Function, **options: Any) -> Function:
+    """Let compiled code call this function. Without `boundscheck=True` a bad index can crash."""
+    _unregistered.append((function, options))
     return function
 
 
@@ -114,8 +114,8 @@ def _register() -> None:
         overload(row, jit_options={"forceinline": True})(_row_as_tuple)
         overload(each, jit_options={"forceinline": True})(_each_in_tuple)
     while _unregistered:
-        function, checked = _unregistered.pop()
-        register_jitable(forceinline=True, error_model="numpy", boundscheck=checked)(function)
+        function, options = _unregistered.pop()
+        register_jitable(forceinline=True, error_model="numpy", **options)(function)
 
 
 def _row_as_tuple(t, i):  # type: ignore[no-untyped-def]

@@ -90,7 +90,12 @@ def atomic_write(path: Path, *, overwrite: bool) -> Iterator[BinaryIO]:
                 os.fsync(file.fileno())
             if not overwrite:  # claim the name, which another run may have taken meanwhile
                 target.touch(exist_ok=False)
-            draft.replace(target)
+            try:
+                draft.replace(target)
+            except BaseException:
+                if not overwrite:
+                    target.unlink()
+                raise
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:

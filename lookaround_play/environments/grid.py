@@ -1,7 +1,6 @@
 """A grid game with its noise and seed."""
 
-import copy
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -91,10 +90,13 @@ class GridEnvironment:
 
     def with_noise(self, noise: float, index: int = 0) -> "GridEnvironment":
         """Each index draws another noisy world from the same seed."""
-        other = copy.copy(self)
-        other.space, other.mdp = self.space, with_noise(self.space.mdp, noise, self.seed, index)
-        other.noise = other.mdp.noise
+        other = GridEnvironment(self.spec, noise, self.seed, self.space)
+        other.mdp = with_noise(self.space.mdp, noise, self.seed, index)
         return other
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process builds it again, once, which is quicker than sending its tables."""
+        return _rebuild, (self.spec, self.noise, self.seed)
 
     def step(self, state: Any, action: Direction, rng: np.random.Generator) -> Transition:
         if self.noise:
@@ -109,3 +111,8 @@ class GridEnvironment:
         after, reward, outcome, jumped = sample_step(self.mdp, number, pair, rng)
         next_state = self.space.states[after]
         return Transition(state, action, next_state, float(reward), Outcome(outcome), jumped)
+
+
+@lru_cache(maxsize=1)
+def _rebuild(spec: GameSpec, noise: float, seed: int) -> GridEnvironment:
+    return GridEnvironment(spec, noise, seed)

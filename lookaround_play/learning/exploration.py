@@ -4,14 +4,17 @@ import math
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any, Self
 
+import numpy as np
 from numpy.random import Generator
 
 from lookaround_play.core.errors import InputError
 from lookaround_play.core.jit import each, jitable
 from lookaround_play.core.names import require_name
 from lookaround_play.learning.settings import Setting, Settings
+from lookaround_play.mdp.model import Floats
 
 EXPLORATIONS = {"epsilon-greedy": "ε-greedy", "boltzmann": "Boltzmann"}
 PARAMETERS = {"epsilon-greedy": "epsilon", "boltzmann": "temperature"}
@@ -32,7 +35,7 @@ def epsilon_greedy(values: Values, epsilon: float, rng: Generator) -> int:
 @jitable
 def boltzmann(values: Values, temperature: float, rng: Generator) -> int:
     """The softmax: π(a) = exp(Q(a) / T) / Σ exp(Q(b) / T)."""
-    weights = each(boltzmann_weight, values, max(values), temperature)
+    weights = each(boltzmann_weight, values, max_value(values), temperature)
     return weighted_choice(weights, rng)
 
 
@@ -48,7 +51,7 @@ def boltzmann_weight(value: float, best: float, temperature: float) -> float:
 @jitable
 def greedy(values: Values, rng: Generator) -> int:
     """The argmax, with ties broken at random."""
-    best = max(values)
+    best = max_value(values)
     ties = _count_at_least(best, values)
     return _nth_at_least(best, values, int(rng.random() * ties) if ties > 1 else 0)
 
@@ -68,6 +71,15 @@ def weighted_choice(weights: Values, rng: Generator) -> int:
         if weight > 0.0 and (weight == total or rng.random() * total < weight):
             choice = index
     return choice
+
+
+@jitable
+def max_value(values: Values) -> float:
+    """Like `max`, whose care for nan makes it slow in compiled code."""
+    best = values[0]
+    for value in values:
+        best = value if value > best else best
+    return best
 
 
 @jitable
@@ -130,3 +142,14 @@ def explore(values: Values, softmax: bool, settings: ExplorationSettings, rng: G
     if softmax:
         return boltzmann(values, settings.temperature, rng)
     return epsilon_greedy(values, settings.epsilon, rng)
+
+
+@partial(jitable, boundscheck=True)
+def action_probabilities(values: Floats, settings: ExplorationSettings) -> Floats:
+    """π(a | s) of the exploring policy, from an array of the legal actions' values."""
+    best = values.max()
+    if settings.exploration == "boltzmann":
+        weights = np.exp((values - best) / settings.temperature)
+        return weights / weights.sum()
+    is_best = values == best
+    return settings.epsilon / len(values) + (1 - settings.epsilon) * is_best / is_best.sum()

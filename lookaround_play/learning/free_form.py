@@ -9,8 +9,8 @@ import math
 import random
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, fields, make_dataclass
-from typing import Any, ClassVar, NamedTuple
+from dataclasses import asdict, dataclass, field, make_dataclass
+from typing import Any, ClassVar, NamedTuple, get_type_hints
 
 import numpy as np
 from numpy.random import Generator
@@ -59,6 +59,9 @@ class UsualSettings(ExplorationSettings):
     alpha: StepSize = 0.05
 
 
+_USUAL_HINTS = get_type_hints(UsualSettings, include_extras=True)
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class FreeForm(Algorithm):
     kind: type
@@ -82,7 +85,9 @@ class FreeForm(Algorithm):
         return self.has("learn")
 
     def policy(self, env: Any, settings: Any) -> "ClassPolicy":
-        return ClassPolicy(self, require_grid(env, self), _for_instance(settings), Seed(env.seed))
+        return ClassPolicy(
+            self, require_grid(env, self), _changes(type(settings)(), settings), Seed(env.seed)
+        )
 
     def learner(self, env: Any, settings: Any, seed: Seed) -> "FreeFormLearner":
         if not self.learns:
@@ -109,8 +114,14 @@ class FreeForm(Algorithm):
             for name, value in found.items()
             if name not in usual and type(value) in _SETTING_TYPES
         ]
-        settings = make_dataclass("Settings", own, bases=(UsualSettings,), frozen=True)()
-        defaults = settings.changed({name: found[name] for name in usual if name != "exploration"})
+        checked = UsualSettings().changed(
+            {name: found[name] for name in usual if name in found and name != "exploration"}
+        )
+        own += [
+            (name, hint, field(default=getattr(checked, name)))
+            for name, hint in _USUAL_HINTS.items()
+        ]
+        defaults = make_dataclass("Settings", own, bases=(UsualSettings,), frozen=True)()
         return defaults.changed(given) if self.has("choose") else defaults.as_options(given)  # type: ignore[no-any-return]
 
     def unused_settings(self) -> tuple[str, ...]:
@@ -214,7 +225,7 @@ class FreeFormLearner(RulesLoop):
         env.try_to_enumerate()  # to count its visits, and to save it as a table
         super().__init__(algorithm, env, settings, seed)
         self._told = settings
-        self._own = ClassPolicy(algorithm, env, _for_instance(settings), seed)
+        self._own = ClassPolicy(algorithm, env, _changes(type(settings)(), settings), seed)
         self._own.counts, self._randomness = self._visits, self._own.randomness
         self._begin_episode()
 
@@ -241,9 +252,9 @@ class FreeFormLearner(RulesLoop):
 
     def _learn_step(self, steered: int | None, record: bool) -> Transition:
         own, state = self._own, self.state
-        if self.settings is not self._told:  # only what has changed: it may lower its own ε
-            old, self._told = _for_instance(self._told), self.settings
-            own.set({k: v for k, v in _for_instance(self.settings).items() if old[k] != v})
+        if self.settings is not self._told:  # a key has changed one
+            own.set(_changes(self._told, self.settings))
+            self._told = self.settings
         values = own.unguarded_values(state) if record else []
         choice = self._next_choice if steered is None else steered
         choice = self._choose(state) if choice is None else choice
@@ -277,9 +288,14 @@ class FreeFormLearner(RulesLoop):
         return epsilon_greedy(values, own.number(own.instance.epsilon, "epsilon is"), self._rng)
 
 
-def _for_instance(settings: Settings) -> dict[str, Any]:
-    names = (field.name for field in fields(settings))
-    return {name: getattr(settings, name) for name in names if name != "exploration"}
+def _changes(old: Settings, new: Settings) -> dict[str, Any]:
+    """Only these are set on an instance, which may work out its other attributes from them."""
+    before = asdict(old)
+    return {
+        name: value
+        for name, value in asdict(new).items()
+        if value != before[name] and name != "exploration"
+    }
 
 
 def _init_defaults(kind: type) -> dict[str, Any]:

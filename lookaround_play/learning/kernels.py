@@ -6,6 +6,7 @@ import threading
 import warnings
 from typing import TYPE_CHECKING, Any
 
+from lookaround_play.core.errors import InputError
 from lookaround_play.core.jit import compiled, jitable
 from lookaround_play.learning.own_code import UserCode
 from lookaround_play.learning.table_loop import PLAIN_PYTHON, make_loop, with_tests
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 # Compiled code would draw from a generator of Numba's own, which no seed of ours reaches.
 _GLOBAL_DRAW = re.compile(r"^[^#]*(\b(np|numpy)\.random\.[a-z]|(?<![.\w])random\.[a-z])")
+_NEXT_ACTION = re.compile(r"[^#]*\.next_action\b")
 
 
 class NotCompiledWarning(UserWarning):
@@ -27,8 +29,10 @@ class Kernels:
         self.ready, self.obstacle, self._told = False, "", False
         checked = algorithm.code is not None
         self._functions = _with_callees(algorithm.update) if checked else [algorithm.update]
+        if algorithm.code and not algorithm.on_policy:
+            _refuse_next_action(algorithm.code, self._functions)
         for function in self._functions:
-            jitable(function, check_bounds=checked)
+            jitable(function, boundscheck=checked)
         self.plain = make_loop(algorithm.update, on_policy=algorithm.on_policy, keep_last=checked)
         self._tested = with_tests(jitable(self.plain))
         for loop in (self.plain, self._tested):  # Numba's cache goes by this name
@@ -68,14 +72,8 @@ class Kernels:
             )
 
     def _global_draw(self) -> str:
-        for function in self._functions if self._code else ():
-            for number in sorted({line for *_, line in function.__code__.co_lines() if line}):
-                if self._code and _GLOBAL_DRAW.match(
-                    self._code.line(function.__code__.co_filename, number)
-                ):
-                    where = self._code.place(function.__code__.co_filename, number)
-                    return f"To be compiled, it must draw from the rng of `memory`: {where}"
-        return ""
+        where = self._code and _first_line(self._code, self._functions, _GLOBAL_DRAW)
+        return f"To be compiled, it must draw from the rng of `memory`: {where}" if where else ""
 
 
 _kernels: dict[str, Kernels] = {}
@@ -100,6 +98,22 @@ def _with_callees(update: Any) -> list[Any]:
             if theirs and callee not in found:
                 found.append(callee)
     return found
+
+
+def _first_line(code: UserCode, functions: list[Any], pattern: re.Pattern[str]) -> str | None:
+    for function in functions:
+        file = function.__code__.co_filename
+        for number in sorted({line for *_, line in function.__code__.co_lines() if line}):
+            if pattern.match(code.line(file, number)):
+                return code.place(file, number)
+    return None
+
+
+def _refuse_next_action(code: UserCode, functions: list[Any]) -> None:
+    if where := _first_line(code, functions, _NEXT_ACTION):
+        raise InputError(
+            f"step.next_action needs on_policy=True in ALGORITHM. It is used in {where}"
+        )
 
 
 def _place(error: Exception, code: UserCode, functions: list[Any]) -> str:

@@ -5,6 +5,7 @@ two give the same table to the last bit.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,15 +14,21 @@ from numpy.typing import NDArray
 
 from lookaround_play.core.jit import int64, jitable, row
 from lookaround_play.games.grid import STEP_LIMIT
-from lookaround_play.learning.exploration import explore, greedy
+from lookaround_play.learning.exploration import explore, greedy, max_value
 from lookaround_play.mdp.model import ILLEGAL, MDP, START, Floats, Indices
 from lookaround_play.mdp.sampling import sample_step
+from lookaround_play.render.scene import Direction
 
 QTable = Floats
 """`Q[state, action]`. An illegal action holds -inf."""
 
 NO_ACTION = 99  # far out of range, so that using it is an error and not a wrong number
 Outcomes = NDArray[np.int8]
+
+# Every set of actions, by its bits. Numba counts no references to a slice of a constant.
+_ACTIONS = len(Direction)
+_MEMBERS = np.arange(2**_ACTIONS)[:, np.newaxis] >> np.arange(_ACTIONS) & 1
+_SUBSETS, _SUBSET_SIZES = np.argsort(-_MEMBERS, kind="stable"), _MEMBERS.sum(axis=1)
 
 
 class Step(NamedTuple):
@@ -31,10 +38,16 @@ class Step(NamedTuple):
     action: int
     reward: float
     next_state: int
-    next_actions: NDArray[np.int8]  # the legal ones
+    next_actions: NDArray[np.intp]  # the legal ones
     next_action: int  # the one that will be played, for an algorithm that is `on_policy`
     terminated: bool  # the game has ended
     truncated: bool  # the step limit has cut the episode short, but the game has not ended
+
+
+@partial(jitable, inline="always")  # so that it checks the index if its caller does
+def max_q(Q: QTable, state: int) -> float:
+    """`np.max(Q[state])`, but faster."""
+    return max_value((Q[state, 0], Q[state, 1], Q[state, 2], Q[state, 3], Q[state, 4]))
 
 
 class Position(NamedTuple):
@@ -111,7 +124,10 @@ def make_step(
     terminated: bool,
     truncated: bool,
 ) -> Step:
-    legal = mdp.action[mdp.first_pair[next_state] : mdp.first_pair[next_state + 1]]
+    subset = 0
+    for bit in range(_ACTIONS):
+        subset += (mdp.pair[next_state, bit] != ILLEGAL) << bit
+    legal = _SUBSETS[subset, : _SUBSET_SIZES[subset]]
     seen, next_seen = int64(rows[state]), int64(rows[next_state])
     return Step(seen, action, reward, next_seen, legal, next_action, terminated, truncated)
 

@@ -39,11 +39,12 @@ from lookaround_play.learning.table_loop import (
     Step,
     make_loop,
     make_step,
+    max_q,
 )
 from lookaround_play.mdp.model import ILLEGAL, Floats
 from lookaround_play.render.scene import Direction
 
-__all__ = ["QTable", "Step", "Tabular", "TabularLearner", "TabularSettings"]
+__all__ = ["QTable", "Step", "Tabular", "TabularLearner", "TabularSettings", "max_q"]
 
 _PLAIN_STEPS, _COMPILED_STEPS = 2_000, 2_000_000  # the most in one go, so that Ctrl-C is answered
 

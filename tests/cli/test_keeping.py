@@ -74,3 +74,74 @@ def test_closing_the_terminal_keeps_the_recording(tmp_path):
     finally:
         game.kill()
     assert len(load_recording(tmp_path / "game"))
+
+
+def interrupt_after(monkeypatch, then=KeyboardInterrupt):
+    """`then` happens in place of training's end. It is an exception, or something to do."""
+    train = running.train
+
+    def training(learner, episodes, after_each):
+        train(learner, getattr(learner.settings, "batch", 3), after_each)
+        if isinstance(then, type):
+            raise then
+        then()
+        train(learner, episodes, after_each)
+
+    monkeypatch.setattr(running, "train", training)
+
+
+LEARNERS = ["sarsa --episodes 9", "policy-gradient --generations 2 --batch 5"]
+
+
+@pytest.mark.parametrize("learner", LEARNERS)
+def test_an_unfinished_run_never_replaces_a_finished_agent(
+    cli, learner, monkeypatch, tmp_path, data_folder
+):
+    (good := tmp_path / "good.agent").write_text("finished")
+    monkeypatch.setattr(running, "CHECKPOINT_SECONDS", -1)
+    interrupt_after(monkeypatch)
+    status, _, err = cli("train --force --agent", learner, "--out", good)
+    (kept,) = data_folder.glob("agents/*")
+    assert (status, good.read_text(), str(kept) in err) == (130, "finished", True)
+    assert load_agent(kept).content["episodes"] in (3, 5)
+
+
+@pytest.mark.parametrize("force", ["", "--force"])
+@pytest.mark.parametrize("learner", LEARNERS)
+def test_two_runs_with_one_out_are_both_kept(
+    cli, learner, force, monkeypatch, tmp_path, data_folder
+):
+    out = tmp_path / "p.agent"
+    interrupt_after(monkeypatch, lambda: out.write_text("the other run"))
+    status, printed, err = cli("train --agent", learner, force, "--out", out)
+    (kept,) = data_folder.glob("agents/*")
+    assert (status, out.read_text(), "Saved" in printed) == (2, "the other run", False)
+    assert f"is kept in {kept}" in err
+    assert load_agent(kept).content["episodes"] in (9, 10)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "train --episodes 5 --out OUT/a.agent",
+        "evaluate --agent optimal --episodes 2 --record OUT/a.replay",
+        "compare --agents 2 --episodes 10 --out OUT/results",
+        "race --agent sarsa --agents 2 --episodes 10 --out OUT/race.png",
+    ],
+)
+def test_work_that_cannot_be_written_is_kept_in_the_data_folder(
+    cli, command, monkeypatch, tmp_path, data_folder
+):
+    replace = Path.replace
+
+    def full_disk(draft, target):
+        if tmp_path in target.parents:
+            raise OSError(28, "No space left on device")
+        return replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", full_disk)
+    status, _, err = cli(command.replace("OUT", str(tmp_path)))
+    kept = Path(err.partition("is kept in ")[2].strip())
+    assert (status, "No space left" in err, data_folder in kept.parents) == (2, True, True)
+    assert kept.stat().st_size > 100
+    assert not [path for path in tmp_path.rglob("*") if path.is_file()]

@@ -15,14 +15,6 @@ def sweep_file(tmp_path):
 
 
 @pytest.fixture
-def no_report(monkeypatch):
-    """Write a sweep's tables but draw nothing, which is most of a small sweep's time."""
-    from lookaround_play.experiments.sweep import report
-
-    monkeypatch.setattr(report, "write_report", lambda findings, _: report.write_tables(findings))
-
-
-@pytest.fixture
 def read_csv():
     def read(path):
         with path.open(encoding="utf-8-sig", newline="") as file:

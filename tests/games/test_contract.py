@@ -1,17 +1,37 @@
 """What every grid game promises, on every shipped board."""
 
 import json
+import shutil
 
+import gymnasium
 import numpy as np
 import pytest
-from boards import branches
+from boards import branches, options_of
+from contributing import example
 
 from lookaround_play.core.chance import Dice
+from lookaround_play.core.resources import shipped
+from lookaround_play.core.user_code import load_module
+from lookaround_play.games import catalog
 from lookaround_play.games.catalog import GAMES, choose_game, shipped_layouts
 from lookaround_play.games.grid import Outcome
+from lookaround_play.gym import registration
 from lookaround_play.learning.table_files import as_state
+from lookaround_play.play.launch import open_match
+from lookaround_play.play.menu.choices import Menu
 
-BOARDS = [(game, name) for game in GAMES for name in shipped_layouts(game)]
+BOARDS = [*((game, name) for game in GAMES for name in shipped_layouts(game)), ("windy", "field")]
+
+
+@pytest.fixture(autouse=True)
+def with_the_example_game(tmp_path, monkeypatch):
+    """Add CONTRIBUTING.md's game, just as that page says to."""
+    (tmp_path / "windy.py").write_text(example("windy.py"), encoding="utf-8")
+    layouts = shutil.copytree(shipped("layouts"), tmp_path / "layouts")
+    (layouts / "windy").mkdir()
+    (layouts / "windy" / "field.lay").write_text(example("field.lay"))
+    monkeypatch.setitem(GAMES, "windy", load_module(tmp_path / "windy.py").ENTRY)
+    monkeypatch.setattr(catalog, "shipped", lambda _: layouts)
 
 
 def wander(game, seed, steps=120):
@@ -88,8 +108,22 @@ def test_a_file_of_another_game_is_named_as_such(refusal):
     assert "--game pong" in refusal("inspect --game pacman --layout", shipped_layouts("pong")["p1"])
 
 
-@pytest.mark.parametrize("game", ["pong", "breakout", "gridworld"])
+@pytest.mark.parametrize("game", ["pong", "breakout", "gridworld", "windy"])
 def test_a_table_trains_saves_and_plays_again_in_noise(cli_json, tmp_path, game):
     agent = tmp_path / "a.agent"
     trained = cli_json("train --agent sarsa --episodes 50 --noise 0.1 --game", game, "--out", agent)
     assert cli_json("evaluate --agent", agent)["mean_reward"] == trained["mean_reward"]
+
+
+def test_the_example_game_is_solved_played_watched_and_offered(cli_json, monkeypatch):
+    assert cli_json("inspect --game windy")["optimal_win_rate"] == pytest.approx(1)
+    assert open_match(options_of(game="windy")).scene().sprites
+    assert open_match(options_of(game="windy"), watch=True).scene().overlay.marks
+    menu = Menu()
+    menu.change(menu.rows()[0], -1)
+    assert menu.options().layout == "field"
+    registration.register_with_gymnasium()
+    try:
+        assert gymnasium.make("Lookaround/Windy-v0").observation_space.n == 13
+    finally:
+        del gymnasium.registry["Lookaround/Windy-v0"]

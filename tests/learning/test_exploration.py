@@ -5,7 +5,14 @@ from hypothesis import strategies as st
 from scipy.special import softmax
 from scipy.stats import chisquare
 
-from lookaround_play.learning.exploration import boltzmann, boltzmann_weight, epsilon_greedy, greedy
+from lookaround_play.learning.exploration import (
+    ExplorationSettings,
+    action_probabilities,
+    boltzmann,
+    boltzmann_weight,
+    epsilon_greedy,
+    greedy,
+)
 
 DRAWS = 6_000
 
@@ -48,3 +55,14 @@ def test_boltzmann_weights_give_the_softmax_at_any_scale(values, temperature):
     weights = np.array([boltzmann_weight(value, max(values), temperature) for value in values])
     expected = softmax((np.array(values) - max(values)) / temperature)
     assert weights / weights.sum() == pytest.approx(expected, abs=1e-12)
+
+
+@pytest.mark.parametrize("exploration", ["epsilon-greedy", "boltzmann"])
+def test_the_stated_probabilities_are_those_of_the_choices(exploration):
+    settings, values = ExplorationSettings(exploration=exploration, epsilon=0.3), [2, 0, 2, 1]
+    assert_chooses(action_probabilities(np.array(values, float), settings), settings.choose, values)
+
+
+@pytest.mark.parametrize(("choose", "setting"), [(epsilon_greedy, 1), (boltzmann, 1e6)])
+def test_an_illegal_action_is_never_chosen(choose, setting):
+    assert_chooses([0, 0.5, 0, 0.5, 0], choose, [-np.inf, -500, -np.inf, -500, -np.inf], setting)

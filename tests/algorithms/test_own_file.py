@@ -1,0 +1,172 @@
+"""`--agent mine.py`: an edited copy of an algorithm."""
+
+import random
+import re
+import subprocess
+import sys
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+from boards import new_learner, options_of
+
+import lookaround_play as lp
+from lookaround_play.algorithms import sarsa
+from lookaround_play.experiments.learner_spec import LearnerSpec
+from lookaround_play.learning.kernels import NotCompiledWarning
+from lookaround_play.play.launch import open_match
+from lookaround_play.run.agents import built_in
+from lookaround_play.run.checkpoints import load_agent
+
+LOOK_AHEAD = "Q[step.next_state, step.next_action]"
+GAMMA = "    gamma: Discount = 0.9\n"
+
+
+@pytest.fixture
+def edited(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def copy(*changes, of="sarsa"):
+        cli("algorithm copy --force", of, "mine.py")
+        text = (tmp_path / "mine.py").read_text(encoding="utf-8")
+        for old, new in zip(changes[::2], changes[1::2], strict=True):
+            assert old in text
+            text = text.replace(old, new)
+        (tmp_path / "mine.py").write_text(text, encoding="utf-8")
+        return "mine.py"
+
+    return copy
+
+
+@pytest.mark.parametrize(
+    ("of", "old", "new", "said"),
+    [
+        ("sarsa", LOOK_AHEAD, "Q[step.next_state + 10**9, 0]", "IndexError.*mine.py, line 25: "),
+        ("q-learning", "(Q, step.next_state)", "(Q, 10**9)", "IndexError.*mine.py, line 24: "),
+        ("sarsa", "on_policy=True", "on_policy=False", "on_policy=True.*mine.py, line 25: "),
+        ("sarsa", LOOK_AHEAD, "Q[step.nxt, 0]", "no attribute 'nxt', in mine.py, line 25"),
+        ("sarsa", LOOK_AHEAD, "Q[step.next_state].mean()", "inf or nan.*step.next_actions"),
+        ("sarsa", "    target =", "    Q[:] = 0\n    target =", "a number into an illegal action"),
+        ("approximate-q", "weights[i]", "weights[i + 1]", "IndexError.*mine.py, line 3"),
+        ("reinforce", "returns - baseline", "returns - base", "NameError.*mine.py, line 5"),
+    ],
+)
+def test_a_slip_is_one_line_that_names_their_line(edited, refusal, of, old, new, said):
+    assert re.search(said, refusal("train --episodes 20 --agent", edited(old, new, of=of)))
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("decimal.Decimal(1)", "cannot compile mine.py, line 27: decimal.Decimal"),
+        ("np.random.rand()", "the rng of `memory`: mine.py, line 27"),
+    ],
+)
+def test_what_numba_cannot_take_runs_as_plain_python_and_says_why(edited, cli_json, line, said):
+    imports = "import decimal, numpy as np\nfrom dataclasses"
+    agent = edited("from dataclasses", imports, "    target =", f"    {line}\n    target =")
+    with pytest.warns(NotCompiledWarning, match=said) as told:
+        slow = cli_json("train --episodes 300 --agent", agent)
+    assert len(told) == 1
+    assert slow["mean_reward"] == cli_json("train --episodes 300 --agent sarsa")["mean_reward"]
+    compare = "compare --agents 2 --episodes 20 --noise 0.1 --jobs 2 --agent"
+    assert cli_json(compare, agent)["steps"] == cli_json(compare, "sarsa")["steps"]
+
+
+def test_it_can_have_settings_memory_and_functions_of_its_own(edited, refusal):
+    agent = edited(
+        GAMMA, f"{GAMMA}    lambda_: float = 0\n",
+        "def update(", "def bump(counts, step, by):\n    counts[step.state] += by\ndef update(",
+        "settings: Settings) -> None:", "settings, counts, rng):",
+        "    target =", "    bump(counts, step, settings.lambda_ + 0 * rng.random())\n    target =",
+        "update=update,", "update=update, memory=lambda Q, _, rng: (np.zeros(len(Q)), rng),",
+        "from dataclasses", "import numpy as np\nfrom dataclasses",
+    )  # fmt: skip
+    learner = new_learner(agent=agent, set=[("lambda", "0.5")])
+    learner.advance(10**6, 1000)
+    assert learner.compiles
+    assert learner._memory[0].sum() == 500
+    assert "Did you mean lambda?" in refusal("train --set lamda=1 --agent", agent)
+
+
+def test_the_screen_never_shows_a_false_sum(edited):
+    match = open_match(
+        options_of(agent=edited("step.reward +", "2 * step.reward +")), watch=True
+    ).inner
+    match.press("s")
+    shown = ["".join(text for text, _ in line) for line in match.scene().panels[0].lines]
+    assert shown[1:] == ["reward    −1", "Q before  0", "Q after   −0.10 by your code"]
+
+
+@pytest.mark.usefixtures("no_report")
+def test_an_edit_reuses_no_cell(edited, cli_json, refusal, tmp_path):
+    (tmp_path / "s.toml").write_text(f'agent = ["sarsa", "{edited()}"]\nagents = 2\nepisodes = 20')
+    assert [cli_json("sweep s.toml --out out")["ran"] for _ in range(2)] == [2, 0]
+    edited("settings.alpha *", "0.5 *")
+    assert "mine.py has changed" in refusal("sweep s.toml --out out")
+    assert cli_json("sweep s.toml --out out --force")["ran"] == 1
+
+
+def test_a_setting_at_its_default_is_no_part_of_a_cells_name():
+    @dataclass(frozen=True)
+    class Later(sarsa.Settings):
+        n: int = 1
+
+    before = LearnerSpec.of(built_in("sarsa"), sarsa.Settings())
+    assert LearnerSpec.of(built_in("sarsa"), Later()) == before
+    assert LearnerSpec.of(built_in("sarsa"), Later(n=2)) != before
+
+
+def test_a_network_of_ones_own_resumes_only_with_its_file_named(edited, cli, refusal, tmp_path):
+    agent, small = edited(of="reinforce"), "train --batch 20 --set check_episodes=10 --generations"
+    cli(small, "2 --out whole.agent --agent", agent)
+    cli(small, "1 --out half.agent --agent", agent)
+    assert "--agent mine.py --resume half.agent" in refusal("train --agent half.agent")
+    cli("train --generations 1 --resume half.agent --out half.agent --agent", agent)
+    whole, resumed = (load_agent(tmp_path / f"{name}.agent").arrays for name in ("whole", "half"))
+    assert np.array_equal(whole["latest"], resumed["latest"])
+
+
+CLASS = """
+import random, numpy as np
+import helper
+class A:
+    bonus = 0
+    def __init__(self, depth=1): self.depth, self.first_epsilon = depth, self.epsilon
+    def value(self, state, action): return helper.VALUE + self.bonus * self.depth + {own}
+    def learn(self, step): random.random(), np.random.rand()
+"""
+
+
+def test_python_runs_the_edited_code_and_leaves_the_callers_generators_alone(tmp_path):
+    random.seed(5)
+    np.random.seed(5)
+    before = random.getstate(), np.random.get_state()[1].tolist()
+    for own, shared in ((1, 10), (2, 10), (2, 20)):
+        (tmp_path / "a.py").write_text(CLASS.format(own=own))
+        (tmp_path / "helper.py").write_text(f"VALUE = {shared}")
+        agent = lp.train(
+            layout="tiny", agent=f"{tmp_path / 'a.py'}:A", episodes=1, bonus=0.5, depth=4
+        )
+        assert np.nanmax(agent.q_values()) == own + shared + 2
+    assert (random.getstate(), np.random.get_state()[1].tolist()) == before
+    learner = new_learner(agent=f"{tmp_path / 'a.py'}:A", epsilon=0.7)
+    assert learner.policy().instance.first_epsilon == 0.7
+
+
+NOTEBOOK = """
+import random
+import lookaround_play as lp
+class Cell:
+    def __init__(self): self.q = {}
+    def value(self, state, action): return self.q.get((state, action), 0)
+    def learn(self, step): self.q[step.state, step.action] = step.reward + random.random()
+one, two = (lp.compare(agent=Cell, noise=0.1, agents=3, episodes=10, jobs=jobs) for jobs in (1, 2))
+print(one.steps == two.steps > 0, lp.train(agent=Cell, episodes=1).title)
+"""
+
+
+def test_a_class_with_no_file_is_compared_on_all_cores():
+    """As from a notebook's cell: no module has it, and there is no `if __name__` guard."""
+    result = subprocess.run([sys.executable, "-c", NOTEBOOK], capture_output=True, text=True)
+    assert result.stdout.startswith("True Cell on PacMan v3"), result.stderr
