@@ -61,7 +61,7 @@ ALGORITHM = loop.Generational(
     summary="A network does more of what paid well.",
     settings=Settings,
     update=update,
-    equation=Equation("θ += α·mean of (G − b)·∇log π"),
+    equation=Equation("θ += α·(G − b)·∇log π"),
     presets={  # the defaults above are tuned for arcade Pong
         ("tuned", "breakout"): dict(
             generations=100, batch=100, gamma=0.98, hold=2, check_every=10, check_episodes=100

@@ -64,7 +64,7 @@ ALGORITHM = loop.Generational(
     summary="A network copies its own wins.",
     settings=Settings,
     update=update,
-    equation=Equation("θ += α·mean of G·∇log π, in wins"),
+    equation=Equation("θ += α·G·∇log π, in wins"),
     presets={  # the defaults above are tuned for arcade Pong
         ("tuned", "breakout"): dict(
             _OTHER_GAMES, batch=200, updates=500, hold=2, check_episodes=100

@@ -100,10 +100,11 @@ def _print_curves(title: str, found: "list[Curves]", optimum: float | None) -> N
     from lookaround_play.render.scene import RUN_TONES, Series
 
     series = [
-        Series(each.entry.label, np.array(each.test_points), each.test_reward, tone)
+        Series(each.entry.label, np.array(each.entry.test_points), each.test_reward, tone)
         for each, tone in zip(found, RUN_TONES, strict=False)
     ]
-    print_plot(f"{title}. Greedy tests:", series)
+    shown = f" of the first {len(series)}" * (len(series) < len(found))
+    print_plot(f"{title}\nGreedy tests{shown}", series)
     facts = {
         each.entry.label: f"{points(each.training_reward.mean()):>8}  "
         f"{points(each.test_reward[-1]):>9} ± {points(each.test_margin[-1])}"

@@ -43,6 +43,10 @@ class Entry(NamedTuple):
     def test_every(self) -> int:
         return max(self.episodes // _TESTS, getattr(self.settings, "batch", 1))
 
+    @property
+    def test_points(self) -> list[int]:
+        return [*range(self.test_every, self.episodes, self.test_every), self.episodes]
+
     def learner(self, env: Any, run: int) -> Learner:
         return self.algorithm.learner(env, without_checks(self.settings), Seed(env.seed, (run,)))
 
@@ -55,15 +59,10 @@ class Curves(NamedTuple):
     training_margin: Floats
     test_reward: Floats  # of the greedy policy, at each of `test_points`
     test_margin: Floats
+    round_reward: Floats  # of the training episodes since the test before, which draws better
+    round_margin: Floats
     steps: int
     seconds: float
-
-    @property
-    def test_points(self) -> list[int]:
-        return [
-            *range(self.entry.test_every, self.entry.episodes, self.entry.test_every),
-            self.entry.episodes,
-        ]
 
     def summary(self) -> dict[str, object]:
         named = {"agent": self.entry.algorithm.name, "settings": self.entry.settings.values()}
@@ -71,7 +70,7 @@ class Curves(NamedTuple):
         return (
             named
             | arrays
-            | {"test_points": self.test_points, "steps": self.steps, "seconds": self.seconds}
+            | {"test_points": self.entry.test_points, "steps": self.steps, "seconds": self.seconds}
         )
 
 
@@ -146,14 +145,15 @@ def learning_curves(
         margins = t_multiplier(runs) * np.sqrt(
             np.maximum(totals[1, :-1] / runs - means**2, 0) / (runs - 1)
         )
-        split = entry.episodes
-        parts_ = means[:split], margins[:split], means[split:], margins[split:]
-        found.append(Curves(entry, *parts_, int(totals[0, -1]), time.perf_counter() - began))
+        cuts = [entry.episodes, entry.episodes + len(entry.test_points)]
+        pairs = zip(np.split(means, cuts), np.split(margins, cuts), strict=True)
+        arrays = [array for pair in pairs for array in pair]
+        found.append(Curves(entry, *arrays, int(totals[0, -1]), time.perf_counter() - began))  # type: ignore[call-arg, arg-type]
     return found
 
 
 def _run(env: Any, entry: Entry, runs: range, stop: threading.Event) -> Floats:
-    """Two rows, of sums and of sums of squares: the episodes, the tests, and last the steps."""
+    """Two rows, of sums and of sums of squares: episodes, tests, rounds, and last the steps."""
     totals: Any = 0
     for run in runs:
         rng, rounds = Seed(env.seed, (run,)).generator(Stream.TESTING), []
@@ -163,6 +163,7 @@ def _run(env: Any, entry: Entry, runs: range, stop: threading.Event) -> Floats:
                 raise CancelledError
             rounds.append(some)
         scores, tests, steps = zip(*rounds, strict=True)
-        results = np.concatenate([*scores, *tests, [sum(steps)]])
+        by_round = np.split(np.concatenate(scores), entry.test_points[:-1])
+        results = np.concatenate([*scores, *tests, [*map(np.mean, by_round), sum(steps)]])
         totals = totals + np.array([results, results**2])
     return np.asarray(totals)

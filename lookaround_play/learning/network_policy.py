@@ -63,18 +63,17 @@ class VectorPolicy:
 
         def play() -> None:
             for step in transitions(self.vector, self.actor, games, rng, begin):
-                while sum(map(len, kept[:-1])) >= limit:  # the last could never be shown
-                    kept.pop()
-                if step.episodes[0] >= len(kept) or len(kept[0]) >= limit:
+                rows = np.flatnonzero(step.episodes < len(kept)).tolist()
+                if not rows or len(kept[0]) >= limit:
                     return
-                for row, episode in enumerate(step.episodes[: len(kept)].tolist()):
-                    if episode < len(kept):
-                        outcome = (
-                            Outcome.LOST
-                            if step.outcomes[row] == LOST
-                            else Outcome(step.outcomes[row])
-                        )
-                        keep(episode, step.next_states[row], float(step.rewards[row]), outcome)
+                outcomes = as_outcomes(step.outcomes[rows])
+                for row, outcome in zip(rows, map(Outcome, outcomes), strict=True):
+                    keep(
+                        step.episodes[row], step.next_states[row], float(step.rewards[row]), outcome
+                    )
+                while sum(map(len, kept)) > limit:  # the last frames could never be shown
+                    kept[-1].pop()
+                    kept[:] = filter(None, kept)
 
         interruptibly(play)
         return (

@@ -50,10 +50,10 @@ def typed(agent):
 
 
 def test_it_learns(agent):
-    learner, episodes = open_training(options_of(agent=agent, layout="tiny", episodes=3000))
-    before = evaluate(learner.policy(), 200).mean_reward
-    train(learner, episodes if learner.compiles or learner.algorithm.resumable else 100)
-    assert evaluate(learner.policy(), 200).mean_reward > before + 100
+    learner, _ = open_training(options_of(agent=agent))
+    before = evaluate(learner.policy(), 100).win_rate
+    train(learner, 9000 if learner.compiles or learner.algorithm.resumable else 30)
+    assert evaluate(learner.policy(), 100).win_rate > before + 0.3
 
 
 def test_a_seed_decides_all_and_stopping_changes_nothing(agent):

@@ -21,10 +21,10 @@ def curves_figure(title: str, found: Sequence[Curves], optimum: float | None) ->
     with styled_figure() as figure:
         training, tests = figure.subplots(1, 2, sharey=True)
         for each, style in zip(found, styles(), strict=False):
-            episodes = np.arange(1, len(each.training_reward) + 1)
-            for axes, x, mean, margin in (
-                (training, episodes, each.training_reward, each.training_margin),
-                (tests, each.test_points, each.test_reward, each.test_margin),
+            x = each.entry.test_points
+            for axes, mean, margin in (
+                (training, each.round_reward, each.round_margin),
+                (tests, each.test_reward, each.test_margin),
             ):
                 axes.plot(x, mean, linewidth=1.2, label=each.entry.label, **style)
                 axes.fill_between(

@@ -75,7 +75,8 @@ def _filled_in(
         name, _, formula = merged.partition(" = ")
         joined = re.sub(rf"\b{name}\b", formula, line) if merged else line
         merged = joined if is_true(joined, latest.terms) else line
-    return lines, (_in_words(merged, labels), _in_numbers(merged, latest.terms))
+    ((first, tone), *rest), numbers = _in_words(merged, labels), _in_numbers(merged, latest.terms)
+    return lines, ([(first.strip(), tone), *rest], numbers)
 
 
 def _in_words(line: str, labels: Mapping[str, str]) -> Line:
