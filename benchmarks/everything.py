@@ -15,8 +15,8 @@ import frames
 from fresh_boards import gridworld, maze
 from measure import run_command, run_program
 
-from lookaround_play.course.assignments.authoring import Sources
 from lookaround_play.course.assignments.format import shipped_assignments
+from lookaround_play.course.assignments.sources import Sources
 
 SCALES = (1, 10)
 SEED = 2027

@@ -26,7 +26,7 @@ from responsiveness import on_terminal
 
 from lookaround_play.play.launch import open_match
 from lookaround_play.play.match import MatchWrapper
-from lookaround_play.run.options import Request
+from lookaround_play.run.options import Options
 
 SECONDS = 4
 FASTEST_SEEN, FLAT_OUT = "+++", "+" * 12
@@ -59,7 +59,7 @@ class Timed(MatchWrapper):
     def __init__(self, case):
         options, keys = case
         self._person = "agent" not in options
-        self.inner = open_match(Request(seed=1, **options), watch=not self._person)
+        self.inner = open_match(Options.among({"seed": 1, **options}), watch=not self._person)
         for key in keys:
             self.press(key)
         self._warm_up()

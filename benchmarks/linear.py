@@ -6,12 +6,9 @@ from statistics import fmean
 from baseline import frozen_lake_steps_a_second
 from measure import report
 
-from lookaround_play.environments.grid import GridEnvironment
-from lookaround_play.games.catalog import choose_game
-from lookaround_play.games.grid import STEP_LIMIT
-from lookaround_play.learning.linear import LinearLearner
-from lookaround_play.learning.settings import LinearSpec
-from lookaround_play.run.training import evaluate
+from lookaround_play.run.opening import open_training
+from lookaround_play.run.options import Options
+from lookaround_play.run.training import evaluate, train
 
 EPISODES, TESTS = 50, 50
 SEEDS = {"medium": 40, "small": 20, "full": 10}
@@ -19,11 +16,11 @@ SEEDS = {"medium": 40, "small": 20, "full": 10}
 
 def trial(layout, seed):
     """A new agent's training steps a second of CPU time, and its greedy win rate after that."""
-    learner = LinearLearner(GridEnvironment(choose_game(layout=layout), seed=seed), LinearSpec())
+    learner, _ = open_training(Options(agent="approximate-q", layout=layout, seed=seed))
     began = time.process_time()
-    learner.run(EPISODES * STEP_LIMIT, EPISODES)
+    train(learner, EPISODES)
     speed = learner.steps / (time.process_time() - began)
-    return speed, evaluate(learner.agent, learner.env, TESTS).win_rate
+    return speed, evaluate(learner.policy(), TESTS).win_rate
 
 
 def main():

@@ -15,18 +15,17 @@ from statistics import median
 import gymnasium
 import numpy as np
 import torch
-from lookaround_play.run.policy_request import open_session
 from measure import report
 from stable_baselines3 import PPO
 from stable_baselines3.common.env_util import make_vec_env
 from stable_baselines3.common.vec_env import VecNormalize
 from threadpoolctl import threadpool_limits
 
-from lookaround_play.environments.vector_arcade import VectorPong, pong_senses
-from lookaround_play.games.arcade import pong
-from lookaround_play.learning.generations import train
-from lookaround_play.learning.rollouts import evaluate, greedy
-from lookaround_play.run.options import Request
+from lookaround_play.environments.vector import NetworkInputs
+from lookaround_play.learning.network_policy import VectorPolicy
+from lookaround_play.run.opening import open_training
+from lookaround_play.run.options import Options
+from lookaround_play.run.training import evaluate
 
 TARGET, JUDGED_EPISODES = 0.9, 2000
 
@@ -48,22 +47,23 @@ def ppo(seed, *, games, observation, wrapper=None, **settings):
     make = partial(gymnasium.make, "Lookaround/Pong-v0", **options)
     envs = VecNormalize(make_vec_env(make, games, seed, wrapper_class=wrapper), norm_reward=False)
     model = PPO("MlpPolicy", envs, seed=seed, device="cpu", **settings)
-    simulator = VectorPong(pong.follow, pong_senses(raw_state=observation == "state"))
+    env = Options(layout="arcade").environment()
+    vector = env.vector(NetworkInputs(raw_state=observation == "state"))
 
     def actor(states, seen, legal, rng):
         return model.predict(envs.normalize_obs(seen), deterministic=True)[0]
 
     while True:
-        yield simulator, actor
+        yield VectorPolicy("PPO", env, vector, actor)
         model.learn(1, reset_num_timesteps=False)
 
 
 def ours(agent, seed):
-    _, simulators, learner, generations = open_session(Request(agent=agent, seed=seed))
-    next(train(learner, simulators, 1))  # compile, or load the compiled loops
-    yield simulators.testing, greedy(learner.network)
-    for generation in train(learner, simulators, generations):
-        yield simulators.testing, greedy(generation.learner.network)
+    learner, episodes = open_training(Options(agent=agent, seed=seed))
+    learner.compile()
+    while learner.episodes < episodes:
+        yield learner.policy(network=learner.now.network)
+        learner.advance(episodes)
 
 
 OURS = {name: partial(ours, name) for name in ("success-learning", "policy-gradient")}
@@ -91,11 +91,11 @@ def race(training, limit, rng):
     next(training)
     seconds = judged_at = best = 0.0
     began = time.process_time()
-    for simulator, actor in training:
+    for policy in training:
         seconds += time.process_time() - began
         if seconds >= min(1.1 * judged_at, limit):
             judged_at = seconds
-            best = max(best, evaluate(simulator, actor, JUDGED_EPISODES, rng).win_rate)
+            best = max(best, evaluate(policy, JUDGED_EPISODES, rng=rng).win_rate)
             if best >= TARGET or seconds >= limit:
                 break
         began = time.process_time()

@@ -8,37 +8,36 @@ of the agent's greedy play against `follow`, on 2,000 episodes that played no pa
 
 import sys
 import time
+from collections import deque
 from statistics import median
 
-from lookaround_play.run.policy_request import open_session
 from measure import report, run_command
 
-from lookaround_play.learning.generations import final_test, train
-from lookaround_play.run.options import Request
+from lookaround_play.run.opening import open_training
+from lookaround_play.run.options import Options
+from lookaround_play.run.training import evaluate
 
 SEEDS = range(5)
 PLAIN_NUMPY_SECONDS = 1.2  # a generation of a plain NumPy version, on the machine in the docs
 
 
 def training(agent, seed, **options):
-    """Yields the learner after each generation, the seconds spent, and a way to test it."""
-    _, simulators, learner, generations = open_session(Request(agent=agent, seed=seed, **options))
-    next(train(learner, simulators, 1))  # compile, or load the compiled loops
+    """Yields the agent after each generation, and the seconds spent."""
+    learner, episodes = open_training(Options(agent=agent, seed=seed, **options))
+    learner.compile()
+    began = time.process_time()
+    while learner.episodes < episodes:
+        learner.advance(episodes)
+        yield learner.policy(), time.process_time() - began
 
-    def wins(learner):
-        return 100 * final_test(learner, simulators.testing).win_rate
 
-    seconds, began = 0.0, time.process_time()
-    for generation in train(learner, simulators, generations):
-        seconds += time.process_time() - began
-        yield generation.learner, seconds, wins
-        began = time.process_time()
+def wins_of(policy):
+    return 100 * evaluate(policy, 2000).win_rate
 
 
 def final(agent, seed, **options):
-    for learner, seconds, wins in training(agent, seed, **options):  # noqa: B007
-        pass
-    return wins(learner), seconds
+    ((policy, seconds),) = deque(training(agent, seed, **options), maxlen=1)
+    return wins_of(policy), seconds
 
 
 def report_seeds(name, values, unit, **target):
@@ -76,11 +75,11 @@ def tuned():
     ):
         early, late, spent = [], [], []
         for seed in SEEDS:
-            for learner, seconds, wins in training(agent, seed):  # noqa: B007
+            for policy, seconds in training(agent, seed):
                 if seconds <= 30:
-                    in_time = learner
-            early.append(wins(in_time))
-            late.append(wins(learner))
+                    in_time = policy
+            early.append(wins_of(in_time))
+            late.append(wins_of(policy))
             spent.append(seconds)
         report_seeds(f"defaults: {agent}, within 30 s", early, "% wins", at_least=early_target)
         report_seeds("  at the end", late, "% wins", at_least=target)

@@ -6,14 +6,14 @@ from baseline import frozen_lake_steps_a_second
 from measure import report, run_command
 
 from lookaround_play.experiments.compare import compare
-from lookaround_play.experiments.experiment import Experiment
-from lookaround_play.games.catalog import choose_game
-from lookaround_play.learning.settings import EXPLORATIONS, LearnerSpec
+from lookaround_play.experiments.experiment import choose_experiment
+from lookaround_play.learning.exploration import EXPLORATIONS
 
 
 def experiment(layout, exploration, agents):
-    learner = LearnerSpec(exploration=exploration)
-    return Experiment(choose_game(layout=layout), learner, noise=0.1, agents=agents)
+    return choose_experiment(
+        {"layout": layout, "exploration": exploration, "noise": 0.1, "agents": agents}
+    )
 
 
 def steps_a_second(spec):

@@ -98,7 +98,7 @@ def window_picture():
     """A few steps into an episode, once the tour is over."""
     match = open_match(Options(agent="q-learning", layout="v2"), watch=True)
     run_for(match, 30)
-    while match.learner.position.steps != 3:
+    while match.learner.score != -3:
         match.press("s")
     run_for(match, 1)
     surface = Painter((1280, 720)).paint(match.scene(), match.controls)

@@ -31,7 +31,7 @@ def race(
         options.option(
             options.LEARNING,
             "SHARE",
-            "The win rate to reach. Default 0.9; on a grid, 0.9 of the optimum's.",
+            "The win rate to reach. Default 0.9; on a grid, 0.9 of the best possible.",
         ),
     ] = None,
     agents: Annotated[

@@ -150,6 +150,6 @@ def action_probabilities(values: Floats, settings: ExplorationSettings) -> Float
     best = values.max()
     if settings.exploration == "boltzmann":
         weights = np.exp((values - best) / settings.temperature)
-        return weights / weights.sum()
+        return np.divide(weights, weights.sum())
     is_best = values == best
-    return settings.epsilon / len(values) + (1 - settings.epsilon) * is_best / is_best.sum()
+    return np.add(settings.epsilon / len(values), (1 - settings.epsilon) * is_best / is_best.sum())

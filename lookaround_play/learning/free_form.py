@@ -2,6 +2,7 @@
 
 The class may have three methods: `value(state, action)`, `learn(step)` and `choose(state,
 actions)`. An error in any of them is reported as bad input, with the user's own line.
+docs/algorithms.md is the guide.
 """
 
 import inspect

@@ -1,7 +1,5 @@
 """How far a learner has come. Each lesson has a file of its own in the user's data folder."""
 
-import codecs
-
 import msgspec
 
 from lookaround_play.core.errors import InputError
@@ -31,7 +29,7 @@ class Bookmark:
         self.progress, self.trouble = Progress(), ""
         self._damaged = self._newer = False
         try:
-            stored = self._path.read_bytes().removeprefix(codecs.BOM_UTF8)
+            stored = self._path.read_text(encoding="utf-8-sig")
             self._newer = msgspec.json.decode(stored, type=_Header).version > VERSION
             if self._newer:
                 self.trouble = "Your progress is from a newer release. This one will not change it."
