@@ -147,11 +147,10 @@ def explore(values: Values, softmax: bool, settings: ExplorationSettings, rng: G
 @partial(jitable, boundscheck=True)
 def action_probabilities(values: Floats, settings: ExplorationSettings) -> Floats:
     """π(a | s) of the exploring policy, from an array of the legal actions' values."""
-    probabilities: Floats
     if settings.exploration == "boltzmann":
         weights = np.exp((values - values.max()) / settings.temperature)
         probabilities = weights / weights.sum()
     else:
         best = values == values.max()
         probabilities = settings.epsilon / len(values) + (1 - settings.epsilon) * best / best.sum()
-    return probabilities
+    return np.asarray(probabilities)
