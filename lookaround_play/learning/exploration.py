@@ -51,9 +51,13 @@ def boltzmann_weight(value: float, best: float, temperature: float) -> float:
 @jitable
 def greedy(values: Values, rng: Generator) -> int:
     """The argmax, with ties broken at random."""
-    best = max_value(values)
-    ties = _count_at_least(best, values)
-    return _nth_at_least(best, values, int(rng.random() * ties) if ties > 1 else 0)
+    choice, best, ties = 0, values[0], 1
+    for action in range(1, len(values)):
+        better = values[action] > best
+        ties = 1 if better else ties + (values[action] == best)
+        choice = action if better else choice
+        best = values[action] if better else best
+    return _nth_at_least(best, values, int(rng.random() * ties)) if ties > 1 else choice
 
 
 @jitable
