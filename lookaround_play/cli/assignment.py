@@ -126,6 +126,9 @@ def grade(
         str | None,
         options.option(options.RUNNING, "TITLE", "The roster's column for this assignment."),
     ] = None,
+    encoding: Annotated[
+        str, options.option(options.RUNNING, "NAME", "The roster's, such as cp1252. Default UTF-8.")
+    ] = "utf-8",
     due: Annotated[
         str | None,
         options.option(options.RUNNING, "TIME", "Later attempts are late: '2027-01-31 23:59'."),
@@ -147,8 +150,12 @@ def grade(
         deadline = datetime.strptime(due, "%Y-%m-%d %H:%M") if due else None
     except ValueError:
         raise InputError(f"--due needs a time such as '2027-01-31 23:59', not '{due}'.") from None
+    try:
+        "a".encode(encoding)
+    except (LookupError, UnicodeError):
+        raise InputError(f"--encoding needs a name such as cp1252, not '{encoding}'.") from None
     feedback = feedback or csv.parent / f"{csv.stem}-feedback"
-    settings = Settings(csv, feedback, roster, column, deadline, seed, jobs, force)
+    settings = Settings(csv, feedback, roster, column, encoding, deadline, seed, jobs, force)
     book = Gradebook(find_assignment(name), submissions, settings)
     try:
         with progress_bar(

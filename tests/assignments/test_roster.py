@@ -100,11 +100,16 @@ def test_a_round_trip_changes_only_the_marks(site, form, command, cli_json, tmp_
     assert read_rows(tmp_path / "out-feedback" / "_marks.csv")[-1]["note"] == "Handed in nothing."
 
 
-def test_a_roster_that_excel_resaved_in_europe_comes_back_importable(command, cli_json, tmp_path):
+def test_a_roster_that_excel_resaved_in_europe_comes_back_importable(
+    command, cli_json, refusal, tmp_path
+):
     roster, column, *names = SITES["Canvas"]
     expected = cells(roster)
     resaved = [[cell.replace(".", ",") for cell in row] for row in expected]
-    cli_json(*command(b"sep=;\r\n" + saved([*resaved, [""] * 7], ";", "cp1252"), *names))
+    grade = command(b"sep=;\r\n" + saved([*resaved, [""] * 7], ";", "cp1252"), *names)
+    assert "is not UTF-8 text. Save it as CSV UTF-8" in refusal(*grade)
+    assert "--encoding needs" in refusal(*grade, "--encoding excel")
+    cli_json(*grade, "--encoding cp1252")
     expected[-3][column], expected[-2][column] = "20", "0"
     assert (tmp_path / "out.csv").read_bytes() == saved(expected, encoding="cp1252")
 
@@ -210,3 +215,11 @@ def test_a_write_ups_mark_is_not_scaled_without_a_rubric(refusal, tmp_path):
     paths = ["--roster", tmp_path / "roster.csv", "--csv", tmp_path / "out.csv"]
     grade = ["assignment grade", SAMPLES / "assignment-1", tmp_path / "class", *paths]
     assert "what the write-up is out of" in refusal(*grade)
+
+
+@pytest.mark.parametrize("actual", ["cp1252", "utf-8-sig", "utf-16"])
+def test_names_are_read_in_the_stated_encoding_unless_the_file_states_its_own(
+    actual, command, cli_json
+):
+    grade = command(BRIGHTSPACE.encode(actual), SITES["Brightspace"][3])
+    assert cli_json(*grade, "--encoding cp1252")["absent"] == ["Zoë Ng_zng", "Jon Kim_jk"]

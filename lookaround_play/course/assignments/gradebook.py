@@ -27,6 +27,7 @@ class Settings:
     feedback: Path
     roster: Path | None = None
     column: str | None = None
+    encoding: str = "utf-8"
     due: datetime | None = None
     seed: int = 0
     jobs: int | None = None
@@ -65,7 +66,9 @@ class Gradebook:
         if settings.column and not settings.roster:
             raise InputError("--column does not apply without --roster.")
         self.roster = (
-            Roster(settings.roster, manifest.title, settings.column) if settings.roster else None
+            Roster(settings.roster, manifest.title, settings.column, settings.encoding)
+            if settings.roster
+            else None
         )
         self.starter = Starter.of(source, manifest)
         own = [settings.csv, settings.feedback, *filter(None, [settings.roster])]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lookaround_play.core.errors import InputError, printable, spreadsheet_text
-from lookaround_play.course.assignments.tables import Table, is_utf8, number_in, read_table
+from lookaround_play.course.assignments.tables import Table, number_in, read_table
 
 _HEADER = ["student", "write_up_mark", "code_mark"]
 
@@ -35,8 +35,6 @@ class ManualMarks:
             self._table = read_table(path, lambda table: table.has(_HEADER[:2]), wanted)
         for row in self._table.rows:
             student = self._table.cell(row, "student")
-            if not is_utf8(student):
-                raise InputError(f"{path} is not UTF-8 text. Save it as CSV UTF-8.")
             if not student:
                 raise InputError(f"{path} has a row with no student. Name them, or delete it.")
             mark = ManualMark(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from lookaround_play.core.errors import InputError, spreadsheet_text
 from lookaround_play.course.assignments.sites import CANVAS, ROSTER_LAYOUTS, RosterLayout, Student
-from lookaround_play.course.assignments.tables import Table, is_utf8, number_in, read_table
+from lookaround_play.course.assignments.tables import Table, number_in, read_table
 
 _WANTED = (
     "a CSV export, with English headings, of a Canvas, Moodle, Blackboard or Brightspace gradebook"
@@ -40,8 +40,8 @@ class Matches(NamedTuple):
 class Roster:
     """A student is known by the index of their row."""
 
-    def __init__(self, path: Path, title: str, column: str | None) -> None:
-        self._path, self._table = path, read_table(path, _layout, _WANTED)
+    def __init__(self, path: Path, title: str, column: str | None, encoding: str) -> None:
+        self._path, self._table = path, read_table(path, _layout, _WANTED, encoding)
         layout = _layout(self._table)
         assert layout
         self._layout, self.students = layout, {}
@@ -134,8 +134,6 @@ class Roster:
             if self._table.has(["Group"]):  # a group's id can equal a student's
                 return {n for n in found if name.endswith(_letters(self.students[n].name))}
             return found
-        if not all(is_utf8(each.name) for each in self.students.values()):
-            raise InputError(f"The names in {self._path} are not in UTF-8. Save it as CSV UTF-8.")
         return self._by_spelling[_words(student.name)]
 
     def _mark(self, row: int) -> str:
@@ -145,7 +143,7 @@ class Roster:
         name = self.students[row].name
         if self._mark(row) in _EXCUSED:
             return f"The roster has {self._mark(row)} for {name}, which is kept."
-        if student.site == CANVAS and is_utf8(name) and _letters(name) != _letters(student.name):
+        if student.site == CANVAS and _letters(name) != _letters(student.name):
             return f"Entered for {name} only. If this is a group's work, copy it to the others."
         return ""
 

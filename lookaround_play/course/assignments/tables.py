@@ -1,8 +1,8 @@
 """CSV files, as course sites and spreadsheets save them."""
 
+import codecs
 import csv
 import io
-import json
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -13,7 +13,11 @@ from lookaround_play.core.storage import atomic_write
 
 MAX_TABLE_BYTES = 20_000_000
 _DELIMITERS = ",;\t"
-_KEEP_BYTES = "surrogateescape"  # Excel's older encodings pass through unchanged
+_BYTE_ORDER_MARKS = [
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),  # Blackboard's usual download
+    (codecs.BOM_UTF16_BE, "utf-16"),
+]
 
 
 class Table(NamedTuple):
@@ -36,24 +40,32 @@ class Table(NamedTuple):
         text = io.StringIO()
         csv.writer(text).writerows([self.header, *self.rows])
         with atomic_write(path, overwrite=overwrite) as file:
-            file.write(text.getvalue().encode(self.encoding, _KEEP_BYTES))
+            file.write(text.getvalue().encode(self.encoding))
 
 
-def read_table(path: Path, is_header: Callable[[Table], object], wanted: str) -> Table:
-    """The header decides the delimiter. Empty rows, and any above the header, are dropped."""
+def read_table(
+    path: Path, is_header: Callable[[Table], object], wanted: str, encoding: str = "utf-8"
+) -> Table:
+    """The header decides the delimiter. Empty rows, and any above the header, are dropped.
+
+    A byte order mark overrules `encoding`, and then the table is written back in UTF-8.
+    """
     with path.open("rb") as file:
         content = file.read(MAX_TABLE_BYTES + 1)
     if len(content) > MAX_TABLE_BYTES:
         raise InputError(f"{path} is larger than the limit of {MAX_TABLE_BYTES:,} bytes.")
-    encoding = json.detect_encoding(content)  # Blackboard's usual download is in UTF-16
+    marked = next((name for mark, name in _BYTE_ORDER_MARKS if content.startswith(mark)), None)
     try:
-        lines = io.StringIO(content.decode(encoding, _KEEP_BYTES), newline="").readlines()
+        lines = io.StringIO(content.decode(marked or encoding), newline="").readlines()
         for start, line in enumerate(lines[:20]):
             for delimiter in _DELIMITERS:
                 if is_header(Table(next(csv.reader([line], delimiter=delimiter)), [])):
                     table = _parse(path, lines, start, delimiter)
-                    return table._replace(encoding=encoding) if encoding == "utf-8" else table
-    except (csv.Error, UnicodeError) as error:
+                    return table if marked else table._replace(encoding=encoding)
+    except UnicodeError:
+        name = (marked or encoding).upper().removesuffix("-SIG")
+        raise InputError(f"{path} is not {name} text. Save it as CSV UTF-8.") from None
+    except csv.Error as error:
         raise InputError(f"{path} is not a whole CSV file ({error}). Save it as CSV.") from None
     raise InputError(f"{path} is not {wanted}.")
 
@@ -77,7 +89,3 @@ def number_in(cell: str) -> float | None:
     """7.5 or 7,5, but not 1,000, which could mean either of two numbers."""
     match = re.fullmatch(r"\d{1,9}(\.\d+|,\d\d?)?", cell.strip())
     return float(match[0].replace(",", ".")) if match else None
-
-
-def is_utf8(text: str) -> bool:
-    return not re.search("[\udc80-\udcff]", text)
