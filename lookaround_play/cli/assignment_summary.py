@@ -76,7 +76,7 @@ def print_summary(book: Gradebook, json: bool) -> None:
         pairs[_MOST_PAIRS:] = [f"and {len(more):,} more in {book.folder.similar.name}"]
     _print_list("Unusually alike (no mark is changed)", pairs)
     _print_list("Late (no mark is changed)", late)
-    _print_list("In the roster, but handed in nothing", absent)
+    _print_list(f"In the roster, but {book.matches.absence}", absent)
     _print_list("Files that belong to no student", book.strays)
     _print_list(f"Marks in {book.folder.manual_marks.name} that match no student", unused)
     _print_list("Look at these", [f"{name}: {notes[name]}" for name in notes if name not in blank])

@@ -166,7 +166,10 @@ def test_no_mark_is_entered_on_a_guess(roster, names, said, command, cli_json, t
 def test_a_column_with_marks_in_it_is_filled_only_when_named(command, cli_json, refusal, tmp_path):
     grade = command(CANVAS.replace("8.00,,", "8.00,9,").replace("Kim, Jon", "=1+1"), "team_1001_5_")
     assert "--column and one of: 'Quiz (70)', 'Value iteration (71)'" in refusal(*grade)
-    assert "copy it to the others" in cli_json(*grade, "--column 71")["notes"]["team_1001"]
+    assert (
+        "Ng, Zoë only. Give the roster a column called Group"
+        in cli_json(*grade, "--column 71")["notes"]["team_1001"]
+    )
     rows = read_rows(tmp_path / "out.csv")[2:]
     assert [row["Value iteration (71)"] for row in rows] == ["20", "9", ""]
     assert rows[2]["Student"] == "'=1+1"
@@ -223,3 +226,50 @@ def test_names_are_read_in_the_stated_encoding_unless_the_file_states_its_own(
 ):
     grade = command(BRIGHTSPACE.encode(actual), SITES["Brightspace"][3])
     assert cli_json(*grade, "--encoding cp1252")["absent"] == ["Zoë Ng_zng", "Jon Kim_jk"]
+
+
+@pytest.mark.parametrize(
+    ("site", "junk"),
+    [
+        ("Canvas", "Total,3006,,,15.50,0,"),
+        ("Canvas", '"Student, Test",99,abc,A,,,'),
+        ("Moodle", "Total"),
+        ("Moodle", "Summe,,,0"),
+        ("Blackboard", "Class average,,3,,0"),
+        ("Brightspace", "Checked on 5 May"),
+    ],
+)
+def test_a_row_that_is_not_a_person_is_not_absent(site, junk, command, cli_json, tmp_path):
+    roster, _, *names = SITES[site]
+    [absent] = cli_json(*command(roster + junk, *names))["absent"]
+    assert "Kim" in absent
+    assert junk in (tmp_path / "out.csv").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("site", "group", "bob"),
+    [
+        ("Canvas", "redteam1_1001_501_", "bakerbob_1002_502_"),
+        ("Blackboard", "HW 1_Red team 1_attempt_2027-01-10-09-00-00_", SITES["Blackboard"][3]),
+    ],
+)
+def test_an_added_column_of_groups_gives_each_member_the_mark(
+    site, group, bob, command, cli_json, tmp_path
+):
+    roster, column, *_ = SITES[site]
+    expected = cells(roster)
+    groups = ["Group", *[""] * (len(expected) - 4), "Red Team 1", "", "Red Team 1"]
+    rows = [[name, *row] for name, row in zip(groups, expected, strict=True)]
+    summary = cli_json(*command(saved(rows), group, bob))
+    expected[-3][column], expected[-2][column], expected[-1][column] = "20", "0", "20"
+    assert (tmp_path / "out.csv").read_bytes() == saved(expected)
+    assert (summary["absent"], summary["notes"]) == ([], {})
+
+
+@pytest.mark.parametrize(("name", "is_group"), [("team", True), ("ngzoë", False), ("ngzo", False)])
+def test_the_others_are_not_simply_called_absent_if_work_may_be_a_groups(
+    name, is_group, command, cli
+):
+    summary = cli(*command(CANVAS, f"{name}_1001_501_"))[1]
+    assert ("handed in nothing, or worked in a group" in summary) == is_group
+    assert ("may be a group's work" in summary) == is_group

@@ -180,7 +180,8 @@ class Gradebook:
                     *(work.student.id, words[row.late], work.attempt, row.total),
                 ]
             )
+        note = f"{self.matches.absence.capitalize()}."
         for student in self.matches.absent:
-            cells = {"student": student.label, "note": "Handed in nothing.", "id": student.id}
+            cells = {"student": student.label, "note": note, "id": student.id}
             rows.append([cells.get(heading) for heading in header])
         write_table(path, header, rows, overwrite=self.settings.force or bool(self.roster))

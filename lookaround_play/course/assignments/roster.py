@@ -8,13 +8,23 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lookaround_play.core.errors import InputError, spreadsheet_text
-from lookaround_play.course.assignments.sites import CANVAS, ROSTER_LAYOUTS, RosterLayout, Student
+from lookaround_play.course.assignments.sites import (
+    BLACKBOARD,
+    CANVAS,
+    MOODLE,
+    ROSTER_LAYOUTS,
+    RosterLayout,
+    Student,
+)
 from lookaround_play.course.assignments.tables import Table, number_in, read_table
 
 _WANTED = (
     "a CSV export, with English headings, of a Canvas, Moodle, Blackboard or Brightspace gradebook"
 )
 _EXCUSED = ("EX", "N/A", "Exempt")
+_GROUP = "Group"  # Moodle's worksheet has this column. For other sites the teacher may add it.
+_ID_DECORATION = re.compile(r"^(#|Participant\s*)|(?<=\d)\.0$")
+_NOT_A_PERSON = re.compile(r"(?i)((class|grand) )?(totals?|averages?|median):?|Student,? Test")
 
 
 def _layout(table: Table) -> RosterLayout | None:
@@ -31,40 +41,60 @@ def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFC", text).casefold()))
 
 
+def _is_named_after(student: Student, name: str) -> bool:
+    """Whether a Canvas file has this name, in full or without its accented letters."""
+    letters = _letters(name)
+    return _letters(student.name) in (letters, "".join(filter(str.isascii, letters)))
+
+
 class Matches(NamedTuple):
     rows: dict[Student, set[int]]  # where each submission's mark goes: several rows for a group
     notes: dict[Student, str]
     absent: list[Student]  # those in the roster whom no submission matches
+    may_be_groups: bool = False
+
+    @property
+    def absence(self) -> str:
+        return "handed in nothing" + (", or worked in a group" if self.may_be_groups else "")
 
 
 class Roster:
-    """A student is known by the index of their row."""
+    """Students are identified by the index of their row."""
 
     def __init__(self, path: Path, title: str, column: str | None, encoding: str) -> None:
         self._path, self._table = path, read_table(path, _layout, _WANTED, encoding)
         layout = _layout(self._table)
         assert layout
-        self._layout, self.students = layout, {}
+        self._layout, self._students = layout, {}
         self._by_spelling: dict[str, set[int]] = defaultdict(set)
         self._by_id: dict[str, set[int]] = defaultdict(set)
         self._by_group: dict[str, set[int]] = defaultdict(set)
         for index, row in enumerate(self._table.rows):
-            cells = (self._table.cell(row, heading) for heading in layout.ids)
-            if ids := [
-                re.sub(r"^(#|Participant\s*)|(?<=\d)\.0$", "", cell) for cell in cells if cell
-            ]:
-                name = " ".join(filter(None, (self._table.cell(row, h) for h in layout.names)))
-                self.students[index] = Student(name, ids[-1], layout.site)
+            if ids := [_ID_DECORATION.sub("", cell) for cell in self._cells(row, layout.ids)]:
+                name = " ".join(self._cells(row, layout.names))
+                self._students[index] = Student(name, ids[-1], layout.site)
                 self._by_id[ids[-1].casefold()].add(index)
-                if group := _letters(self._table.cell(row, "Group")):
+                if group := _letters(self._table.cell(row, _GROUP)):
                     self._by_group[group].add(index)
                 for spelling in filter(None, (name, *ids, *(f"{each} {name}" for each in ids))):
                     self._by_spelling[_words(spelling)].add(index)
-        if not self.students:
+        if not self._students:
             raise InputError(f"{path} lists no student with an id. Export it again, with the ids.")
         self._column, match = self._mark_column(title, column)
         self.heading = self._table.header[self._column].strip()
         self.points = self._points(match.groupdict().get("points"))
+
+    def _cells(self, row: list[str], headings: Sequence[str]) -> list[str]:
+        return [cell for heading in headings if (cell := self._table.cell(row, heading))]
+
+    def _enrolled(self) -> dict[int, Student]:
+        """Without rows such as "Total", which have no name or not a person's."""
+        has_names = any(each.name for each in self._students.values())
+        return {
+            n: each
+            for n, each in self._students.items()
+            if (each.name or not has_names) and not _NOT_A_PERSON.fullmatch(each.name or each.id)
+        }
 
     def _mark_column(self, title: str, wanted: str | None) -> tuple[int, re.Match[str]]:
         headings = enumerate(self._table.header)
@@ -88,7 +118,7 @@ class Roster:
         raise InputError(f"Which column of {self._path}? Give --column and one of: {choices}.")
 
     def _has_marks(self, column: int) -> bool:
-        return any(number_in(self._table.rows[n][column]) is not None for n in self.students)
+        return any(number_in(self._table.rows[n][column]) is not None for n in self._enrolled())
 
     def _points(self, stated: str | None) -> float | None:
         """What the column is out of, if the file says."""
@@ -107,13 +137,14 @@ class Roster:
             raise InputError(
                 f"The work is from {site}, but {self._path} is from {self._layout.site}."
             )
-        rows, notes, claims = {}, {}, defaultdict(list)
+        rows, notes, claims, may_be_groups = {}, {}, defaultdict(list), False
         candidates = {each: self._members(each) or self._candidates(each) for each in students}
         for student, found in candidates.items():
             for row in found:
                 claims[row].append(student.label)
         for student, found in candidates.items():
             rivals = [label for row in found for label in claims[row] if label != student.label]
+            names = {row: self._students[row].name for row in sorted(found)}
             if not found:
                 notes[student] = "No row of the roster matches. Enter this mark yourself."
             elif len(found) > 1 and not self._members(student):
@@ -122,41 +153,54 @@ class Roster:
                 notes[student] = f"{rivals[0]} matches the same row. Enter one mark yourself."
             else:
                 rows[student] = {row for row in found if self._mark(row) not in _EXCUSED}
-                notes[student] = " ".join(filter(None, (self._note(student, n) for n in found)))
-        return Matches(rows, notes, [each for n, each in self.students.items() if n not in claims])
+                said = [
+                    f"The roster has {self._mark(row)} for {name}, which is kept."
+                    for row, name in names.items()
+                    if row not in rows[student]
+                ]
+                name = names[min(found)]
+                if student.site == CANVAS and not (
+                    self._members(student) or _is_named_after(student, name)
+                ):
+                    may_be_groups = True
+                    said.append(
+                        f"This may be a group's work, but it is matched to {name} only. Give the "
+                        f"roster a column called {_GROUP}, with {student.name} for each member."
+                    )
+                notes[student] = " ".join(said)
+        absent = [each for n, each in self._enrolled().items() if n not in claims]
+        return Matches(rows, notes, absent, may_be_groups)
 
     def _members(self, group: Student) -> set[int]:
-        return self._by_group[_letters(group.name)] if group.name else set()
+        """Blackboard's files have no name: a group's is in the place of the username."""
+        return self._by_group[_letters(group.id if group.site == BLACKBOARD else group.name)]
 
     def _candidates(self, student: Student) -> set[int]:
-        if student.site and self._layout.shares_ids:
-            found, name = self._by_id[student.id.casefold()], _letters(student.name)
-            if self._table.has(["Group"]):  # a group's id can equal a student's
-                return {n for n in found if name.endswith(_letters(self.students[n].name))}
-            return found
-        return self._by_spelling[_words(student.name)]
+        if not (student.site and self._layout.shares_ids):
+            return self._by_spelling[_words(student.name)]
+        found, name = self._by_id[student.id.casefold()], _letters(student.name)
+        if student.site == MOODLE and self._table.has([_GROUP]):  # a group's id can be a student's
+            return {n for n in found if name.endswith(_letters(self._students[n].name))}
+        return found
 
     def _mark(self, row: int) -> str:
         return self._table.rows[row][self._column].strip()
 
-    def _note(self, student: Student, row: int) -> str:
-        name = self.students[row].name
-        if self._mark(row) in _EXCUSED:
-            return f"The roster has {self._mark(row)} for {name}, which is kept."
-        if student.site == CANVAS and _letters(name) != _letters(student.name):
-            return f"Entered for {name} only. If this is a group's work, copy it to the others."
-        return ""
-
     def is_late(self, row: int) -> bool:
-        """Moodle tells of it here, and not in the download."""
+        """Moodle records lateness in the worksheet, and not in the download."""
         return bool(re.search(r"\blate\b", self._table.cell(self._table.rows[row], "Status")))
 
     def filled(self, marks: Mapping[int, float]) -> Table:
+        """With the marks in, and without a column of groups that the teacher added."""
         names = [self._table.column(heading) for heading in self._layout.names]
+        header = self._table.header.copy()
         rows = [
             [str(spreadsheet_text(cell)) if n in names else cell for n, cell in enumerate(row)]
             for row in self._table.rows
         ]
         for row, mark in marks.items():
             rows[row][self._column] = f"{round(mark, 2):g}"
-        return self._table._replace(rows=rows)
+        if self._layout.site != MOODLE and (added := self._table.column(_GROUP)) is not None:
+            for cells in (header, *rows):
+                del cells[added]
+        return Table(header, rows, self._table.encoding)
