@@ -107,6 +107,13 @@ def test_sections_hold_students_but_a_students_drafts_are_not_students(tmp_path)
         ({"write-up (1).pdf": "%PDF"}, True, "", "(1).pdf is not plain text"),
         ({"writeup.md": "Mine".encode("utf-16")}, True, "", "not saved as UTF-8"),
         ({"essay.docx": ""}, False, "", "could be the write-up"),
+        ({"README.md": "The handout", "requirements.txt": "numpy"}, False, "", ""),
+        ({"report.md": "Mine"}, False, "Mine", "report.md could be the write-up"),
+        ({"writeup/answers.txt": "Mine"}, False, "Mine", "answers.txt could be the write-up"),
+        ({"write-up-1.png": "", "writeup.pdf": "%PDF"}, True, "", "writeup.pdf is not plain text"),
+        ({"writeup.md": "See", "writeup.pdf": "%PDF"}, True, "See", "pdf was handed in too"),
+        ({"writeup.md": "Old", "writeup2.md": "New"}, True, "Old", "2.md was handed in too"),
+        ({"writeup.md": "Same", "copy/writeup.md": "Same"}, True, "Same", ""),
     ],
 )
 def test_a_write_up_is_copied_or_noted(files, handed_in, text, note, tmp_path):
@@ -138,7 +145,7 @@ def test_one_bad_submission_is_noted_and_holds_up_nobody(tmp_path):
         "cut": "Cannot read cut.zip",
         "empty": "Found nothing",
         "escape": "fine",
-        "essay": "Found essay/answers.docx",
+        "essay": "Found answers.docx",
         "rar": "Found rar.rar",
         "twice": "could be the work",
     }
@@ -280,3 +287,17 @@ def test_only_what_is_imported_comes_along_and_every_file_is_accounted_for(tmp_p
     assert set(work.files) == {FILE, "utils/sums.py", "more.py"}
     assert {*work.uses, *strays} == set(files)
     assert (work.uses["Al/results.py"], strays) == ("not used", ["index.html"])
+
+
+def test_a_helper_that_holds_the_functions_is_not_a_rival_copy(tmp_path):
+    files = {f"Al/{FILE}": "from helper import *", "Al/helper.py": SOLUTION}
+    work = by_label(tmp_path, files)["Al"]
+    assert (set(work.files), work.note) == ({FILE, "helper.py"}, "")
+
+
+def test_unmarked_work_keeps_its_time_and_its_note_has_short_names(tmp_path):
+    work = by_label(tmp_path, {blackboard("ann", 11, "_hw.ipynb"): "{}"})["ann"]
+    assert (work.attempt, work.note) == (
+        "2027-01-11 09:00:00",
+        f"{FILE} is missing. Found hw.ipynb.",
+    )

@@ -42,14 +42,19 @@ class Entry(NamedTuple):
     def name(self) -> str:
         return self.parts[-1]
 
+    @property
+    def label(self) -> str:
+        """For notes, which name the student already: without the course site's long prefix."""
+        return printable("/".join(self.parts))
+
     def has_suffix(self, *suffixes: str) -> bool:
         return self.name.lower().endswith(suffixes)
 
     def read(self, limit: int = MAX_FILE_BYTES) -> bytes:
-        with reading(self.path), self.open() as file:
+        with reading(self.label), self.open() as file:
             content = file.read(limit + 1)
         if len(content) > limit:
-            raise UnreadableError(f"{self.path} is larger than the limit of {limit:,} bytes.")
+            raise UnreadableError(f"{self.label} is larger than the limit of {limit:,} bytes.")
         return content
 
 
@@ -106,21 +111,21 @@ def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]
     return archive.open(member)
 
 
-def look_inside_zips(entries: list[Entry]) -> tuple[list[Entry], dict[Entry, str]]:
-    """The files, least nested first; and for each zip that is still among them, the reason."""
-    allowance, faults = MAX_ZIP_BYTES, {}
+def look_inside_zips(entries: list[Entry]) -> tuple[list[Entry], list[str]]:
+    """The files, least nested first; and a message for each zip that cannot be read."""
+    allowance, faults = MAX_ZIP_BYTES, []
     files, waiting = [], [(entry, 0) for entry in entries]
     for entry, depth in waiting:
         if entry.has_suffix(".zip"):
             try:
                 if depth == MAX_ZIP_DEPTH:
-                    raise UnreadableError(f"{entry.path} is inside too many other zips.")
+                    raise UnreadableError(f"{entry.label} is inside too many other zips.")
                 content = entry.read(allowance)
                 allowance -= len(content)
-                with reading(entry.path):
+                with reading(entry.label):
                     inside = list(members(zipfile.ZipFile(io.BytesIO(content))))
             except UnreadableError as error:
-                faults[entry] = str(error)
+                faults.append(str(error))
             else:
                 for each in inside:
                     path, parts = f"{entry.path}/{each.path}", entry.parts + each.parts

@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from importlib.util import decode_source
 from pathlib import Path
@@ -25,6 +25,9 @@ MAX_DOCUMENT_BYTES = 20_000_000
 _MODULE = re.compile(r"(\w{1,60}/){0,8}\w{1,60}\.py")
 _IMPORT = re.compile(rb"^.*import(?:[^\n]*\\\r?\n)*.*$", re.MULTILINE)
 _WRITE_UP = re.compile(r"(?i).*write[-_ ]?up.*\.(?!py$|zip$)\w+")
+_MAY_BE_WRITE_UP = re.compile(
+    r"(?i).*\.(pdf|docx?|odt|rtf)|(?!readme).*\.(md|markdown)|(report|answer).*\.txt"
+)
 _PLAIN_TEXT = (".md", ".markdown", ".txt")
 _DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf")
 _MAY_HOLD_CODE = (".zip", ".rar", ".7z", ".tar", ".tgz", ".gz", ".ipynb")
@@ -88,26 +91,29 @@ def read_submission(
     uses = {entry.path: "not used" for entry in entries}
     if write_up.path:
         uses[write_up.path] = "write-up"
-    attempts = {entry.attempt for entry in entries} - {""}
+    attempts = sorted({entry.attempt for entry in entries} - {""})
     try:
         if len(attempts) > 1 and not all(map(is_sortable, attempts)):
-            raise UnreadableError(
-                f"Cannot tell which attempt is last: {'; '.join(sorted(attempts))}."
-            )
+            raise UnreadableError(f"Cannot tell which attempt is last: {'; '.join(attempts)}.")
         copies = _copies(entries, manifest)
-        main, note = _main_file(copies, manifest.file, starter.code)
+        main, *rivals = _latest_versions(copies, starter.code)
         for entry in entries:
             if entry.attempt > main.attempt and entry.has_suffix(*_MAY_HOLD_CODE):
-                raise UnreadableError(f"A later attempt, {entry.path}, could be the work.")
+                raise UnreadableError(f"A later attempt, {entry.label}, could be the work.")
         others = [copy.parts[:-1] for copy in copies if copy.attempt != main.attempt]
         program = _program(manifest.file, main, entries, [main.parts[:-1], *others, ()])
+        rivals = [entry for entry in rivals if entry not in program.values()]  # not its helpers
+        notes = [_explain_choice(main, rivals, manifest.file)]
         files = {name: _source(entry) for name, entry in program.items()}
     except UnreadableError as error:
-        return Submission(student, {}, " ".join([str(error), *faults.values()]), write_up, uses)
-    uses |= {entry.path: "imported" for entry in program.values()} | {main.path: "marked"}
-    attempt = max(entry.attempt for entry in entries if uses[entry.path] != "not used")
-    several = f"{len(attempts)} attempts: used the latest of each file." * (len(attempts) > 1)
-    note = " ".join(filter(None, [several, note, *faults.values()]))
+        files, notes = {}, [str(error)]
+        attempt = max(filter(is_sortable, attempts), default="")
+    else:
+        uses |= {entry.path: "imported" for entry in program.values()} | {main.path: "marked"}
+        attempt = max(entry.attempt for entry in entries if uses[entry.path] != "not used")
+        if len(attempts) > 1:
+            notes.insert(0, f"{len(attempts)} attempts: used the latest of each file.")
+    note = " ".join(filter(None, [*notes, *faults]))
     return Submission(student, files, note, write_up, uses, attempt)
 
 
@@ -118,7 +124,7 @@ def _copies(entries: list[Entry], manifest: Manifest) -> list[Entry]:
     _require_few(named)
     renamed = [e for e in code[:MAX_CODE_FILES] if e not in named and _defines(e, manifest)]
     if not named + renamed:
-        found = ", ".join(entry.path for entry in entries[:3]) or "nothing"
+        found = ", ".join(entry.label for entry in entries[:3]) or "nothing"
         raise UnreadableError(f"{manifest.file} is missing. Found {found}.")
     return named + renamed
 
@@ -130,8 +136,8 @@ def _defines(entry: Entry, manifest: Manifest) -> bool:
     return False
 
 
-def _main_file(copies: list[Entry], file: str, starter: bytes) -> tuple[Entry, str]:
-    """The file to mark, and a note for the teacher if choosing it took any judgement."""
+def _latest_versions(copies: list[Entry], starter: bytes) -> list[Entry]:
+    """The copies that differ, from the latest attempt that is more than the untouched starter."""
     versions: dict[tuple[bytes, ...], Entry] = {}
     for attempt in sorted({entry.attempt for entry in copies}, reverse=True):
         for entry in (entry for entry in copies if entry.attempt == attempt):
@@ -139,15 +145,19 @@ def _main_file(copies: list[Entry], file: str, starter: bytes) -> tuple[Entry, s
             if content.split() != starter.split():
                 versions.setdefault(tuple(content.splitlines()), entry)
         if versions:
-            break
-    main, *others = list(versions.values()) or copies[:1]
+            return list(versions.values())
+    return copies[:1]
+
+
+def _explain_choice(main: Entry, rivals: list[Entry], file: str) -> str:
+    """A note for the teacher, unless the choice was plain. A tie is an error."""
     named = is_copy_of(main.name, file)
-    if not others:
-        return main, "" if named else f"Marked {main.path} as {file}."
-    rival = others[0]
+    if not rivals:
+        return "" if named else f"Marked {main.label} as {file}."
+    rival = rivals[0]
     if (len(rival.parts), is_copy_of(rival.name, file)) == (len(main.parts), named):
-        raise UnreadableError(f"Both {main.path} and {rival.path} could be the work. Keep one.")
-    return main, f"Marked {main.path}, not {rival.path}."
+        raise UnreadableError(f"Both {main.label} and {rival.label} could be the work. Keep one.")
+    return f"Marked {main.label}, not {rival.label}."
 
 
 def _program(
@@ -178,7 +188,7 @@ def _latest(versions: list[tuple[int, Entry]]) -> Entry:
     first, *rest = (entry for rank, entry in versions if (entry.attempt, -rank) == best)
     for other in rest:
         if other.read() != first.read():
-            raise UnreadableError(f"Both {first.path} and {other.path} could be meant. Keep one.")
+            raise UnreadableError(f"Both {first.label} and {other.label} could be meant. Keep one.")
     return first
 
 
@@ -192,33 +202,44 @@ def _source(entry: Entry) -> bytes:
     with suppress(SyntaxError, UnicodeError, LookupError):
         if "\0" not in decode_source(content):
             return content
-    raise UnreadableError(f"{entry.path} is not UTF-8 text. Save it as UTF-8.")
+    raise UnreadableError(f"{entry.label} is not UTF-8 text. Save it as UTF-8.")
 
 
 def _write_up(entries: list[Entry], template: str) -> WriteUp:
-    """That of the latest attempt which has one, and plain text before any other kind."""
-    named = [entry for entry in entries if _WRITE_UP.fullmatch(entry.name)]
-    named.sort(key=lambda entry: (entry.attempt, entry.has_suffix(*_PLAIN_TEXT)), reverse=True)
-    for entry in named:
-        write_up = _read_write_up(entry)
-        if write_up.note or write_up.text.split() not in ([], template.split()):
-            return write_up
-    for entry in entries:
-        if entry.has_suffix(*_DOCUMENTS):
-            note = f"{entry.path} could be the write-up."
-            return _read_write_up(entry)._replace(note=note, handed_in=False)
+    """That of the latest attempt which has one: plain text, then a document, then any other."""
+
+    def rank(entry: Entry) -> tuple[str, bool, bool]:
+        return entry.attempt, entry.has_suffix(*_PLAIN_TEXT), entry.has_suffix(*_DOCUMENTS)
+
+    def written(pattern: re.Pattern[str]) -> Iterator[tuple[Entry, WriteUp]]:
+        for entry in sorted(entries, key=rank, reverse=True):
+            if pattern.fullmatch(entry.name):
+                write_up = _read_write_up(entry)
+                if write_up.note or write_up.text.split() not in ([], template.split()):
+                    yield entry, write_up
+
+    named = written(_WRITE_UP)
+    for entry, write_up in named:
+        for other, its in named:
+            differs = (its.text, its.document) != (write_up.text, write_up.document)
+            if other.attempt == entry.attempt and differs:
+                note = f"{write_up.note} {other.label} was handed in too, and is not shown."
+                return write_up._replace(note=note.strip())
+        return write_up
+    for entry, write_up in written(_MAY_BE_WRITE_UP):
+        return write_up._replace(note=f"{entry.label} could be the write-up.", handed_in=False)
     return WriteUp()
 
 
 def _read_write_up(entry: Entry) -> WriteUp:
-    document, problem = b"", f"{entry.path} is not plain text."
+    document, problem = b"", f"{entry.label} is not plain text."
     try:
         if entry.has_suffix(*_PLAIN_TEXT):
             return WriteUp(entry.path, entry.read().decode("utf-8-sig"), handed_in=True)
         if entry.has_suffix(*_DOCUMENTS):
             document = entry.read(MAX_DOCUMENT_BYTES)
     except UnicodeDecodeError:
-        document, problem = entry.read(), f"{entry.path} is not saved as UTF-8."
+        document, problem = entry.read(), f"{entry.label} is not saved as UTF-8."
     except UnreadableError as error:
         problem = str(error)
     return WriteUp(entry.path, "", document, f"{problem} Open this write-up yourself.", True)
