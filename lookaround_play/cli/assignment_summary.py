@@ -10,6 +10,7 @@ from rich.text import Text
 from lookaround_play.cli.output import console, print_facts, print_json
 from lookaround_play.core.errors import printable
 from lookaround_play.course.assignments.gradebook import Gradebook
+from lookaround_play.course.assignments.sites import is_sortable
 
 _MOST_PAIRS = 10
 
@@ -57,6 +58,8 @@ def print_summary(book: Gradebook, json: bool) -> None:
             f"{book.folder.page.name} and fill in {book.folder.manual_marks.name}. "
             "Then run this again with --force."
         )
+    if book.settings.due and not any(is_sortable(row.work.attempt) for row in rows):
+        facts["Due"] = "--due was not used: the download has no times that can be read."
     if book.similar is None:
         facts["Copies"] = "Not looked for. Install the `copies` extra: see docs/grading.md."
     elif not (book.source / "teacher").is_dir():

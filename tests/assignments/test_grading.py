@@ -1,6 +1,7 @@
 """`assignment grade`: the marks, the feedback, the write-ups, and runs that stop."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 from coursework import (
@@ -168,3 +169,14 @@ def test_copies_are_pointed_out_and_honest_answers_are_not(cli_json, quick_gradi
 def test_a_large_ring_of_copies_is_not_taken_for_common_code():
     work = {str(n): {FILE: SOLUTION.replace("worth", f"w{n}").encode()} for n in range(10)}
     assert len(similar_pairs(work, STARTER.encode(), {})) == 45
+
+
+def test_the_marks_never_take_the_place_of_the_download(refusal, tmp_path):
+    download = write_tree(tmp_path, {"all.zip": zipped(CLASS)}) / "all.zip"
+    assert "holds the submissions" in refusal(
+        "assignment grade 1", download, "--force --csv", download
+    )
+
+
+def test_a_deadline_that_cannot_be_applied_is_reported(grade, cli, quick_grading):
+    assert "--due was not used" in cli(*grade, "--due", Path("2027-01-10 23:59"))[1]

@@ -62,6 +62,8 @@ class Gradebook:
         for module, package in manifest.libraries.items():
             if not find_spec(module):
                 raise InputError(f"Students may import {module}, so install {package} first.")
+        if settings.csv.resolve() == download.resolve():
+            raise InputError(f"{download} holds the submissions. Give --csv another name.")
         require_writable(settings.csv, overwrite=settings.force)
         if settings.column and not settings.roster:
             raise InputError("--column does not apply without --roster.")
