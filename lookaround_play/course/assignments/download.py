@@ -18,12 +18,7 @@ from lookaround_play.course.assignments.entries import (
     walk,
 )
 from lookaround_play.course.assignments.format import Manifest
-from lookaround_play.course.assignments.sites import (
-    BLACKBOARD,
-    Student,
-    blackboard_usernames,
-    parse_name,
-)
+from lookaround_play.course.assignments.sites import Student, parse_name, with_blackboard_usernames
 from lookaround_play.course.assignments.submissions import (
     Starter,
     Submission,
@@ -44,6 +39,7 @@ _DRAFT = re.compile(
 _LOOSE_FILE = re.compile(
     r"(?i)(.+?)(?:[-_ ]write[-_ ]?up\.\w+|\.(?:zip|py|rar|7z|tar|tgz|tar\.gz|ipynb|pdf|docx))"
 )
+_NOBODY = Student("")
 
 
 class Download(NamedTuple):
@@ -68,58 +64,40 @@ def read_download(
             raise InputError(
                 f"{source} is one student's work. Give the folder that holds them all."
             )
-        files, late, strays = defaultdict(list), set(), []
-        for student, entry, is_late in _owners(entries, manifest.file, ""):
-            if student is None:
-                strays.append(entry.path)
-                continue
+        files = defaultdict(list)
+        for student, entry in _owners(entries, manifest.file, ""):
             files[student].append(entry)
-            if is_late:
-                late.add(entry)
+        strays = [entry.path for entry in files.pop(_NOBODY, [])]
         if not files:
             raise InputError(f"{source} holds no submissions: no folder, zip or Python file.")
         submissions = [
-            read_submission(student, own, manifest, starter)._replace(late=bool(late & {*own}))
-            for student, own in _with_usernames(files).items()
+            read_submission(student, own, manifest, starter)
+            for student, own in with_blackboard_usernames(files).items()
         ]
     submissions.sort(key=lambda each: unicodedata.normalize("NFD", each.student.label.casefold()))
     return Download(submissions, strays)
 
 
-def _with_usernames(files: dict[Student, list[Entry]]) -> dict[Student, list[Entry]]:
-    titled = {student.id: own for student, own in files.items() if student.site == BLACKBOARD}
-    usernames = dict(blackboard_usernames(titled))
-    merged: dict[Student, list[Entry]] = defaultdict(list)
-    for student, own in files.items():
-        if student.site == BLACKBOARD:
-            student = student._replace(id=usernames[student.id])
-        merged[student] += own
-    return merged
-
-
-def _owners(
-    entries: list[Entry], file: str, section: str
-) -> Iterator[tuple[Student | None, Entry, bool]]:
-    """Each entry with its student, its place in their work, and whether it is marked as late."""
-    folders, in_late = _subfolders(entries), bool(re.search(r"(?i)(^|/)late\b", section))
-    for entry in (entry for entry in entries if len(entry.parts) == 1 and entry.name):
+def _owners(entries: list[Entry], file: str, section: str) -> Iterator[tuple[Student, Entry]]:
+    """Each entry with its student. Its `parts` become its path within that student's work."""
+    if re.search(r"(?i)(^|/)late\b", section):
+        entries = [entry._replace(late=True) for entry in entries]
+    loose = [entry for entry in entries if len(entry.parts) == 1 and entry.name]
+    for entry in loose:
         if named := parse_name(entry.name):
-            renamed = entry._replace(parts=(named.file or entry.name,), attempt=named.attempt)
-            yield named.student, renamed, named.late or in_late
-        elif loose := _LOOSE_FILE.fullmatch(entry.name):
-            yield Student(loose[1], section=section), entry, in_late
+            yield named.student, named.stamp(entry)._replace(parts=(named.file or entry.name,))
         else:
-            yield None, entry, False
-    alone = len(folders) == 1 and not any(len(e.parts) == 1 and _is_work(e, file) for e in entries)
-    sections = {name for name in folders if _holds_students(name, folders[name], file, alone)}
+            match = _LOOSE_FILE.fullmatch(entry.name)
+            yield Student(match[1], section=section) if match else _NOBODY, entry
+    folders = _subfolders(entries)
+    alone = len(folders) == 1 and not any(_is_work(entry, file) for entry in loose)
     for name, inside in folders.items():
         if named := parse_name(name):
-            for entry in inside:
-                yield named.student, entry._replace(attempt=named.attempt), named.late or in_late
-        elif name in sections:
+            yield from ((named.student, named.stamp(entry)) for entry in inside)
+        elif _holds_students(name, inside, file, alone):
             yield from _owners(inside, file, section if alone else f"{section}{name}/")
         else:
-            yield from ((Student(name, section=section), entry, in_late) for entry in inside)
+            yield from ((Student(name, section=section), entry) for entry in inside)
 
 
 def _subfolders(entries: list[Entry]) -> dict[str, list[Entry]]:

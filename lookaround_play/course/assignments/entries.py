@@ -37,6 +37,7 @@ class Entry(NamedTuple):
     parts: tuple[str, ...]  # its place in the student's work, under the name that they gave it
     open: Callable[[], IO[bytes]]
     attempt: str = ""  # when it was handed in, as 2027-01-31 23:59:00, if the site says
+    late: bool = False
 
     @property
     def name(self) -> str:
@@ -129,7 +130,8 @@ def look_inside_zips(entries: list[Entry]) -> tuple[list[Entry], list[str]]:
             else:
                 for each in inside:
                     path, parts = f"{entry.path}/{each.path}", entry.parts + each.parts
-                    waiting.append((Entry(path, parts, each.open, entry.attempt), depth + 1))
+                    inner = entry._replace(path=path, parts=parts, open=each.open)
+                    waiting.append((inner, depth + 1))
                 if any(each.name for each in inside):
                     continue
         if entry.name:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
@@ -15,7 +16,7 @@ _CANVAS_FILE = r"_(?:\d+_(?P<file>.+\.\w+)|(?:text|link)\.html)"
 _FILE_NAMES = [
     # Ann Lee_31_assignsubmission_file/, or with _FILE in the place of the slash
     (MOODLE, r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)"),
-    # HW 2_alee_attempt_2027-01-10-09-00-00_FILE; `id` starts with the title for now
+    # HW 2_alee_attempt_2027-01-10-09-00-00_FILE; `id` includes the title until it is split off
     (BLACKBOARD, r"(?P<id>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)?"),
     # 271836-442356 - Ann Lee - Dec 5, 2026 1149 AM - FILE, or a folder without the last part
     (
@@ -97,18 +98,21 @@ class SiteName(NamedTuple):
     attempt: str
     late: bool
 
+    def stamp(self, entry: Entry) -> Entry:
+        return entry._replace(attempt=self.attempt, late=self.late or entry.late)
+
 
 def parse_name(name: str) -> SiteName | None:
     for site, pattern in _FILE_NAMES:
         if match := re.fullmatch(pattern, name):
             part = {"name": "", "time": "", "late": ""} | match.groupdict("")
             student = Student(part["name"], part["id"], site)
-            return SiteName(student, part["file"], _sortable(part["time"]), bool(part["late"]))
+            return SiteName(student, part["file"], _iso_time(part["time"]), bool(part["late"]))
     return None
 
 
-def _sortable(time: str) -> str:
-    """A time in another language is left as it is."""
+def _iso_time(time: str) -> str:
+    """As 2027-01-31 23:59:00. A time that cannot be parsed is returned as it is."""
     words = " ".join(time.replace(",", " ").replace("Sept ", "Sep ").split())
     # Unpadded, 110 PM would be read as 11:00.
     words = re.sub(
@@ -124,16 +128,21 @@ def is_sortable(attempt: str) -> bool:
     return bool(re.fullmatch(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d", attempt))
 
 
-def blackboard_usernames(files: dict[str, list[Entry]]) -> Iterator[tuple[str, str]]:
-    """Split each `TITLE_USERNAME`, though both parts can hold underscores.
+def with_blackboard_usernames(files: dict[Student, list[Entry]]) -> dict[Student, list[Entry]]:
+    """Cut each Blackboard id from `TITLE_USERNAME` to the username. Both can hold underscores.
 
-    Blackboard's receipt has the username. Without one, the title is what all of them start with.
+    Blackboard's receipt has the username. Without one, the title is the ids' common prefix.
     """
-    start = os.path.commonprefix(list(files)) if len(files) > 1 else ""  # noqa: RUF071
-    title = start.rpartition("_")[0]
-    for both, entries in files.items():
-        stated = (name for name in _receipt_usernames(entries) if both.endswith(f"_{name}"))
-        yield both, next(stated, both[len(title) + 1 :] if title else both.partition("_")[2])
+    ids = [student.id for student in files if student.site == BLACKBOARD]
+    title = os.path.commonprefix(ids).rpartition("_")[0] if len(ids) > 1 else ""  # noqa: RUF071
+    merged: dict[Student, list[Entry]] = defaultdict(list)
+    for student, entries in files.items():
+        if student.site == BLACKBOARD:
+            stated = (n for n in _receipt_usernames(entries) if student.id.endswith(f"_{n}"))
+            rest = student.id[len(title) + 1 :] if title else student.id.partition("_")[2]
+            student = student._replace(id=next(stated, rest))
+        merged[student] += entries
+    return merged
 
 
 def _receipt_usernames(entries: Iterable[Entry]) -> Iterator[str]:

@@ -2,7 +2,8 @@
 
 import codecs
 import re
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sized
 from contextlib import suppress
 from importlib.util import decode_source
 from pathlib import Path
@@ -59,8 +60,8 @@ class Submission(NamedTuple):
     note: str
     write_up: WriteUp
     uses: dict[str, str]  # what became of each file that was handed in
-    attempt: str = ""
-    late: bool = False
+    attempt: str
+    late: bool
 
 
 def is_copy_of(name: str, wanted: str) -> bool:
@@ -85,6 +86,7 @@ def code_in(folder: Path, file: str) -> Files:
 def read_submission(
     student: Student, entries: list[Entry], manifest: Manifest, starter: Starter
 ) -> Submission:
+    late = any(entry.late for entry in entries)
     entries, faults = look_inside_zips(entries)
     entries.sort(key=lambda entry: entry.attempt, reverse=True)
     write_up = _write_up(entries, starter.write_up)
@@ -114,11 +116,11 @@ def read_submission(
         if len(attempts) > 1:
             notes.insert(0, f"{len(attempts)} attempts: used the latest of each file.")
     note = " ".join(filter(None, [*notes, *faults]))
-    return Submission(student, files, note, write_up, uses, attempt)
+    return Submission(student, files, note, write_up, uses, attempt, late)
 
 
 def _copies(entries: list[Entry], manifest: Manifest) -> list[Entry]:
-    """The files that could be the work: those with its name, then those that define a function."""
+    """The files that could be the work: those with its name, then those with its first function."""
     code = [entry for entry in entries if entry.has_suffix(".py")]
     named = [entry for entry in code if is_copy_of(entry.name, manifest.file)]
     _require_few(named)
@@ -164,26 +166,26 @@ def _program(
     file: str, main: Entry, entries: list[Entry], roots: list[tuple[str, ...]]
 ) -> dict[str, Entry]:
     """`main`, and each module or package in `roots` that an import in the program names."""
-    candidates: dict[str, dict[str, list[tuple[int, Entry]]]] = {}
+    modules = defaultdict(list)
     for rank, root in enumerate(dict.fromkeys(roots)):
         for entry in entries:
             name = _unnumbered("/".join(entry.parts[len(root) :]))
-            if entry.parts[: len(root)] == root and _MODULE.fullmatch(name) and name != file:
-                top = name.partition("/")[0].removesuffix(".py")
-                candidates.setdefault(top, {}).setdefault(name, []).append((rank, entry))
+            if entry.parts[: len(root)] == root and _MODULE.fullmatch(name):
+                modules[name].append((rank, entry))
     program, unread = {file: main}, [main]
     while unread:
         lines = b" ".join(_IMPORT.findall(_source(unread.pop()))).decode(errors="replace")
-        for word in re.findall(r"\w+", lines):
-            for name, versions in candidates.pop(word, {}).items():
+        imported = set(re.findall(r"\w+", lines))
+        for name, versions in modules.items():
+            if name not in program and name.partition("/")[0].removesuffix(".py") in imported:
                 program[name] = _latest(versions)
                 unread.append(program[name])
-                _require_few(program.values())
+                _require_few(program)
     return program
 
 
 def _latest(versions: list[tuple[int, Entry]]) -> Entry:
-    """Of one attempt's copies of a module, the one that is nearest to the main file."""
+    """The latest copy of a module, and within an attempt the one in the earliest of the roots."""
     best = max((entry.attempt, -rank) for rank, entry in versions)
     first, *rest = (entry for rank, entry in versions if (entry.attempt, -rank) == best)
     for other in rest:
@@ -192,8 +194,8 @@ def _latest(versions: list[tuple[int, Entry]]) -> Entry:
     return first
 
 
-def _require_few(code: Iterable[Entry]) -> None:
-    if len(list(code)) > MAX_CODE_FILES:
+def _require_few(code: Sized) -> None:
+    if len(code) > MAX_CODE_FILES:
         raise UnreadableError(f"There are more than {MAX_CODE_FILES} Python files, the limit.")
 
 
@@ -206,7 +208,7 @@ def _source(entry: Entry) -> bytes:
 
 
 def _write_up(entries: list[Entry], template: str) -> WriteUp:
-    """That of the latest attempt which has one: plain text, then a document, then any other."""
+    """The latest write-up. Within an attempt, plain text is preferred, and then a document."""
 
     def rank(entry: Entry) -> tuple[str, bool, bool]:
         return entry.attempt, entry.has_suffix(*_PLAIN_TEXT), entry.has_suffix(*_DOCUMENTS)
