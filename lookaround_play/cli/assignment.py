@@ -2,6 +2,7 @@
 
 import sys
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -14,6 +15,7 @@ FAILED = 1
 STUDENTS, TEACHERS = "For students", "For teachers"
 
 app = typer.Typer(help="Do the course's programming assignments, or hand them out and grade them.")
+_option = partial(options.option, options.RUNNING)
 
 Name = Annotated[
     str, typer.Argument(metavar="NAME", help="One that `assignment list` shows, or a folder.")
@@ -21,25 +23,17 @@ Name = Annotated[
 Folder = Annotated[
     Path, typer.Argument(metavar="DIR", help="The folder with your work, or a file in it.")
 ]
-Question = Annotated[
-    str | None, options.option(options.RUNNING, "NUMBER|NAME", "Only this question.")
-]
-PrivateSeed = Annotated[
-    int,
-    options.option(options.RUNNING, "INTEGER", "Picks the hidden cases. Keep it from students."),
-]
+Question = Annotated[str | None, _option("NUMBER|NAME", "Only this question.")]
+PrivateSeed = Annotated[int, _option("INTEGER", "Picks the hidden cases. Keep it from students.")]
 
 
 @app.command("list", rich_help_panel=STUDENTS)
 def list_assignments(json: options.Json = False) -> None:
     """The assignments, and the lessons that they follow."""
     from lookaround_play.cli.assignment_report import print_list
-    from lookaround_play.course.assignments import format as fmt
+    from lookaround_play.course.assignments.format import read_manifest, shipped_assignments
 
-    folders = fmt.shipped_assignments().items()
-    print_list(
-        {name: fmt.read_toml_as(at / fmt.MANIFEST, fmt.Manifest) for name, at in folders}, json
-    )
+    print_list({name: read_manifest(at) for name, at in shipped_assignments().items()}, json)
 
 
 @app.command(rich_help_panel=STUDENTS)
@@ -86,9 +80,7 @@ def check(
 def hint(
     folder: Folder = Path(),
     question: Question = None,
-    hints: Annotated[
-        int, options.option(options.RUNNING, "COUNT", "How many hints to see. Default 1.")
-    ] = 1,
+    hints: Annotated[int, _option("COUNT", "How many hints to see. Default 1.")] = 1,
 ) -> None:
     """A hint for the first question that fails. Each further hint gives more away."""
     from lookaround_play.cli.assignment_report import print_hints
@@ -111,27 +103,21 @@ def grade(
     submissions: Annotated[
         Path, typer.Argument(metavar="SUBMISSIONS", help="The course site's zip, or a folder.")
     ],
-    csv: Annotated[Path, options.option(options.RUNNING, "FILE", "Write the marks here.")],
+    csv: Annotated[Path, _option("FILE", "Write the marks here.")],
     feedback: Annotated[
-        Path | None,
-        options.option(options.RUNNING, "DIR", "A file for each student. Default: beside the CSV."),
+        Path | None, _option("DIR", "A file for each student. Default: beside the CSV.")
     ] = None,
     roster: Annotated[
-        Path | None,
-        options.option(
-            options.RUNNING, "FILE", "The site's gradebook export, for --csv to fill in."
-        ),
+        Path | None, _option("FILE", "The site's gradebook export, for --csv to fill in.")
     ] = None,
     column: Annotated[
-        str | None,
-        options.option(options.RUNNING, "TITLE", "The roster's column for this assignment."),
+        str | None, _option("TITLE", "The roster's column for this assignment.")
     ] = None,
     encoding: Annotated[
-        str, options.option(options.RUNNING, "NAME", "The roster's, such as cp1252. Default UTF-8.")
+        str, _option("NAME", "The roster's, such as cp1252. Default UTF-8.")
     ] = "utf-8",
     due: Annotated[
-        str | None,
-        options.option(options.RUNNING, "TIME", "Later attempts are late: '2027-01-31 23:59'."),
+        str | None, _option("TIME", "Later attempts are late: '2027-01-31 23:59'.")
     ] = None,
     seed: PrivateSeed = 0,
     jobs: options.Jobs = None,
@@ -158,9 +144,7 @@ def grade(
     settings = Settings(csv, feedback, roster, column, encoding, deadline, seed, jobs, force)
     book = Gradebook(find_assignment(name), submissions, settings)
     try:
-        with progress_bar(
-            "Marking", sum(bool(work.files) for work in book.submissions)
-        ) as progress:
+        with progress_bar("Marking", len(book.markable)) as progress:
             book.grade(progress)
     except KeyboardInterrupt:
         print("Stopped. The finished marks are kept: run this again to go on.", file=sys.stderr)
@@ -171,9 +155,7 @@ def grade(
 @app.command(rich_help_panel=TEACHERS)
 def export(
     name: Name,
-    gradescope: Annotated[
-        Path, options.option(options.RUNNING, "ZIP", "Write the autograder here.")
-    ],
+    gradescope: Annotated[Path, _option("ZIP", "Write the autograder here.")],
     seed: PrivateSeed = 0,
     force: options.Force = False,
 ) -> None:
@@ -205,13 +187,13 @@ def verify(name: Name) -> int:
     from lookaround_play.course.assignments.format import find_assignment
     from lookaround_play.course.assignments.verification import proofs, try_mutants
 
-    status = 0
-    for holds, claim in proofs(find_assignment(name)):
+    folder, status = find_assignment(name), 0
+    for holds, claim in proofs(folder):
         print_proof(holds, claim)
         status = status if holds else FAILED
     trials = []
     with progress_bar("Trying small changes to the solution", None) as progress:
-        for trial in try_mutants(find_assignment(name)):
+        for trial in try_mutants(folder):
             trials.append(trial)
             progress(len(trials))
     print_mutants(trials)

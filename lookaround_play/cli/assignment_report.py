@@ -79,7 +79,7 @@ def print_check(workspace: Workspace, marks: Sequence[Mark], *, watching: bool) 
 
 
 def _shortened(lines: list[str], width: int, height: int) -> list[str]:
-    """Keeps the scores on the screen. The end stays, since it has the answers and the diagnosis."""
+    """Cut out the middle to fit the screen. The end has the answers and the diagnosis."""
     rows = [line[at : at + width] for line in lines for at in range(0, len(line) or 1, width)]
     tail = max(height - 3, 1)
     if len(rows) <= tail + 3:

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from lookaround_play.core.errors import InputError
-from lookaround_play.core.storage import MAX_TEXT_BYTES, atomic_write
+from lookaround_play.core.storage import MAX_TEXT_BYTES
 from lookaround_play.course.assignments import format as fmt
 from lookaround_play.course.assignments.answers import TOLERANCE, alike, answer_of, plainly_differ
 from lookaround_play.course.assignments.case_changes import changed_arguments
@@ -38,8 +38,7 @@ def build(folder: Path, seed: int = 0, run: Runner = run_in_child) -> None:
     key = fmt.Key(fmt.VERSION, fmt.fingerprint(folder, sources.manifest), mistakes, cases)
     if len(fmt.as_json(fmt.Assignment(fmt.VERSION, sources.manifest, key))) > MAX_TEXT_BYTES:
         raise InputError(f"The key would pass {MAX_TEXT_BYTES:,} bytes. Make the cases smaller.")
-    with atomic_write(folder / fmt.KEY, overwrite=True) as file:
-        file.write(fmt.as_json(key))
+    fmt.write_file(folder / fmt.KEY, fmt.as_json(key))
 
 
 class _Builder:
@@ -50,9 +49,9 @@ class _Builder:
         self.rng = random.Random(f"{seed} {question.function}")
 
     def cases(self, mistakes: list[Mistake]) -> Cases:
-        """`mistakes` gains the ones that are made mechanically."""
+        """Also appends the mistakes that are generated for this question to `mistakes`."""
         candidates, spare = self._solved(CANDIDATES_A_SIZE), self._solved(SPARES_A_SIZE)
-        self._require_symmetry(spare)
+        self._require_correct_units(spare)
         self._add_listed_mistakes(candidates)
         self._add_argument_mistakes(candidates, mistakes)
         visible = self._choose_visible(candidates, mistakes)
@@ -73,7 +72,7 @@ class _Builder:
             raise _failed("solution.py", self.question, failure)
         return [reply.value for reply in replies]
 
-    def _require_symmetry(self, spare: list[Case]) -> None:
+    def _require_correct_units(self, spare: list[Case]) -> None:
         rename = self.sources.manifest.rename
         disguised = [disguise(case, self.question, rename, self.rng) for case in spare]
         for case, answer in zip(disguised, self._right(disguised), strict=True):
@@ -101,7 +100,7 @@ class _Builder:
         }
 
     def _add_listed_mistakes(self, cases: list[Case]) -> None:
-        functions = [each.function for each in self.sources.manifest.questions]
+        functions = self.sources.manifest.functions
         for index, edit in enumerate(self.sources.edits):
             # An earlier function's mistake can show here too.
             if functions.index(edit.question) <= functions.index(self.question.function):
@@ -124,7 +123,7 @@ class _Builder:
             )
 
     def _add_mutants(self, cases: list[Case], mistakes: list[Mistake]) -> None:
-        functions = [each.function for each in self.sources.manifest.questions]
+        functions = self.sources.manifest.functions
         later = functions[functions.index(self.question.function) + 1 :]
         known_words = {
             name for c in cases for fields in (c.args, *records_in(c.args)) for name in fields
@@ -143,7 +142,7 @@ class _Builder:
     def _add_if_new(
         self, cases: list[Case], replies: list[Reply], mistake: Mistake, mistakes: list[Mistake]
     ) -> None:
-        """Unless it raises an error, or answers as the solution or a known mistake does."""
+        """Add a mistake, unless it raises an error or answers like the solution or a known one."""
         if not replies or any(reply.error for reply in replies):
             return
         for index in {SOLUTION, *(index for case in cases for index in case.wrong)}:

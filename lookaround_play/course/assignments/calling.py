@@ -5,7 +5,7 @@ from typing import Any
 
 
 def as_checked(function: Callable[..., Any]) -> Callable[..., Any]:
-    """The function may change its arguments, and return any iterable in the place of a list."""
+    """Wrap a function so that it gets copies of its arguments, and its iterables become lists."""
     return lambda *args: _fresh(function(*map(_fresh, args)))
 
 

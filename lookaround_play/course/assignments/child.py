@@ -89,7 +89,7 @@ def run_in_child(files: Files, job: Job, cancelled: threading.Event | None = Non
 def _supervise(
     child: "subprocess.Popen[bytes]", stdout: IO[bytes], seconds: float, cancelled: threading.Event
 ) -> Reply:
-    """Wait for the child to end or to pass a limit. Returns why, should a reply be missing."""
+    """Wait until the child ends or passes a limit. Returns the error for an unanswered call."""
     give_up = monotonic() + WALL_TIME_FACTOR * max(seconds, 1)
     while True:
         with suppress(subprocess.TimeoutExpired):
@@ -136,7 +136,7 @@ def _kill(child: "subprocess.Popen[bytes]") -> None:
 
 
 def _kill_detached(folder: str, older: set[int]) -> None:
-    """A process that has left the child's group still has the child's environment."""
+    """Kill processes that left the child's group. They are found by an inherited variable."""
     for pid in set(psutil.pids()) - older:
         with suppress(psutil.Error, OSError):
             process = psutil.Process(pid)

@@ -32,7 +32,7 @@ class Result(msgspec.Struct, frozen=True):
 
 
 def read_progress(path: Path) -> dict[str, Result]:
-    """A line that is cut short or of another version is left out, and so marked again."""
+    """Saved results by digest. Damaged lines, and those of other versions, are skipped."""
     results = []
     for line in path.read_bytes().splitlines() if path.exists() else ():
         with suppress(msgspec.DecodeError, UnicodeError):
@@ -47,7 +47,7 @@ def mark_class(
     jobs: int | None,
     progress: Path,
 ) -> Generator[tuple[Submission, Result], None, None]:
-    """In the order in which they finish. Threads will do: each waits for a child process."""
+    """Yield results as they finish. Threads are enough, since each waits for a child process."""
     cancelled, saved = threading.Event(), read_progress(progress)
     run, key = partial(run_in_child, cancelled=cancelled), as_json(assignment)
 

@@ -10,8 +10,8 @@ import jinja2
 from markdown_it import MarkdownIt
 
 from lookaround_play.core.errors import InputError, printable, spreadsheet_text
-from lookaround_play.core.storage import atomic_write, require_writable
-from lookaround_play.course.assignments.format import Manifest, Rubric
+from lookaround_play.core.storage import require_writable
+from lookaround_play.course.assignments.format import Manifest, Rubric, write_file
 from lookaround_play.course.assignments.manual_marks import ManualMarks
 from lookaround_play.course.assignments.similarity import Pair
 from lookaround_play.course.assignments.submissions import Submission
@@ -27,11 +27,6 @@ def write_table(
         return "" if cell is None else str(spreadsheet_text(printable(str(cell))))
 
     Table(header, [[*map(text, row)] for row in rows]).write(path, overwrite=overwrite)
-
-
-def _write(path: Path, content: bytes) -> None:
-    with atomic_write(path, overwrite=True) as file:
-        file.write(content)
 
 
 class FeedbackFolder:
@@ -53,10 +48,10 @@ class FeedbackFolder:
             self._stems[label] = stem
 
     def write_feedback(self, label: str, text: str) -> None:
-        _write(self.path / f"{self._stems[label]}.txt", f"{printable(label)}\n{text}".encode())
+        write_file(self.path / f"{self._stems[label]}.txt", f"{printable(label)}\n{text}".encode())
 
     def remove_stale_files(self) -> None:
-        """An earlier run's feedback is known by its second line. The teacher's notes stay."""
+        """Remove old reports, and the feedback (known by its second line) of those who left."""
         ours = re.compile(rf"{re.escape(self._title)}: (\d+/\d+|not marked)\s*".encode())
         current = [self.path / f"{stem}.txt" for stem in self._stems.values()]
         for path in self.path.glob("*.txt"):
@@ -89,7 +84,7 @@ class FeedbackFolder:
                 digest, suffix = zlib.crc32(write_up.document), Path(write_up.path).suffix.lower()
                 name = f"{self._stems[label]}-{digest:08x}{suffix}"
                 if not (self._documents / name).exists():  # the teacher may have written on it
-                    _write(self._documents / name, write_up.document)
+                    write_file(self._documents / name, write_up.document)
                 link = quote(f"{self._documents.name}/{name}")
             lines = [*map(printable, write_up.text.expandtabs(4).splitlines())]
             sections.append(
@@ -112,5 +107,5 @@ class FeedbackFolder:
             marks_file=self.manual_marks.name,
             sections=sections,
         )
-        _write(self.page, page.encode())
-        _write(self.page.with_suffix(".txt"), "\n".join(plain_text).encode())
+        write_file(self.page, page.encode())
+        write_file(self.page.with_suffix(".txt"), "\n".join(plain_text).encode())

@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 from lookaround_play.core.errors import InputError
 from lookaround_play.core.names import find_name, require_name
 from lookaround_play.core.resources import shipped
-from lookaround_play.core.storage import read_text, user_path
+from lookaround_play.core.storage import atomic_write, read_text, user_path
 from lookaround_play.core.toml_files import read_toml
 
 VERSION = 2
@@ -45,12 +45,16 @@ class Manifest(Struct, frozen=True, forbid_unknown_fields=True):
     libraries: dict[str, str] = msgspec.field(default_factory=LIBRARIES.copy)
 
     def __post_init__(self) -> None:
-        if len({question.function for question in self.questions}) < len(self.questions):
+        if len(set(self.functions)) < len(self.questions):
             raise ValueError("Two questions have the same function")
 
     @property
     def points(self) -> int:
         return sum(question.points for question in self.questions)
+
+    @property
+    def functions(self) -> list[str]:
+        return [question.function for question in self.questions]
 
     def question(self, typed: str) -> Question:
         """By its number or its function's name."""
@@ -97,9 +101,9 @@ class Assignment(Struct, frozen=True):
     key: Key
 
     def __post_init__(self) -> None:
-        for question in self.manifest.questions:
-            if question.function not in self.key.cases:
-                raise ValueError(f"There are no cases for {question.function}")
+        for function in self.manifest.functions:
+            if function not in self.key.cases:
+                raise ValueError(f"There are no cases for {function}")
 
     def for_students(self) -> "Assignment":
         cases = {name: Cases(each.visible, []) for name, each in self.key.cases.items()}
@@ -136,6 +140,10 @@ def read_toml_as(path: Path, kind: type[T]) -> T:
         raise InputError(f"{path}: {error}.") from None
 
 
+def read_manifest(folder: Path) -> Manifest:
+    return read_toml_as(folder / MANIFEST, Manifest)
+
+
 def read_json(path: Path, kind: type[T]) -> T:
     text = read_text(path)
     try:
@@ -144,6 +152,11 @@ def read_json(path: Path, kind: type[T]) -> T:
         return msgspec.json.decode(text, type=kind)
     except msgspec.DecodeError as error:
         raise InputError(f"{path} is damaged ({error}). Get a fresh copy.") from None
+
+
+def write_file(path: Path, content: bytes, *, overwrite: bool = True) -> None:
+    with atomic_write(path, overwrite=overwrite) as file:
+        file.write(content)
 
 
 def as_json(value: Key | Assignment) -> bytes:
@@ -176,7 +189,7 @@ def fingerprint(folder: Path, manifest: Manifest) -> str:
 
 
 def load_assignment(folder: Path) -> Assignment:
-    manifest = read_toml_as(folder / MANIFEST, Manifest)
+    manifest = read_manifest(folder)
     stale = InputError(f"{folder} needs a new {KEY}. Run `assignment build {folder}`.")
     if not (folder / KEY).exists():
         raise stale

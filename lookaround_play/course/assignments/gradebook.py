@@ -42,6 +42,10 @@ class Row(NamedTuple):
     note: str
 
     @property
+    def label(self) -> str:
+        return self.work.student.label
+
+    @property
     def score(self) -> float | None:
         if self.manual.code is not None or self.result is None:
             return self.manual.code
@@ -53,7 +57,7 @@ class Row(NamedTuple):
 
 
 class Gradebook:
-    """Making one reads and checks all of the input, so that a fault shows before the long wait."""
+    """The constructor reads and checks all input, so that errors come before the slow marking."""
 
     def __init__(self, source: Path, download: Path, settings: Settings) -> None:
         self.source, self.settings = source, settings
@@ -67,14 +71,13 @@ class Gradebook:
         require_writable(settings.csv, overwrite=settings.force)
         if settings.column and not settings.roster:
             raise InputError("--column does not apply without --roster.")
-        self.roster = (
-            Roster(settings.roster, manifest.title, settings.column, settings.encoding)
-            if settings.roster
-            else None
-        )
+        self.roster = None
+        if path := settings.roster:
+            self.roster = Roster(path, manifest.title, settings.column, settings.encoding)
         self.starter = Starter.of(source, manifest)
         own = [settings.csv, settings.feedback, *filter(None, [settings.roster])]
         self.submissions, self.strays = read_download(download, manifest, self.starter, own)
+        self.markable = [work for work in self.submissions if work.files]
         students = [work.student for work in self.submissions]
         self.labels = [student.label for student in students]
         self.folder = FeedbackFolder(settings.feedback, manifest, self.labels, force=settings.force)
@@ -87,11 +90,8 @@ class Gradebook:
 
     def _read_manual_marks(self) -> ManualMarks:
         marks = ManualMarks(self.folder.manual_marks, self.rubric.points, self.manifest.points)
-        if (
-            self.roster
-            and not self.rubric.points
-            and any(marks.of(s).write_up for s in self.labels)
-        ):
+        any_marked = any(marks.of(label).write_up for label in self.labels)
+        if self.roster and any_marked and not self.rubric.points:
             raise InputError(
                 f"Cannot tell what the write-up is out of. Add a table with the headings Rubric "
                 f"and Points to {self.source / HANDOUT}."
@@ -100,9 +100,8 @@ class Gradebook:
 
     def grade(self, progress: Callable[[int], None]) -> None:
         settings, results = self.settings, dict[Student, Result]()
-        markable = [work for work in self.submissions if work.files]
         marking = mark_class(
-            self.assignment, settings.seed, markable, settings.jobs, self.folder.progress
+            self.assignment, settings.seed, self.markable, settings.jobs, self.folder.progress
         )
         with closing(marking):
             for work, result in marking:
@@ -114,7 +113,7 @@ class Gradebook:
         if find_spec("copydetect"):
             paths = sorted(self.source.glob("teacher/solution*.py"))
             solutions = {f"teacher/{path.name}": path.read_bytes() for path in paths}
-            code = {work.student.label: work.files for work in markable}
+            code = {work.student.label: work.files for work in self.markable}
             self.similar = similar_pairs(code, self.starter.code, solutions)
         try:
             self._write()
@@ -139,7 +138,7 @@ class Gradebook:
 
     @property
     def out_of(self) -> float:
-        """The points that the roster's column stands for. It may be for the code alone."""
+        """What a total is out of: code and write-up, unless the column is for the code alone."""
         no_write_ups = all(row.manual.write_up is None for row in self.rows)
         if self.roster and self.roster.points == self.manifest.points and no_write_ups:
             return self.manifest.points
@@ -151,7 +150,7 @@ class Gradebook:
         for row in self.rows:
             if row.result is None:
                 text = f"{self.manifest.title}: not marked\n\n{row.work.note}\n"
-                folder.write_feedback(row.work.student.label, text)
+                folder.write_feedback(row.label, text)
         folder.remove_stale_files()
         folder.write_write_ups(self.submissions, self.rubric, self.manual)
         folder.write_reports(self.submissions, self.strays, self.similar)
@@ -167,16 +166,16 @@ class Gradebook:
             self.roster.filled(marks).write(settings.csv, overwrite=settings.force)
 
     def _write_marks(self, path: Path) -> None:
-        functions = [question.function for question in self.manifest.questions]
+        functions, words = self.manifest.functions, {True: "yes", False: "no", None: ""}
         header = ["student", "score", "max_score", *functions, "mistakes", "write_up", "note"]
         header += ["id", "late", "attempt", "total"]
-        words, rows = {True: "yes", False: "no", None: ""}, list[list[object]]()
+        rows: list[list[object]] = []
         for row in self.rows:
             work, result = row.work, row.result
             scores = result.scores if result else [""] * len(functions)
             rows.append(
                 [
-                    *(work.student.label, row.score, self.manifest.points, *scores),
+                    *(row.label, row.score, self.manifest.points, *scores),
                     "; ".join(result.causes if result else []),
                     *(words[work.write_up.handed_in], row.note),
                     *(work.student.id, words[row.late], work.attempt, row.total),

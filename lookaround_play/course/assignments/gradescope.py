@@ -7,14 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from lookaround_play.core.storage import atomic_write
+from lookaround_play.course.assignments import format as fmt
 from lookaround_play.course.assignments.entries import walk
 from lookaround_play.course.assignments.feedback import results
-from lookaround_play.course.assignments.format import (
-    Assignment,
-    as_json,
-    load_assignment,
-    read_json,
-)
 from lookaround_play.course.assignments.marking import mark_work, unmarkable
 from lookaround_play.course.assignments.sites import Student
 from lookaround_play.course.assignments.submissions import Starter, read_submission
@@ -51,13 +46,13 @@ _GRADER_NEEDS = ("msgspec>=0.19", "platformdirs>=4.2", "psutil>=6.0")
 
 def export(folder: Path, path: Path, seed: int, *, force: bool) -> None:
     """The zip carries the grader's own code, so it marks as this release does."""
-    assignment = load_assignment(folder)
+    assignment = fmt.load_assignment(folder)
     libraries = assignment.manifest.libraries.values()
     files = {
         "setup.sh": _SETUP.encode(),
         "run_autograder": _RUN.encode(),
         "requirements.txt": "\n".join([*_GRADER_NEEDS, *libraries, ""]).encode(),
-        "assignment.json": as_json(assignment),
+        "assignment.json": fmt.as_json(assignment),
         "starter.txt": Starter.of(folder, assignment.manifest).code,
         "seed.txt": str(seed).encode(),
     }
@@ -75,7 +70,7 @@ def export(folder: Path, path: Path, seed: int, *, force: bool) -> None:
 
 def autograde(root: Path) -> None:
     source, student = root / "source", ""
-    assignment = read_json(source / "assignment.json", Assignment)
+    assignment = fmt.read_json(source / "assignment.json", fmt.Assignment)
     with suppress(OSError, ValueError, LookupError):  # a teacher's trial run has no student
         student = str(
             json.loads((root / "submission_metadata.json").read_bytes())["users"][0]["id"]
@@ -87,8 +82,8 @@ def autograde(root: Path) -> None:
         marks = mark_work(assignment, work.files, variant=variant)
     else:  # the student sees why at once, and can hand it in again
         marks = unmarkable(manifest.questions, work.note)
-    with atomic_write(root / "results" / "results.json", overwrite=True) as file:
-        file.write(json.dumps(results(manifest, marks, work.note)).encode())
+    report = json.dumps(results(manifest, marks, work.note))
+    fmt.write_file(root / "results" / "results.json", report.encode())
 
 
 if __name__ == "__main__":

@@ -30,7 +30,7 @@ class FailedImport:
 
 
 def limit_imports(folder: Path, libraries: list[str]) -> None:
-    """What else a machine happens to have installed must not decide a mark."""
+    """Allow only the standard library, `libraries` and `folder`, whatever else is installed."""
     for name in [name for name in sys.modules if name.partition(".")[0] == _PACKAGE]:
         sys.modules[name] = None  # type: ignore[assignment]
     allowed = {*sys.stdlib_module_names, *libraries, *(path.stem for path in folder.iterdir())}
@@ -58,7 +58,7 @@ def limit_imports(folder: Path, libraries: list[str]) -> None:
 
 
 def _may_be_caught(caller: FrameType) -> bool:
-    """Code that tries an import, and has another way if it fails, must see it fail."""
+    """Whether the import is inside `try` or `with`, whose code may expect an ImportError."""
     return any(
         node.lineno <= caller.f_lineno <= (node.body[-1].end_lineno or 0)
         for node in ast.walk(ast.parse(Path(caller.f_code.co_filename).read_bytes()))

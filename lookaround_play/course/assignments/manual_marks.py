@@ -21,7 +21,7 @@ def _tidy(label: str) -> str:
 
 
 def _key(label: str) -> str:
-    """A spreadsheet drops the quote from '=1+1, and the zeros from 007."""
+    """A key that survives a spreadsheet, which drops the quote of '=1+1 and the zeros of 007."""
     label = _tidy(label).removeprefix("'")
     return label.lstrip("0") if label.isdigit() else label
 
@@ -65,8 +65,7 @@ class ManualMarks:
     def add_rows(self, labels: Sequence[str]) -> None:
         table = self._table
         if new := [_tidy(label) for label in labels if _key(label) not in self._marks]:
-            columns, student = range(len(table.header)), table.column("student")
-            rows = [[str(spreadsheet_text(s)) * (n == student) for n in columns] for s in new]
-            table._replace(rows=table.rows + rows, encoding="utf-8-sig").write(
-                self._path, overwrite=True
-            )
+            rows = [[""] * len(table.header) for _ in new]
+            for row, label in zip(rows, new, strict=True):
+                row[table.column("student") or 0] = str(spreadsheet_text(label))
+            Table(table.header, table.rows + rows).write(self._path, overwrite=True)

@@ -66,7 +66,7 @@ def unmarkable(questions: Sequence[Question], why: str) -> list[Mark]:
 
 
 def job_for(manifest: Manifest, question: Question, cases: Sequence[Case], seed: int = 0) -> Job:
-    """A random case is thousands of calls, so every five of them get the time limit again."""
+    """For a random question the time limit is per five cases, as each is thousands of calls."""
     return Job(
         file=manifest.file,
         libraries=list(manifest.libraries),

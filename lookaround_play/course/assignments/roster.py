@@ -32,19 +32,13 @@ def _layout(table: Table) -> RosterLayout | None:
 
 
 def _words(text: str) -> str:
-    """The same for `Lee, Ann` and `ann_lee`."""
+    """A key for matching names: `Lee, Ann` and `ann_lee` both give `ann lee`."""
     letters = unicodedata.normalize("NFC", text).casefold()
     return " ".join(sorted(re.sub(r"['’]", "", re.sub(r"[-_,.]", " ", letters)).split()))
 
 
 def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFC", text).casefold()))
-
-
-def _is_named_after(student: Student, name: str) -> bool:
-    """Whether a Canvas file has this name, in full or without its accented letters."""
-    letters = _letters(name)
-    return _letters(student.name) in (letters, "".join(filter(str.isascii, letters)))
 
 
 class Matches(NamedTuple):
@@ -88,7 +82,7 @@ class Roster:
         return [cell for heading in headings if (cell := self._table.cell(row, heading))]
 
     def _enrolled(self) -> dict[int, Student]:
-        """Without rows such as "Total", which have no name or not a person's."""
+        """The rows that are people. A row such as "Total" has no name, or a well-known one."""
         has_names = any(each.name for each in self._students.values())
         return {
             n: each
@@ -133,10 +127,9 @@ class Roster:
         return number_in(stated or "") or None
 
     def match(self, students: Sequence[Student]) -> Matches:
-        for site in {student.site for student in students} - {"", self._layout.site}:
-            raise InputError(
-                f"The work is from {site}, but {self._path} is from {self._layout.site}."
-            )
+        site = self._layout.site
+        if others := {student.site for student in students} - {"", site}:
+            raise InputError(f"The work is from {min(others)}, but {self._path} is from {site}.")
         rows, notes, claims, may_be_groups = {}, {}, defaultdict(list), False
         candidates = {each: self._members(each) or self._candidates(each) for each in students}
         for student, found in candidates.items():
@@ -144,7 +137,6 @@ class Roster:
                 claims[row].append(student.label)
         for student, found in candidates.items():
             rivals = [label for row in found for label in claims[row] if label != student.label]
-            names = {row: self._students[row].name for row in sorted(found)}
             if not found:
                 notes[student] = "No row of the roster matches. Enter this mark yourself."
             elif len(found) > 1 and not self._members(student):
@@ -153,21 +145,8 @@ class Roster:
                 notes[student] = f"{rivals[0]} matches the same row. Enter one mark yourself."
             else:
                 rows[student] = {row for row in found if self._mark(row) not in _EXCUSED}
-                said = [
-                    f"The roster has {self._mark(row)} for {name}, which is kept."
-                    for row, name in names.items()
-                    if row not in rows[student]
-                ]
-                name = names[min(found)]
-                if student.site == CANVAS and not (
-                    self._members(student) or _is_named_after(student, name)
-                ):
-                    may_be_groups = True
-                    said.append(
-                        f"This may be a group's work, but it is matched to {name} only. Give the "
-                        f"roster a column called {_GROUP}, with {student.name} for each member."
-                    )
-                notes[student] = " ".join(said)
+                notes[student] = " ".join(filter(None, (self._note(student, n) for n in found)))
+                may_be_groups |= any(self._may_be_group(student, row) for row in found)
         absent = [each for n, each in self._enrolled().items() if n not in claims]
         return Matches(rows, notes, absent, may_be_groups)
 
@@ -185,6 +164,24 @@ class Roster:
 
     def _mark(self, row: int) -> str:
         return self._table.rows[row][self._column].strip()
+
+    def _may_be_group(self, student: Student, row: int) -> bool:
+        """Canvas names a group's files after the group, with the id of one member."""
+        letters = _letters(self._students[row].name)
+        spellings = letters, "".join(filter(str.isascii, letters))
+        is_own = _letters(student.name) in spellings
+        return student.site == CANVAS and not is_own and not self._members(student)
+
+    def _note(self, student: Student, row: int) -> str:
+        name = self._students[row].name
+        if self._mark(row) in _EXCUSED:
+            return f"The roster has {self._mark(row)} for {name}, which is kept."
+        if self._may_be_group(student, row):
+            return (
+                f"This may be a group's work, but it is matched to {name} only. Give the "
+                f"roster a column called {_GROUP}, with {student.name} for each member."
+            )
+        return ""
 
     def is_late(self, row: int) -> bool:
         """Moodle records lateness in the worksheet, and not in the download."""

@@ -29,10 +29,10 @@ class Pair(NamedTuple):
 def similar_pairs(
     work: Mapping[str, Files], starter: bytes, solutions: Mapping[str, bytes]
 ) -> list[Pair]:
-    """The share of the shorter one's fingerprints that the other has too, highest first.
+    """Similar pairs, highest first, by the share of the shorter one's fingerprints in the other.
 
-    The starter's never count. Between students, nor do those that much of the class has,
-    because short correct answers are often alike; but two that are the same throughout do.
+    The starter's fingerprints are ignored. Short correct answers are often alike, so between
+    students the common fingerprints are ignored too, unless the two have exactly the same set.
     """
     given = _fingerprints({"": starter})
     prints = {student: _fingerprints(files) - given for student, files in work.items()}
@@ -66,7 +66,7 @@ def _fingerprints(files: Files) -> set[int]:
 
 
 def _bare(content: bytes) -> str:
-    """In one layout, and without the type hints and docstrings that a copy could drop or add."""
+    """The code in a standard layout, without type hints and docstrings."""
     with suppress(SyntaxError, ValueError, RecursionError):
         tree = ast.parse(content)
         for node in ast.walk(tree):

@@ -13,14 +13,14 @@ from lookaround_play.core.user_code import explain, load_module
 from lookaround_play.course.assignments import format as fmt
 from lookaround_play.course.assignments.child import Files, Reply, Runner
 from lookaround_play.course.assignments.entries import walk
-from lookaround_play.course.assignments.format import Case, Manifest, Question
+from lookaround_play.course.assignments.format import Case, Question
 from lookaround_play.course.assignments.marking import job_for
 from lookaround_play.course.assignments.values import plain
 
 SIZES = (1, 2, 3, 4)
 
 
-class Edit(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Edit(msgspec.Struct, forbid_unknown_fields=True):
     """A known mistake: the solution, with one piece of its text changed."""
 
     question: str
@@ -42,14 +42,13 @@ class Sources:
                 f"{folder} has no teacher folder. Those of the shipped assignments are in the "
                 "project's repository, not in the installed package."
             )
-        self.manifest: Manifest = fmt.read_toml_as(folder / fmt.MANIFEST, Manifest)
+        self.manifest = fmt.read_manifest(folder)
         self.solution = read_text(self.teacher / "solution.py")
         path = self.teacher / "mistakes.toml"
         edits = fmt.read_toml_as(path, _Edits).mistake if path.exists() else []
-        functions = [question.function for question in self.manifest.questions]
+        functions = self.manifest.functions
         for edit in edits:
-            edit_question = require_name(f"question in {path}:", edit.question, functions)
-            msgspec.structs.force_setattr(edit, "question", edit_question)
+            edit.question = require_name(f"question in {path}:", edit.question, functions)
             if (count := self.solution.count(edit.old)) != 1:
                 raise InputError(
                     f"{path}: the old text of '{edit.name}' is in solution.py {count} times. "
@@ -66,7 +65,7 @@ class Sources:
         return self.files(self.solution.replace(edit.old, edit.new))
 
     def new_cases(self, question: Question, rng: random.Random, count: int) -> list[Case]:
-        """This many of each size from cases.py, as yet without answers."""
+        """`count` cases of each size from cases.py, without their answers."""
         path = (self.teacher / "cases.py").resolve()
         try:
             module = load_module(path)
@@ -82,7 +81,7 @@ class Sources:
         return cases
 
     def ask(self, files: Files, question: Question, cases: list[Case], run: Runner) -> list[Reply]:
-        """A reply for each case, with ten times the usual time. A stop stands for all the rest."""
+        """A reply for each case, with ten times the usual time. A fatal error fills the rest."""
         slower = msgspec.structs.replace(question, seconds=question.seconds * 10)
         replies = run(files, job_for(self.manifest, slower, cases))
         return replies[1:] + replies[-1:] * (len(cases) + 1 - len(replies))

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lookaround_play.core.errors import InputError
-from lookaround_play.core.storage import atomic_write
+from lookaround_play.course.assignments.format import write_file
 
 MAX_TABLE_BYTES = 20_000_000
 _DELIMITERS = ",;\t"
@@ -39,8 +39,7 @@ class Table(NamedTuple):
     def write(self, path: Path, *, overwrite: bool) -> None:
         text = io.StringIO()
         csv.writer(text).writerows([self.header, *self.rows])
-        with atomic_write(path, overwrite=overwrite) as file:
-            file.write(text.getvalue().encode(self.encoding))
+        write_file(path, text.getvalue().encode(self.encoding), overwrite=overwrite)
 
 
 def read_table(

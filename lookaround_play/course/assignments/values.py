@@ -64,7 +64,7 @@ def records_in(value: Any) -> list[dict[str, Any]]:
 
 
 def with_records(answer: Any, records: list[dict[str, Any]]) -> Any:
-    """An answer's named tuples came back as lists. Those among `records` get their names back."""
+    """For display: turn each list in an answer back into the named tuple that it equals."""
     if not isinstance(answer, list):
         return answer
     for record in records:

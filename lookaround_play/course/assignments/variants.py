@@ -18,7 +18,7 @@ HIDDEN_RANDOM_CASES = 2  # each is thousands of calls
 
 
 def variant_of(seed: int, student: str, files: Files) -> str:
-    """The code is part of it: writing a hidden case's answer into the code changes the cases."""
+    """The seed of the hidden cases. It covers the code, so pasting an answer changes it."""
     return hashlib.sha256(repr((seed, student, sorted(files.items()))).encode()).hexdigest()
 
 

@@ -46,7 +46,7 @@ def proofs(folder: Path, run: Runner = run_in_child) -> Iterator[tuple[bool, str
 
 
 def try_mutants(folder: Path, run: Runner = run_in_child) -> Iterator[tuple[str, str | None]]:
-    """Each change to the solution; and if it gets full marks yet is wrong, a call that shows it."""
+    """Yield each mutant's change, with a call that it gets wrong if it still has full marks."""
     sources, assignment = Sources(folder), load_assignment(folder)
     probes = [(q, _probes(sources, q, run)) for q in sources.manifest.questions]
     for mutant in mutants(sources.solution):
@@ -64,7 +64,7 @@ def try_mutants(folder: Path, run: Runner = run_in_child) -> Iterator[tuple[str,
 
 
 def _probes(sources: Sources, question: Question, run: Runner) -> list[Case]:
-    """New cases, and edge cases made from them, as far as the solution can answer them."""
+    """New cases and edge cases, without those on which the solution raises an error."""
     rng = random.Random(f"probes {question.function}")
     count = RANDOM_PROBES_A_SIZE if question.random else PROBES_A_SIZE
     cases = sources.new_cases(question, rng, count)

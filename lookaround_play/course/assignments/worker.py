@@ -1,8 +1,8 @@
 """The child process: it calls a student's function, and reports what came back.
 
 It is told the arguments, never the answers. It reads one job on standard input, and writes a line
-of JSON once the file has loaded and another after each call. Every question pays for its imports,
-so they are few.
+of JSON once the file has loaded and another after each call. It starts anew for each question, so
+it imports little.
 """
 
 import io
@@ -121,7 +121,7 @@ def _failure(error: BaseException, folder: Path) -> dict[str, Any]:
 
 
 class Stopwatch:
-    """Ends an endless loop from within, where its line can be seen. The parent backs this up."""
+    """Stops slow code from inside the child, to report its line. The parent has a limit too."""
 
     def __init__(self, channel: TextIO, folder: Path) -> None:
         self._channel, self._folder = channel, folder

@@ -4,17 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lookaround_play.core.errors import InputError
-from lookaround_play.core.storage import atomic_write, read_text
+from lookaround_play.core.storage import read_text
+from lookaround_play.course.assignments import format as fmt
 from lookaround_play.course.assignments.child import Files
 from lookaround_play.course.assignments.entries import UnreadableError
 from lookaround_play.course.assignments.feedback import details
-from lookaround_play.course.assignments.format import (
-    HANDOUT,
-    Assignment,
-    as_json,
-    load_assignment,
-    read_json,
-)
 from lookaround_play.course.assignments.marking import Mark, mark_work, unmarkable
 from lookaround_play.course.assignments.submissions import code_in
 
@@ -39,23 +33,22 @@ def test_question(function):
 
 def start(source: Path, folder: Path) -> tuple[list[str], list[str]]:
     """Write the files that `folder` lacks. Returns their names, and those left as they were."""
-    assignment = load_assignment(source)
+    assignment = fmt.load_assignment(source)
     if (folder / CHECKS).exists():
         there = Workspace(folder).assignment.manifest
         if there.file != assignment.manifest.file:
             raise InputError(f"{folder} holds another assignment, {there.title}. Use a new folder.")
     starter = source / "starter"
-    files = {HANDOUT: read_text(source / HANDOUT).encode()}
+    files = {fmt.HANDOUT: read_text(source / fmt.HANDOUT).encode()}
     for path in sorted(starter.rglob("*")):
         if path.is_file() and "__pycache__" not in path.parts:
             files[path.relative_to(starter).as_posix()] = path.read_bytes()
     files[f"test_{assignment.manifest.file}"] = _PYTEST_FILE.encode()  # pytest wants unique names
-    files[CHECKS] = as_json(assignment.for_students())
+    files[CHECKS] = fmt.as_json(assignment.for_students())
     kept = [name for name in files if (folder / name).exists()]
     written = [name for name in files if name not in kept]
     for name in written:
-        with atomic_write(folder / name, overwrite=False) as file:
-            file.write(files[name])
+        fmt.write_file(folder / name, files[name], overwrite=False)
     return written, kept
 
 
@@ -67,11 +60,11 @@ class Workspace:
                 f"{folder.resolve()} has no {CHECKS}. Give the folder that "
                 "`assignment start NAME DIR` made, or run that again to restore the file."
             )
-        self.folder, self.assignment = folder, read_json(folder / CHECKS, Assignment)
+        self.folder, self.assignment = folder, fmt.read_json(folder / CHECKS, fmt.Assignment)
 
     @property
     def functions(self) -> list[str]:
-        return [question.function for question in self.assignment.manifest.questions]
+        return self.assignment.manifest.functions
 
     def check(self, question: str | None = None) -> list[Mark]:
         manifest = self.assignment.manifest
