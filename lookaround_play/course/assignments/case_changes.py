@@ -2,7 +2,6 @@
 
 import itertools
 import random
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -43,11 +42,8 @@ def edge_cases(cases: list[Case], rng: random.Random) -> list[Case]:
 
     A field that only ever holds numbers from 0 to 1 may be a probability, and is left alone.
     """
-    seen = defaultdict(list)
-    for case in cases:
-        for name, number in _numbers(case.args, ""):
-            seen[name].append(number)
-    free = {name for name, numbers in seen.items() if min(numbers) < 0 or max(numbers) > 1}
+    floats = (each for case in cases for each in _floats({RECORD: "", **case.args}, ""))
+    free = {name for name, number in floats if not 0 <= number <= 1}
     changes = [
         lambda x: 0.0 if rng.random() < 0.4 else -abs(x),
         lambda _: rng.choice([2.0, 3.0]),
@@ -73,14 +69,14 @@ def edge_cases(cases: list[Case], rng: random.Random) -> list[Case]:
     return edges
 
 
-def _numbers(value: Any, name: str) -> Iterator[tuple[str, float]]:
+def _floats(value: Any, name: str) -> Iterator[tuple[str, float]]:
     """Each float, with the name of the argument or field that holds it."""
     if isinstance(value, dict):
         for key, item in value.items():
-            yield from _numbers(item, key if RECORD in value or not name else name)
+            yield from _floats(item, key if RECORD in value else name)
     elif isinstance(value, list):
         for item in value:
-            yield from _numbers(item, name)
+            yield from _floats(item, name)
     elif isinstance(value, float):
         yield name, value
 
