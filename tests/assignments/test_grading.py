@@ -180,3 +180,13 @@ def test_the_marks_never_take_the_place_of_the_download(refusal, tmp_path):
 
 def test_a_deadline_that_cannot_be_applied_is_reported(grade, cli, quick_grading):
     assert "--due was not used" in cli(*grade, "--due", Path("2027-01-10 23:59"))[1]
+
+
+def test_a_note_is_shown_with_the_write_up_that_it_is_about(
+    grade, feedback, cli, quick_grading, tmp_path
+):
+    write_tree(tmp_path, {"José/writeup.pdf": "%PDF"})
+    cli(*grade)
+    for name in ("_write-ups.html", "_write-ups.txt"):
+        page = (feedback / name).read_text(encoding="utf-8")
+        assert "writeup.pdf was handed in too" in page and "[red]round" in page

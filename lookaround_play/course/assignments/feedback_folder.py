@@ -97,7 +97,8 @@ class FeedbackFolder:
                     "mark": manual.of(label).write_up,
                 }
             )
-            lines = lines or [f"({write_up.note or 'none'})"]
+            if write_up.note or not lines:
+                lines.insert(0, f"({write_up.note or 'none'})")
             plain_text.append("\n".join([f"======== {printable(label)}", *lines, ""]))
         template = Path(__file__).with_name("write_ups.html").read_text(encoding="utf-8")
         page = jinja2.Template(template, autoescape=True).render(

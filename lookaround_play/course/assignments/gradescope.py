@@ -45,7 +45,7 @@ _GRADER_NEEDS = ("msgspec>=0.19", "platformdirs>=4.2", "psutil>=6.0")
 
 
 def export(folder: Path, path: Path, seed: int, *, force: bool) -> None:
-    """The zip carries the grader's own code, so it marks as this release does."""
+    """The zip includes the grader's own code, so it marks as this release does."""
     assignment = fmt.load_assignment(folder)
     libraries = assignment.manifest.libraries.values()
     files = {

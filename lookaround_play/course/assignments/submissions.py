@@ -221,16 +221,17 @@ def _write_up(entries: list[Entry], template: str) -> WriteUp:
                     yield entry, write_up
 
     named = written(_WRITE_UP)
-    for entry, write_up in named:
-        for other, its in named:
-            differs = (its.text, its.document) != (write_up.text, write_up.document)
-            if other.attempt == entry.attempt and differs:
-                note = f"{write_up.note} {other.label} was handed in too, and is not shown."
-                return write_up._replace(note=note.strip())
-        return write_up
-    for entry, write_up in written(_MAY_BE_WRITE_UP):
-        return write_up._replace(note=f"{entry.label} could be the write-up.", handed_in=False)
-    return WriteUp()
+    if not (first := next(named, None)):
+        for entry, guess in written(_MAY_BE_WRITE_UP):
+            return guess._replace(note=f"{entry.label} could be the write-up.", handed_in=False)
+        return WriteUp()
+    entry, write_up = first
+    for other, second in named:
+        differs = (second.text, second.document) != (write_up.text, write_up.document)
+        if other.attempt == entry.attempt and differs:
+            note = f"{write_up.note} {other.label} was handed in too, and is not shown."
+            return write_up._replace(note=note.strip())
+    return write_up
 
 
 def _read_write_up(entry: Entry) -> WriteUp:
