@@ -100,11 +100,16 @@ def test_a_round_trip_changes_only_the_marks(site, form, command, cli_json, tmp_
     assert read_rows(tmp_path / "out-feedback" / "_marks.csv")[-1]["note"] == "Handed in nothing."
 
 
-def test_a_roster_that_excel_resaved_in_europe_comes_back_importable(command, cli_json, tmp_path):
+def test_a_roster_that_excel_resaved_in_europe_comes_back_importable(
+    command, cli_json, refusal, tmp_path
+):
     roster, column, *names = SITES["Canvas"]
     expected = cells(roster)
     resaved = [[cell.replace(".", ",") for cell in row] for row in expected]
-    cli_json(*command(b"sep=;\r\n" + saved([*resaved, [""] * 7], ";", "cp1252"), *names))
+    grade = command(b"sep=;\r\n" + saved([*resaved, [""] * 7], ";", "cp1252"), *names)
+    assert "is not UTF-8 text. Save it as CSV UTF-8" in refusal(*grade)
+    assert "--encoding needs" in refusal(*grade, "--encoding excel")
+    cli_json(*grade, "--encoding cp1252")
     expected[-3][column], expected[-2][column] = "20", "0"
     assert (tmp_path / "out.csv").read_bytes() == saved(expected, encoding="cp1252")
 
@@ -161,7 +166,10 @@ def test_no_mark_is_entered_on_a_guess(roster, names, said, command, cli_json, t
 def test_a_column_with_marks_in_it_is_filled_only_when_named(command, cli_json, refusal, tmp_path):
     grade = command(CANVAS.replace("8.00,,", "8.00,9,").replace("Kim, Jon", "=1+1"), "team_1001_5_")
     assert "--column and one of: 'Quiz (70)', 'Value iteration (71)'" in refusal(*grade)
-    assert "copy it to the others" in cli_json(*grade, "--column 71")["notes"]["team_1001"]
+    assert (
+        "Ng, Zoë only. Give the roster a column called Group"
+        in cli_json(*grade, "--column 71")["notes"]["team_1001"]
+    )
     rows = read_rows(tmp_path / "out.csv")[2:]
     assert [row["Value iteration (71)"] for row in rows] == ["20", "9", ""]
     assert rows[2]["Student"] == "'=1+1"
@@ -210,3 +218,58 @@ def test_a_write_ups_mark_is_not_scaled_without_a_rubric(refusal, tmp_path):
     paths = ["--roster", tmp_path / "roster.csv", "--csv", tmp_path / "out.csv"]
     grade = ["assignment grade", SAMPLES / "assignment-1", tmp_path / "class", *paths]
     assert "what the write-up is out of" in refusal(*grade)
+
+
+@pytest.mark.parametrize("actual", ["cp1252", "utf-8-sig", "utf-16"])
+def test_names_are_read_in_the_stated_encoding_unless_the_file_states_its_own(
+    actual, command, cli_json
+):
+    grade = command(BRIGHTSPACE.encode(actual), SITES["Brightspace"][3])
+    assert cli_json(*grade, "--encoding cp1252")["absent"] == ["Zoë Ng_zng", "Jon Kim_jk"]
+
+
+@pytest.mark.parametrize(
+    ("site", "junk"),
+    [
+        ("Canvas", "Total,3006,,,15.50,0,"),
+        ("Canvas", '"Student, Test",99,abc,A,,,'),
+        ("Moodle", "Total"),
+        ("Moodle", "Summe,,,0"),
+        ("Blackboard", "Class average,,3,,0"),
+        ("Brightspace", "Checked on 5 May"),
+    ],
+)
+def test_a_row_that_is_not_a_person_is_not_absent(site, junk, command, cli_json, tmp_path):
+    roster, _, *names = SITES[site]
+    [absent] = cli_json(*command(roster + junk, *names))["absent"]
+    assert "Kim" in absent
+    assert junk in (tmp_path / "out.csv").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("site", "group", "bob"),
+    [
+        ("Canvas", "redteam1_1001_501_", "bakerbob_1002_502_"),
+        ("Blackboard", "HW 1_Red team 1_attempt_2027-01-10-09-00-00_", SITES["Blackboard"][3]),
+    ],
+)
+def test_an_added_column_of_groups_gives_each_member_the_mark(
+    site, group, bob, command, cli_json, tmp_path
+):
+    roster, column, *_ = SITES[site]
+    expected = cells(roster)
+    groups = ["Group", *[""] * (len(expected) - 4), "Red Team 1", "", "Red Team 1"]
+    rows = [[name, *row] for name, row in zip(groups, expected, strict=True)]
+    summary = cli_json(*command(saved(rows), group, bob))
+    expected[-3][column], expected[-2][column], expected[-1][column] = "20", "0", "20"
+    assert (tmp_path / "out.csv").read_bytes() == saved(expected)
+    assert (summary["absent"], summary["notes"]) == ([], {})
+
+
+@pytest.mark.parametrize(("name", "is_group"), [("team", True), ("ngzoë", False), ("ngzo", False)])
+def test_the_others_are_not_simply_called_absent_if_work_may_be_a_groups(
+    name, is_group, command, cli
+):
+    summary = cli(*command(CANVAS, f"{name}_1001_501_"))[1]
+    assert ("handed in nothing, or worked in a group" in summary) == is_group
+    assert ("may be a group's work" in summary) == is_group

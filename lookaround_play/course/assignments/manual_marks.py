@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lookaround_play.core.errors import InputError, printable, spreadsheet_text
-from lookaround_play.course.assignments.tables import Table, is_utf8, number_in, read_table
+from lookaround_play.course.assignments.tables import Table, number_in, read_table
 
 _HEADER = ["student", "write_up_mark", "code_mark"]
 
@@ -21,7 +21,7 @@ def _tidy(label: str) -> str:
 
 
 def _key(label: str) -> str:
-    """A spreadsheet drops the quote from '=1+1, and the zeros from 007."""
+    """A key that survives a spreadsheet, which drops the quote of '=1+1 and the zeros of 007."""
     label = _tidy(label).removeprefix("'")
     return label.lstrip("0") if label.isdigit() else label
 
@@ -35,8 +35,6 @@ class ManualMarks:
             self._table = read_table(path, lambda table: table.has(_HEADER[:2]), wanted)
         for row in self._table.rows:
             student = self._table.cell(row, "student")
-            if not is_utf8(student):
-                raise InputError(f"{path} is not UTF-8 text. Save it as CSV UTF-8.")
             if not student:
                 raise InputError(f"{path} has a row with no student. Name them, or delete it.")
             mark = ManualMark(
@@ -67,8 +65,7 @@ class ManualMarks:
     def add_rows(self, labels: Sequence[str]) -> None:
         table = self._table
         if new := [_tidy(label) for label in labels if _key(label) not in self._marks]:
-            columns, student = range(len(table.header)), table.column("student")
-            rows = [[str(spreadsheet_text(s)) * (n == student) for n in columns] for s in new]
-            table._replace(rows=table.rows + rows, encoding="utf-8-sig").write(
-                self._path, overwrite=True
-            )
+            rows = [[""] * len(table.header) for _ in new]
+            for row, label in zip(rows, new, strict=True):
+                row[table.column("student") or 0] = str(spreadsheet_text(label))
+            Table(table.header, table.rows + rows).write(self._path, overwrite=True)
