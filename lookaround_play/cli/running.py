@@ -42,7 +42,7 @@ def run_training(
     _train_and_save(learner, episodes, destination)
 
     report, summary = final_test(learner), learner.summary()
-    circles = summary.counts and learner.env.kind == "grid" and report.draw_rate > 0.5
+    circles = summary.counts and learner.env.draws_are_loops and report.draw_rate > 0.5
     if warning := summary.warning or (circles and GOES_IN_CIRCLES):
         print(warning, file=sys.stderr)
     if json:

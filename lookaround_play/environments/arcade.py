@@ -30,6 +30,7 @@ class ArcadeSpec(msgspec.Struct, frozen=True):
 
 class ArcadeEnvironment(ABC):
     kind: str
+    step_seconds, draws_are_loops = 1 / 36, False
     scripts: ClassVar[Mapping[str, Player]]
     layouts: ClassVar[Mapping[str, str]]  # the shipped ones, each with a sentence
     default_opponent: ClassVar[str] = ""  # empty for a game that has none

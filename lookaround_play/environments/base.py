@@ -8,6 +8,8 @@ from lookaround_play.render.scene import Board
 
 class Environment(Protocol):
     kind: str  # "grid", or an arcade game's name. It picks a network's preset
+    step_seconds: float  # how long a recording shows each step
+    draws_are_loops: bool  # whether a game with no winner means that the player went in circles
     noise: float
     seed: int
 

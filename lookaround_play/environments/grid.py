@@ -32,6 +32,7 @@ class GridEnvironment:
     """The game is enumerated only when something asks, so without noise any board will do."""
 
     kind, test_note = "grid", ""
+    step_seconds, draws_are_loops = 1 / 5, True
 
     def __init__(
         self, spec: GameSpec, noise: float = 0.0, seed: int = 0, space: StateSpace | None = None

@@ -12,7 +12,8 @@ from lookaround_play.core.chance import Seed, Stream
 from lookaround_play.core.errors import require_between
 from lookaround_play.environments.grid import GridEnvironment
 from lookaround_play.experiments.parallel import in_parallel
-from lookaround_play.learning.generations import Check, without_checks
+from lookaround_play.learning.generations import without_checks
+from lookaround_play.learning.snapshots import Check
 from lookaround_play.run.agents import built_in
 from lookaround_play.run.options import Options
 from lookaround_play.run.training import Progress, evaluate, no_progress, train

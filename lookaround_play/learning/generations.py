@@ -3,13 +3,13 @@
 import copy
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Any, ClassVar, NamedTuple
+from typing import Annotated, Any, ClassVar
 
 import msgspec
 import numpy as np
 from numpy.random import Generator
 
-from lookaround_play.core.archive import Arrays, require_arrays
+from lookaround_play.core.archive import Arrays
 from lookaround_play.core.chance import Seed, Stream
 from lookaround_play.core.errors import InputError
 from lookaround_play.core.names import require_name
@@ -17,7 +17,6 @@ from lookaround_play.core.threads import interruptibly
 from lookaround_play.environments.base import Environment
 from lookaround_play.environments.vector import (
     ActionRepeat,
-    Array,
     Feature,
     NetworkInputs,
     VectorEnvironment,
@@ -33,17 +32,22 @@ from lookaround_play.learning.learner import (
     Episodes,
     Summary,
 )
-from lookaround_play.learning.network import Network, one_thread, parameter_count, random_network
+from lookaround_play.learning.network import Network, one_thread, random_network
 from lookaround_play.learning.network_policy import VectorPolicy, as_outcomes
 from lookaround_play.learning.own_code import GlobalRandomness, blamed_on
 from lookaround_play.learning.rollouts import Rollouts, greedy, play_episodes, sampling
 from lookaround_play.learning.settings import Setting, Settings
+from lookaround_play.learning.snapshots import (
+    Check,
+    Header,
+    Snapshot,
+    from_checkpoint,
+    to_checkpoint,
+)
 
-FORMAT = "policy agent"
 PRESETS = ("tuned", "article")
 MAX_GENERATIONS = 1_000_000
 MAX_GENERATION_STEPS = 12_000_000  # they are all in memory at once
-_MAX_CHECKS_KEPT = 1000
 ARTICLE = dict(
     alpha=0.001,
     gamma=0.999,
@@ -123,31 +127,6 @@ class Generational(Algorithm):
         return settings, settings.generations * settings.batch
 
 
-class Check(NamedTuple):
-    """How the greedy policy did on fresh episodes, and what had been spent by then."""
-
-    generation: int
-    episodes: int
-    seconds: float
-    win_rate: float
-    mean_reward: float
-
-
-@dataclass(frozen=True)
-class Snapshot:
-    """Training between two generations. Nothing changes one, so it is safe to save or to show."""
-
-    network: Network
-    optimizer: Adam
-    kept: Network  # the one to play with: see `keep_best`
-    generation: int = 0
-    episodes: int = 0
-    steps: int = 0
-    checks: tuple[Check, ...] = ()
-    best: Check | None = None
-    succeeded: Array | None = None  # by episode of the last generation
-
-
 class GenerationLearner:
     compiles, failure = False, ""
 
@@ -220,7 +199,7 @@ class GenerationLearner:
             succeeded=episodes.succeeded,
         )
         if now.generation % settings.check_every == 0 or now.generation == settings.generations:
-            now = _with_check(now, self.check(now))
+            now = now.with_check(self.check(now))
         scores, outcomes = episodes.scores[:games], as_outcomes(episodes.outcomes[:games])
         return now, Episodes(scores.astype(float), outcomes, len(episodes.actions))
 
@@ -260,51 +239,25 @@ class GenerationLearner:
         )
 
     def checkpoint(self) -> Checkpoint:
-        now = self.now
-        header = _Header(
-            now.generation, now.steps, self.seconds, now.optimizer.steps, now.checks, now.best
-        )
-        header.features = self.vector.features
-        arrays = now.kept.theta, now.network.theta, now.optimizer.mean, now.optimizer.square
-        return Checkpoint(
-            FORMAT, msgspec.structs.asdict(header), dict(zip(_ARRAYS, arrays, strict=True))
-        )
-
-
-_ARRAYS = ("agent", "latest", "mean", "square")
-
-
-class _Header(msgspec.Struct):
-    generation: int
-    steps: int
-    seconds: float
-    adam_steps: int
-    checks: tuple[Check, ...]
-    best: Check | None
-    features: tuple[Feature, ...] | None = None
+        return to_checkpoint(self.now, self.seconds, self.vector.features)
 
 
 def restore_network(name: str, env: Environment, content: Any, arrays: Arrays) -> VectorPolicy:
     shape = {key: content["learner"][key] for key in ("hidden", "raw_state")}
-    settings, header = NetworkSettings().changed(shape), msgspec.convert(content, _Header)
+    settings, header = NetworkSettings().changed(shape), msgspec.convert(content, Header)
     vector = env.vector(NetworkInputs(settings.raw_state, header.features))
-    sizes = _sizes(vector, settings)
-    require_arrays(arrays, **dict.fromkeys(_ARRAYS, ((parameter_count(sizes),), "f")))
-    network = Network(sizes, arrays["agent"].astype(np.float32))
+    network = from_checkpoint(content, arrays, _sizes(vector, settings)).kept
     return VectorPolicy(name, env, vector, greedy(network), network)
 
 
 def resume(
     algorithm: Generational, env: Environment, settings: Any, content: Any, arrays: Arrays
 ) -> GenerationLearner:
-    """A learner that goes on exactly as if it had never stopped. `restore_network` checks first."""
-    saved = msgspec.convert(content, _Header)
+    """A learner that goes on exactly as if it had never stopped."""
+    saved = msgspec.convert(content, Header)
     learner = GenerationLearner(algorithm, env, settings, Seed(env.seed), saved.features)
-    kept, latest, mean, square = (arrays[name].astype(np.float32) for name in _ARRAYS)
-    sizes, learner.seconds = learner.now.network.sizes, saved.seconds
-    networks = Network(sizes, latest), Adam(mean, square, saved.adam_steps), Network(sizes, kept)
-    counts = saved.generation, content["episodes"], saved.steps
-    learner.now = learner._first = Snapshot(*networks, *counts, saved.checks, saved.best)
+    learner.now = learner._first = from_checkpoint(content, arrays, learner.now.network.sizes)
+    learner.seconds = saved.seconds
     return learner
 
 
@@ -322,11 +275,3 @@ def _sizes(vector: VectorEnvironment, settings: NetworkSettings) -> tuple[int, .
 def _most_episodes(env: Environment, settings: NetworkSettings) -> int:
     vector = env.vector(NetworkInputs(features=()))
     return MAX_GENERATION_STEPS * settings.hold // (vector.step_limit * vector.seats)
-
-
-def _with_check(now: Snapshot, check: Check) -> Snapshot:
-    earlier = now.checks[::2] if len(now.checks) >= _MAX_CHECKS_KEPT else now.checks
-    now, best = replace(now, checks=(*earlier, check)), now.best
-    if best is None or (check.win_rate, check.mean_reward) >= (best.win_rate, best.mean_reward):
-        return replace(now, best=check, kept=now.network)
-    return now

@@ -18,7 +18,7 @@ from lookaround_play.core.errors import InputError, printable
 from lookaround_play.environments.arcade import ARCADE_GAMES, ArcadeSpec
 from lookaround_play.environments.base import Environment
 from lookaround_play.games.catalog import GameSpec
-from lookaround_play.learning import generations, linear, table_files
+from lookaround_play.learning import generations, linear, snapshots, table_files
 from lookaround_play.learning.learner import Learner
 from lookaround_play.run.destination import Destination
 
@@ -26,7 +26,7 @@ VERSION = 2
 _RESTORERS: dict[str, Callable[[str, Any, Any, Arrays], Any]] = {
     table_files.FORMAT: table_files.restore_table,
     linear.FORMAT: linear.restore_linear,
-    generations.FORMAT: generations.restore_network,
+    snapshots.FORMAT: generations.restore_network,
 }
 
 
@@ -99,7 +99,7 @@ def agent_destination(learner: Learner, path: Path | None = None, **options: Any
 def load_agent(path: Path, name: str | None = None) -> SavedAgent:
     kind, content, arrays = read_any(path, [Format(name, VERSION) for name in _RESTORERS])
     with _blaming(path):
-        if kind == Format(generations.FORMAT, 1):
+        if kind == Format(snapshots.FORMAT, 1):
             content = _policy_from_version_1(content)
         header = msgspec.convert(content, _Header)
         game = header.game or header.arcade

@@ -10,7 +10,7 @@ from lookaround_play.core.names import find_name
 from lookaround_play.core.storage import user_path
 from lookaround_play.environments.arcade import SELF, ArcadeSpec
 from lookaround_play.environments.grid import GridEnvironment
-from lookaround_play.learning import generations
+from lookaround_play.learning import generations, snapshots
 from lookaround_play.learning.learner import Learner, Policy
 from lookaround_play.learning.network_policy import script_policy
 from lookaround_play.learning.policies import optimal_policy, random_policy
@@ -86,7 +86,7 @@ def open_policy(options: Options) -> Policy:
 def _resume(options: Options, saved: SavedAgent) -> Training:
     stored = saved.settings
     name, users_own = str(stored.pop("agent", "")), stored.pop("code", None)
-    if saved.format != generations.FORMAT:
+    if saved.format != snapshots.FORMAT:
         raise InputError(
             f"{saved.name} is trained already, and only a saved policy can go on training. "
             f"Use `evaluate`, or train one of: {', '.join(MODULES)}."

@@ -10,22 +10,18 @@ from lookaround_play.render.scene import Direction, Line, Scene
 from lookaround_play.render.words import number
 
 EPISODES = 10
-_GRID_STEP, _ARCADE_STEP, _ENDING = 1 / 5, 1 / 36, 1.0  # seconds
+_ENDING = 1.0  # seconds
 
 
 def record_evaluation(policy: Policy, episodes: int) -> Recording:
     env, recorder = policy.env, Recorder()
-    title, pace = (
-        f"{policy.name} plays {env.title}",
-        _GRID_STEP if env.kind == "grid" else _ARCADE_STEP,
-    )
+    title, pace = f"{policy.name} plays {env.title}", env.step_seconds
     rng = generator(env.seed, Stream.TESTING)
     for episode, frames in enumerate(policy.frames(episodes, rng, EPISODES, MAX_FRAMES), 1):
         score, facing, wait = 0.0, Direction.RIGHT, _ENDING
         for sprites, reward, outcome, action in frames:
             score, facing = score + reward, facing if action == Direction.STAY else action
-            if env.kind == "grid":
-                sprites = [s._replace(facing=facing) if s.role == "pacman" else s for s in sprites]
+            sprites = [s._replace(facing=facing) if s.role == "pacman" else s for s in sprites]
             status: Line = [(f"episode {episode}  score ", "dim"), (number(score), "strong")]
             scene = Scene(
                 title, status, env.board, sprites, banner=ENDINGS[outcome] * bool(outcome)

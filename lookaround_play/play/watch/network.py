@@ -14,10 +14,11 @@ from lookaround_play.core.storage import data_is_temporary
 from lookaround_play.core.threads import in_background
 from lookaround_play.environments.vector import Array
 from lookaround_play.games.grid import ENDINGS, Outcome
-from lookaround_play.learning.generations import Check, GenerationLearner
+from lookaround_play.learning.generations import GenerationLearner
 from lookaround_play.learning.learner import Episodes
 from lookaround_play.learning.network_policy import VectorPolicy, as_outcomes
 from lookaround_play.learning.rollouts import sampling
+from lookaround_play.learning.snapshots import Check
 from lookaround_play.play.animation import Animation
 from lookaround_play.play.watch import network_panels as pictures
 from lookaround_play.play.watch.spectator import Spectator

@@ -7,8 +7,8 @@ import numpy as np
 
 from lookaround_play.environments.vector import Array, MapAxes, VectorEnvironment
 from lookaround_play.environments.vector_grid import VectorGrid
-from lookaround_play.learning.generations import Check
 from lookaround_play.learning.network import Network, policy
+from lookaround_play.learning.snapshots import Check
 from lookaround_play.render.layout import HEAVY_ARROWS
 from lookaround_play.render.scene import (
     BarsPanel,

@@ -28,8 +28,9 @@ from lookaround_play.course.lessons.views.base import (
     spinner,
     table,
 )
-from lookaround_play.learning.generations import Check, GenerationLearner, Snapshot, without_checks
+from lookaround_play.learning.generations import GenerationLearner, without_checks
 from lookaround_play.learning.network_policy import VectorPolicy
+from lookaround_play.learning.snapshots import Check, Snapshot
 from lookaround_play.play.watch.network import NetworkEvaluation
 from lookaround_play.play.watch.network_panels import episode_grid
 from lookaround_play.render.controls import Control
