@@ -23,7 +23,8 @@ def update(Q: QTable, step: Step, settings: Settings) -> None:
     """Equation 6.8. Illegal actions hold -inf in Q, so the maximum never takes one."""
     next_value = 0.0 if step.terminated else max_q(Q, step.next_state)
     target = step.reward + settings.gamma * next_value
-    Q[step.state, step.action] += settings.alpha * (target - Q[step.state, step.action])
+    td_error = target - Q[step.state, step.action]
+    Q[step.state, step.action] += settings.alpha * td_error
 
 
 ALGORITHM = Tabular(

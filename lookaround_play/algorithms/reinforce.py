@@ -48,10 +48,12 @@ def update(
     returns = discounted_returns(episodes, settings.gamma)
     baseline = returns.mean() if settings.baseline else 0.0
     advantages = returns - baseline
-    advantages[episodes.in_failure] *= abs(settings.failure_weight)  # by default, no change
+    # By default this is 1, so failures count in full.
+    advantages[episodes.in_failure] *= abs(settings.failure_weight)
 
     entropy = entropy_bonus(advantages, settings.entropy)
-    for steps in minibatches(advantages, settings, rng):  # by default, once, with all the steps
+    # By default there is one batch, which holds all the steps.
+    for steps in minibatches(advantages, settings, rng):
         gradient = mean_gradient(network, episodes, advantages, steps, entropy)
         network.theta += optimizer.step(gradient, settings.alpha)
 

@@ -24,7 +24,8 @@ def update(Q: QTable, step: Step, settings: Settings) -> None:
     """Equation 6.7. Illegal actions hold -inf in Q; `step.next_actions` lists the legal ones."""
     next_value = 0.0 if step.terminated else Q[step.next_state, step.next_action]
     target = step.reward + settings.gamma * next_value
-    Q[step.state, step.action] += settings.alpha * (target - Q[step.state, step.action])
+    td_error = target - Q[step.state, step.action]
+    Q[step.state, step.action] += settings.alpha * td_error
 
 
 ALGORITHM = Tabular(

@@ -49,10 +49,12 @@ def update(
     weights = discounted_returns(episodes, settings.gamma)
     if settings.baseline:
         weights -= weights.mean()
-    weights[episodes.in_failure] *= abs(settings.failure_weight)  # by default 0: thrown away
+    # By default this is 0, which throws the failures away.
+    weights[episodes.in_failure] *= abs(settings.failure_weight)
 
     entropy = entropy_bonus(weights, settings.entropy)
-    for steps in minibatches(weights, settings, rng):  # many samples of the steps that are kept
+    # Learn many times, each time from a sample of the steps that are kept.
+    for steps in minibatches(weights, settings, rng):
         gradient = mean_gradient(network, episodes, weights, steps, entropy)
         network.theta += optimizer.step(gradient, settings.alpha)
 
