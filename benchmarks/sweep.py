@@ -6,7 +6,7 @@ import time
 
 from measure import report, run_command
 
-from lookaround_play.experiments.baselines import yardsticks
+from lookaround_play.experiments.baselines import baselines
 from lookaround_play.experiments.sweep.plan import read_sweep
 
 
@@ -14,7 +14,7 @@ def solver_seconds():
     """What the sweep spends on tables, optima and distances."""
     began = time.process_time()
     for cell in read_sweep("paper").cells:
-        yardsticks(cell)
+        baselines(cell)
     return time.process_time() - began
 
 

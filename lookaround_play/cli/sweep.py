@@ -33,13 +33,20 @@ def sweep(
     from lookaround_play.experiments.sweep.folder import REPORT, SweepFolder
     from lookaround_play.experiments.sweep.plan import read_sweep
     from lookaround_play.experiments.sweep.runner import run_sweep
+    from lookaround_play.render.words import counted
 
     began = time.perf_counter()
     plan = read_sweep(spec, given)
     folder, cells = SweepFolder(user_path(out), plan), len(plan.cells)
+    folder.check(force=force)
+    outdated = folder.outdated()
+    for reason, count in outdated.items():
+        print(f"Running {counted(count, 'finished comparison')} again: {reason}.", file=sys.stderr)
+    if outdated:
+        print(f"The old results stay in {printable(str(folder.path / 'cells'))}.", file=sys.stderr)
     try:
         with progress_bar("Comparisons", cells) as progress:
-            ran = run_sweep(folder, jobs=jobs, scheduler=scheduler, force=force, progress=progress)
+            ran = run_sweep(folder, jobs=jobs, scheduler=scheduler, progress=progress)
     except KeyboardInterrupt:
         saved = cells - len(folder.unfinished())
         print(f"{saved:,} of {cells:,} are saved. The same command resumes.", file=sys.stderr)
@@ -55,7 +62,8 @@ def sweep(
     ended, report = time.perf_counter(), str(folder.path / REPORT)
     if json:
         times = {"seconds": ended - began, "report_seconds": ended - reporting}
-        print_json({"cells": cells, "ran": ran, "report": report, **times, **findings.summary()})
+        counts = {"cells": cells, "ran": ran, "outdated": outdated.total()}
+        print_json({**counts, "report": report, **times, **findings.summary()})
         return
     facts = {printable(study.name): study.outcome for study in findings.studies}
     work = f"Comparisons: {ran:,} run, {cells - ran:,} already done, {ended - began:.0f} s"

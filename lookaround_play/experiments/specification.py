@@ -15,7 +15,10 @@ Content = TypeVar("Content")
 FILE_NAME = "specification.json"
 _FORMAT_VERSION = 1
 REVISION = 2
-"""Raise this when any game's `revision` rises, or a default changes what a sweep file means."""
+"""Raise this when any game's `revision` rises, or a default changes what a sweep file means.
+
+Then teach `SweepFolder` which new cell replaces each old one, so that old folders still resume.
+"""
 
 
 class _Specification(msgspec.Struct):
@@ -34,7 +37,7 @@ def write_specification(folder: Path, kind: str, content: object, *, overwrite: 
 
 
 def read_specification(folder: Path, kind: str, schema: type[Content]) -> tuple[int, Content]:
-    """The revision that was run, and what it ran."""
+    """The `REVISION` of the release that wrote the file, and the file's content."""
     path = folder / FILE_NAME
     foreign = InputError(f"{path} does not describe a {kind}. Choose another folder.")
     try:

@@ -9,12 +9,14 @@ import numpy as np
 import pytest
 
 from lookaround_play.experiments.compare import compare
-from lookaround_play.experiments.sweep.folder import SweepFolder, read_cell
+from lookaround_play.experiments.specification import REVISION
+from lookaround_play.experiments.sweep import plan
+from lookaround_play.experiments.sweep.folder import SweepFolder, cell_name, read_cell
 from lookaround_play.experiments.sweep.plan import read_sweep
 
 pytestmark = pytest.mark.usefixtures("no_report")
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "sweep-1"
+SAMPLES = Path(__file__).parents[1] / "samples"
 SMALL = 'layout = "v3"\nagents = 4\nepisodes = 30\nnoise = [0.1, 0.5]\n'
 
 
@@ -89,23 +91,99 @@ def test_a_damaged_or_misplaced_cell_is_named(cli_json, refusal, sweep_file, tmp
     assert f"{one} is cut short" in refusal(*command)
 
 
-def test_a_stored_sweep_still_resumes():
-    folder = SweepFolder(SAMPLE, read_sweep(SAMPLE / "sample.toml"))
+@pytest.fixture
+def old_folder(tmp_path):
+    """A copy of a folder that release 0.1.0 made, with its sweep file."""
+
+    def copy(name):
+        out = shutil.copytree(SAMPLES / name, tmp_path / name)
+        (out / "results.csv").write_text("the old results")
+        return out / "sample.toml", out
+
+    return copy
+
+
+def test_an_old_folder_reuses_the_cells_that_hold_and_keeps_all(cli, old_folder, tmp_path):
+    spec, out = old_folder("sweep-1-rules")
+    before = cell_files(out)
+    status, printed, err = cli("sweep", spec, "--out", out)
+    assert status == 0
+    assert "3 run, 2 already done" in printed
+    assert "2 finished comparisons again: paddles now move before the ball" in err
+    assert "1 finished comparison again: the rules for several ghosts" in err
+    assert before.items() < cell_files(out).items()
+
+    cli("sweep", spec, "--out", tmp_path / "fresh")
+    for name in ("results.csv", "curves.csv"):
+        assert (out / name).read_bytes() == (tmp_path / "fresh" / name).read_bytes()
+    _, printed, err = cli("sweep", spec, "--out", out)
+    assert ("0 run, 5 already done" in printed, err) == (True, "")
+
+
+def test_an_old_short_run_is_run_again_unless_it_set_its_final_tests(cli, cli_json, old_folder):
+    spec, out = old_folder("sweep-1")
+    outdated = SweepFolder(out, read_sweep(spec, {"final_tests": 10})).outdated()
+    assert outdated == {"paddles now move before the ball in a noise jump": 2}
+    next(out.glob("cells/*.cell")).unlink()  # as if that sweep had been stopped
+    result = cli_json("sweep", spec, "--out", out)
+    assert (result["ran"], result["outdated"]) == (3, 2)
+
+
+def test_an_old_paper_folder_moves_to_positions(cli, old_folder, sweep_file, monkeypatch):
+    _, out = old_folder("sweep-1")
+    today = sweep_file(
+        'title = "sample"\nagent = "sarsa"\nnoise = 0.1\nagents = 2\nepisodes = 30\n'
+        'final_tests = 10\n[[study]]\nlayout = "v3"\n'
+        '[[study]]\nlayout = ["p1", "b1"]\nobserve = "positions"'
+    )
+    assert "it has observe = state" in cli("sweep", today, "--out", out)[2]  # a user's own edit
+    monkeypatch.setattr(plan, "PAPER", today)
+    _, printed, err = cli("sweep paper --out", out)
+    assert "2 run, 1 already done" in printed
+    assert "2 finished comparisons again: the paper's Pong and Breakout learners" in err
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("noise = 0.1", "noise = 0.5", "it has noise = 0.1"),
+        (', "b1"', "", "it has game = breakout"),
+        ("agents = 2", "agents = 2\nfinal_tests = 2", "it has final_tests = 10"),
+    ],
+)
+def test_an_old_folder_refuses_another_sweep_of_its_title(refusal, old_folder, old, new, cause):
+    spec, out = old_folder("sweep-1")
+    spec.write_text(spec.read_text().replace(old, new))
+    assert cause in refusal("sweep", spec, "--out", out)
+    assert (out / "results.csv").read_text() == "the old results"
+
+
+def test_a_newer_releases_folder_is_refused(refusal, old_folder):
+    spec, out = old_folder("sweep-1")
+    stored = out / "specification.json"
+    stored.write_text(stored.read_text().replace('"revision": 1', f'"revision": {REVISION + 1}'))
+    assert "from a newer release" in refusal("sweep", spec, "--out", out)
+
+
+def test_a_stored_sweep_of_this_revision_is_finished():
+    folder = SweepFolder(SAMPLES / "sweep-2", read_sweep(SAMPLES / "sweep-2" / "sample.toml"))
     folder.check(force=False)
-    assert len(folder.unfinished()) == 3  # their final rewards averaged the whole curve
-    as_before = SweepFolder(SAMPLE, read_sweep(SAMPLE / "sample.toml", {"final_tests": 10}))
-    assert [cell.game.layout for cell in as_before.unfinished()] == ["p1", "b1"]
+    assert not folder.unfinished()
 
 
 def test_a_seed_still_gives_the_stored_numbers():
-    """If this fails, results have changed: raise `experiment.REVISION` and add a new sample."""
-    for path in [*SAMPLE.glob("cells/*.cell")] or pytest.fail("no samples"):
+    """If this fails, results have changed: raise that game's `revision` and add a new sample."""
+    checked = set()
+    for path in SAMPLES.glob("sweep-*/cells/*.cell"):
         stored = read_cell(path)
-        if stored.experiment.revision > 1:
+        if path.stem != cell_name(stored.experiment):  # its rules have been revised since
             continue
         fresh = compare(stored.experiment)
         assert fresh.steps == stored.steps
-        assert np.allclose(fresh.generalization.curve, stored.generalization.curve)
+        for kind, side in fresh.sides.items():
+            assert np.allclose(side.curve, stored.sides[kind].curve)
+        checked.add((stored.experiment.game.game, stored.experiment.noise))
+    assert checked >= {("pacman", 0.1), ("pong", 0), ("pong", 0.1), ("breakout", 0.1)}
 
 
 def test_finished_agents_leave_no_generators_behind(sweep_file):

@@ -10,13 +10,23 @@ from lookaround_play.games.catalog import choose_game
 
 
 def test_the_paper_has_every_variation_with_four_learners():
-    *studies, maps = read_sweep("paper").studies
-    assert [len(study.experiments) / 4 for study in studies] == [27, 18, 9, 6, 4]
-    assert maps.is_noise_map
+    *studies, maze_maps, court_maps = read_sweep("paper").studies
+    assert [len(study.experiments) / 4 for study in studies] == [27, 18, 9, 6, 4, 4]
+    assert maze_maps.is_noise_map and court_maps.is_noise_map
     cells = [cell for study in studies for cell in study.experiments]
     assert {(cell.agents, cell.episodes) for cell in cells} == {(500, 1_000)}
-    assert len({cell.learner for cell in cells}) == 4
+    assert len({cell.learner for cell in cells if cell.game.game == "pong"}) == 4
     assert {cell.agents for cell in read_sweep("paper", {"agents": 20}).cells} == {20}
+
+
+def test_the_papers_ball_games_see_positions_and_change_the_paddle_both_ways():
+    sweep = read_sweep("paper")
+    sees = {(cell.game.game, cell.settings()["observe"]) for cell in sweep.cells}
+    assert sees == {("pacman", "state"), ("pong", "positions"), ("breakout", "positions")}
+    by_text, by_notebook = sweep.studies[4:6]
+    assert "paper's text" in by_text.note and "notebook" in by_notebook.note
+    assert {cell.train_opponent for cell in by_text.experiments} == {"random"}
+    assert {cell.game.opponent for cell in by_notebook.experiments} == {"random"}
 
 
 def test_a_file_as_people_save_it_is_the_same_sweep(sweep_file):
@@ -66,6 +76,7 @@ def test_boards_are_found_beside_the_file(sweep_file):
         ("agents = 2.5", "whole number"),
         ("agents = true", "whole number"),
         ("[[study]]\nname = 'a'\n[[study]]\nname = 'a'", "Rename one"),
+        ("agent = 'sarsa'\nentropy = 0.1", "No agent here has the setting 'entropy'"),
         ("study = 3", "[[study]]"),
         ("train_noise = 0\ntrain-noise = 1", "twice"),
         ("exploration = 'boltzmann'\nepsilon = 0.2", "epsilon does not apply"),

@@ -21,10 +21,10 @@ def curves_figure(comparison: Comparison) -> Figure:
     with styled_figure() as figure:
         axes = figure.subplots()
         draw_curves(axes, comparison)
-        g, l = (side.final_reward.mean for side in comparison.sides.values())  # noqa: E741
+        by_g, by_l = (points(side.final_reward.mean) for side in comparison.sides.values())
         labels = [
-            f"G, trained {experiment.training_note}: {points(g)}",
-            f"L, trained in the test world: {points(l)}",
+            f"G, trained {experiment.training_note}: {by_g}",
+            f"L, trained in the test world: {by_l}",
             f"Optimum: {points(comparison.baselines.optimum)}",
         ]
         figure.legend(axes.lines, labels, loc="outside lower center", ncols=3, fontsize="small")
@@ -63,7 +63,7 @@ def noise_map_figure(noise_map: NoiseMap) -> Figure:
 
 
 def draw_noise_map(axes: Axes, noise_map: NoiseMap) -> None:
-    """Colour compares within a column, since a noisier test lowers every score in it."""
+    """Colour shows the distance from each column's best, since test noise lowers a whole column."""
     rewards = noise_map.rewards
     behind = rewards.max(axis=0) - rewards
     # A gap within the error of the measurement should not look large.

@@ -35,7 +35,7 @@ _COLOURS = {
 _MOST_OUTLINED = 12_000  # squares; beyond that, the lines between them would hide them
 _MOST_LABELLED = 12  # cells across a board
 _PADDLES = {"paddle": ("agent's paddle", BLUE), "rival": ("rival's paddle", VIOLET)}
-_MARKERS = {  # for what stands on a cell at the start: its name, marker and size
+_MARKERS = {  # by sprite role: its name in the legend, its marker and its size
     "pacman": ("PacMan's start", "o", 8),
     "ball": ("the ball's start", "o", 6),
     "walker": ("start", "o", 8),
@@ -72,7 +72,7 @@ def exploration_figure(comparison: Comparison) -> Figure:
 
 
 def _draw_grid(axes: Axes, comparison: Comparison) -> None:
-    """In reading order, which runs from the start to the states furthest from it."""
+    """A square for each pair, row by row, from the start state to the states furthest from it."""
     grid = comparison.exploration
     columns = math.ceil(math.sqrt(2.6 * len(grid)))
     rows = math.ceil(len(grid) / columns)
@@ -95,9 +95,9 @@ def _draw_grid(axes: Axes, comparison: Comparison) -> None:
 
 def explored_by_cell(comparison: Comparison) -> dict[str, Floats]:
     """For G and L, by row and column: the share of that cell's pairs that an agent took."""
-    table = tested_space(comparison.experiment)
-    board = table.game.board
-    x, y = pair_cells(table).T
+    space = tested_space(comparison.experiment)
+    board = space.game.board
+    x, y = pair_cells(space).T
     cells, size = y * board.width + x, board.width * board.height
     pairs = np.bincount(cells, minlength=size).astype(float)
     pairs[pairs == 0] = np.nan
@@ -110,22 +110,22 @@ def explored_by_cell(comparison: Comparison) -> dict[str, Floats]:
 
 
 def board_figure(comparison: Comparison) -> Figure:
-    table = tested_space(comparison.experiment)
+    space = tested_space(comparison.experiment)
     by_g, by_l = (100 * shares for shares in explored_by_cell(comparison).values())
-    reach = max(float(np.nanmax(np.abs(by_l - by_g))), 5.0)
+    limit = max(float(np.nanmax(np.abs(by_l - by_g))), 5.0)
     panels = (
         ("L explored, %", by_l, ["white", TEAL], (0, 100)),
         ("G explored, %", by_g, ["white", ORANGE], (0, 100)),
-        ("L − G", by_l - by_g, [ORANGE, "white", TEAL], (-reach, reach)),
+        ("L − G", by_l - by_g, [ORANGE, "white", TEAL], (-limit, limit)),
     )
-    board = table.game.board
+    board = space.game.board
     with styled_figure((10, 1.9 + min(3.1 * board.height / board.width, 4))) as figure:
         for axes, (title, values, stops, (low, high)) in zip(
             figure.subplots(1, 3), panels, strict=True
         ):
             colours = LinearSegmentedColormap.from_list(title, stops).with_extremes(bad=PALE)
             image = axes.imshow(values, cmap=colours, vmin=low, vmax=high)
-            _draw_board(axes, table, values, dark_above=0.7 * high)
+            _draw_board(axes, space, values, dark_above=0.7 * high)
             axes.set_title(title)
             if board.width > _MOST_LABELLED:
                 figure.colorbar(image, location="bottom", shrink=0.8)
@@ -138,7 +138,7 @@ def board_figure(comparison: Comparison) -> Figure:
         figure.legend(
             markers.values(),
             markers,
-            title=f"Of the state-action pairs with {table.game.piece} on a cell, "
+            title=f"Of the state-action pairs with {space.game.piece} on a cell, "
             "the share that an agent took in training",
             loc="outside lower center",
             ncols=len(markers) or 1,
@@ -147,13 +147,13 @@ def board_figure(comparison: Comparison) -> Figure:
     return figure
 
 
-def _draw_board(axes: Axes, table: StateSpace, values: Floats, dark_above: float) -> None:
-    board = table.game.board
+def _draw_board(axes: Axes, space: StateSpace, values: Floats, dark_above: float) -> None:
+    board = space.game.board
     for column, row in board.walls:
         axes.add_patch(Rectangle((column - 0.5, row - 0.5), 1, 1, color=INK, linewidth=0.5))
     axes.set(xticks=[], yticks=[])
     axes.spines[:].set(visible=True, color=INK, linewidth=2)
-    sprites = table.game.sprites(table.game.start)
+    sprites = space.game.sprites(space.game.start)
     for sprite in sprites:
         if sprite.role in _PADDLES:
             _draw_paddle(axes, sprite)
@@ -176,7 +176,7 @@ def _draw_board(axes: Axes, table: StateSpace, values: Floats, dark_above: float
 
 
 def _draw_paddle(axes: Axes, paddle: Sprite) -> None:
-    """An outline around its cells, so that their numbers still show."""
+    """Only an outline, so that the numbers in its cells still show."""
     name, colour = _PADDLES[paddle.role]
     width, height = math.ceil(paddle.width) - 0.1, math.ceil(paddle.height) - 0.1
     corner = paddle.x - width / 2, paddle.y - height / 2

@@ -20,11 +20,11 @@ TEAL, ORANGE, VIOLET, BLUE = "#00857c", "#e8710a", "#6a4fb3", "#1f6fc4"
 INK, GREY, PALE = "#1b1f36", "#697089", "#e9ebf2"
 
 SLIDE = (10.0, 5.625)  # inches, 16:9
-_DOTS_AN_INCH = 192  # a slide is then 1920x1080
+_DPI = 192  # a slide is then 1920x1080
 
 
-class ShownFigure(Figure):
-    """A notebook shows a plain `Figure` only once pyplot has been set up."""
+class NotebookFigure(Figure):
+    """Shows itself in a notebook, which a plain `Figure` does only after pyplot is set up."""
 
     def _repr_png_(self) -> bytes:
         return figure_bytes(self, "png", dpi=90)
@@ -55,15 +55,15 @@ def styled_figure(
         "legend.frameon": False,
     }
     with matplotlib.rc_context(style):
-        yield ShownFigure(size, **{"layout": "constrained", **options})
+        yield NotebookFigure(size, **{"layout": "constrained", **options})
 
 
 def wrapped(title: str) -> str:
-    """In lines that fit a slide. Matplotlib's own wrapping would read $ signs as mathematics."""
+    """Wrap a title to fit a slide. Matplotlib's own wrapping reads $ signs as mathematics."""
     return textwrap.fill(title, 85)
 
 
-def figure_bytes(figure: Figure, kind: str, dpi: float = _DOTS_AN_INCH) -> bytes:
+def figure_bytes(figure: Figure, kind: str, dpi: float = _DPI) -> bytes:
     """`kind` is a file suffix that Matplotlib knows: png, svg, pdf."""
     buffer = io.BytesIO()
     figure.savefig(buffer, format=kind, dpi=dpi)

@@ -13,8 +13,8 @@ from lookaround_play.experiments.noise_map import NoiseMap
 from lookaround_play.experiments.plots.curves import draw_curves, draw_noise_map
 from lookaround_play.experiments.plots.style import GREY, INK, ORANGE, PALE, TEAL, styled_figure
 from lookaround_play.experiments.statistics import estimate
+from lookaround_play.experiments.sweep.correlation import Correlation
 from lookaround_play.experiments.sweep.findings import Cell, Findings, grouped
-from lookaround_play.experiments.sweep.link import Link
 
 _WIDTH = 11.0  # inches
 _MARKS = {
@@ -55,7 +55,7 @@ def overview_figure(findings: Findings) -> Figure:
 
 
 def panels_figure(cells: Mapping[str, Cell], columns: int) -> Figure:
-    """Small reward curves. A sweep has hundreds, and a layout engine would triple their cost."""
+    """A grid of small reward curves. Margins are fixed: automatic layout is three times slower."""
     rows = math.ceil(len(cells) / columns)
     width, height = min(_WIDTH, 3.6 * columns), 0.75 + (1.85 if columns > 4 else 2.2) * rows
     with styled_figure((width, height), font_size=8.5, layout=None) as figure:
@@ -68,7 +68,7 @@ def panels_figure(cells: Mapping[str, Cell], columns: int) -> Figure:
             axes = figure.add_subplot(grid[index], sharey=scales.get(game))
             scales.setdefault(game, axes)
             draw_curves(axes, cell.comparison)
-            # A title with a given place is not measured against the ticks.
+            # Fixed positions for the title and labels save Matplotlib from measuring the ticks.
             axes.set_title(textwrap.fill(label, int(13 * width / columns)), y=1, pad=4)
             axes.set_xticks([0, cell.experiment.episodes])
             axes.xaxis.majorTicks[-1].label1.set_horizontalalignment("right")
@@ -93,30 +93,30 @@ def noise_maps_figure(maps: Mapping[str, NoiseMap]) -> Figure:
     return figure
 
 
-def links_figure(links: Sequence[Link]) -> Figure:
-    with styled_figure((min(_WIDTH, 4.5 * len(links)), 5), font_size=9.5) as figure:
-        grid = figure.subplots(2, len(links), squeeze=False, height_ratios=[3, 1])
-        for link, (scatter, bars) in zip(links, grid.T, strict=True):
+def correlations_figure(correlations: Sequence[Correlation]) -> Figure:
+    with styled_figure((min(_WIDTH, 4.5 * len(correlations)), 5), font_size=9.5) as figure:
+        grid = figure.subplots(2, len(correlations), squeeze=False, height_ratios=[3, 1])
+        for found, (scatter, bars) in zip(correlations, grid.T, strict=True):
             bars.sharex(scatter)
             for verdict, chosen in (
-                ("generalization", link.gaps <= 0),
-                ("learnability", link.gaps > 0),
+                ("generalization", found.gaps <= 0),
+                ("learnability", found.gaps > 0),
             ):
                 _, colour, marker = _MARKS[verdict]
-                scatter.scatter(link.d_lg[chosen], link.gaps[chosen], 36, colour, marker=marker)
+                scatter.scatter(found.d_lg[chosen], found.gaps[chosen], 36, colour, marker=marker)
             scatter.axhline(0, color=GREY, linewidth=0.8)
-            scatter.set_title(textwrap.fill(link.study, 30), weight="bold")
-            _draw_means(bars, link)
+            scatter.set_title(textwrap.fill(found.study, 30), weight="bold")
+            _draw_means(bars, found)
         grid[0, 0].set_ylabel("R_LG, the gap L − G")
     return figure
 
 
-def _draw_means(axes: Axes, link: Link) -> None:
+def _draw_means(axes: Axes, found: Correlation) -> None:
     for y, (colour, values) in enumerate(
-        [(ORANGE, link.where_g_leads), (TEAL, link.where_l_leads)]
+        [(ORANGE, found.where_g_leads), (TEAL, found.where_l_leads)]
     ):
         if len(values):
             error = estimate(values).stderr if len(values) > 1 else None
             axes.barh(y, values.mean(), 0.7, xerr=error, color=colour, ecolor=INK)
     axes.set_yticks([0, 1], ["G ahead", "L ahead"])
-    axes.set(xlabel="D_LG", xlim=(0, 1.1 * link.d_lg.max()), ylim=(-0.6, 1.6))
+    axes.set(xlabel="D_LG", xlim=(0, 1.1 * found.d_lg.max()), ylim=(-0.6, 1.6))

@@ -1,4 +1,4 @@
-"""What a sweep's cells say when they are read together."""
+"""A sweep's results: each cell's verdict, the counts of wins, and labels for the report."""
 
 import dataclasses
 from collections import Counter, defaultdict
@@ -11,20 +11,20 @@ from scipy import stats
 from lookaround_play.experiments.comparison import Comparison
 from lookaround_play.experiments.experiment import Experiment
 from lookaround_play.experiments.statistics import CONFIDENCE
+from lookaround_play.experiments.sweep.correlation import Correlation, correlate
 from lookaround_play.experiments.sweep.folder import SweepFolder
-from lookaround_play.experiments.sweep.link import Link, link
 from lookaround_play.experiments.sweep.plan import Study
 
 Key = TypeVar("Key", bound=Hashable)
 Verdict = Literal["generalization", "learnability", "neither", "control"]
 
 ERROR_RATE = 1 - CONFIDENCE
-QUICK_LOOK = 20  # agents a side: the fewest with which most of the paper's gaps show
+ENOUGH_AGENTS = 20  # agents a side: the fewest with which most of the paper's gaps show
 _WORLD = ("game", "layout", "rules", "opponent", "slip", "noise", "train_noise", "train_opponent")
 
 
 class Cell(NamedTuple):
-    comparison: Comparison  # without its arrays by pair, which a large sweep could not all hold
+    comparison: Comparison  # without its arrays by state-action pair, to save memory
     adjusted_p: float | None  # None for a control, whose two worlds are the same
 
     @property
@@ -69,11 +69,9 @@ class StudyFindings:
         games = [experiment.game for experiment in study.experiments]
         self._rules = {game.rules for game in games if game.rules}
         self._boards = dict.fromkeys((game.layout, game.drawing) for game in games)
-        settings = [cell.experiment.settings() for cell in cells]
-        names = dict.fromkeys(name for one in settings for name in one)
-        self._varied = [
-            name for name in names if len({one[name] for one in settings if name in one}) > 1
-        ]
+        self._varied = _varied(cells)
+        # Algorithms have different defaults, so a label names only what varies under one title.
+        self._learners = {key: _varied(same) for key, same in grouped(cells, _learner).items()}
 
     @property
     def outcome(self) -> str:
@@ -84,13 +82,12 @@ class StudyFindings:
         return str(Tally.of(self.shifted))
 
     def board(self, cell: Cell) -> str:
-        """Two files may share a name; then the later ones are numbered."""
+        """The board's name, with a number if an earlier file has that name too."""
         game = cell.experiment.game
-        place = [text for name, text in self._boards if name == game.layout].index(game.drawing)
-        return f"{game.layout} ({place + 1})" if place else game.layout
+        return game.layout + _number((game.layout, game.drawing), self._boards)
 
-    def setting(self, cell: Cell) -> str:
-        """The variation without its noises."""
+    def game_label(self, cell: Cell) -> str:
+        """The board, and whatever else varies in the game, apart from the noises."""
         experiment = cell.experiment
         game = experiment.game
         parts = [self.board(cell)]
@@ -102,40 +99,39 @@ class StudyFindings:
         return ", ".join(filter(None, parts))
 
     def variation(self, cell: Cell) -> str:
-        experiment = cell.experiment
+        experiment, game = cell.experiment, self.game_label(cell)
         if experiment.train_noise or self.is_noise_map:
-            return f"{self.setting(cell)}, noise {experiment.train_noise:g} → {experiment.noise:g}"
+            return f"{game}, noise {experiment.train_noise:g} → {experiment.noise:g}"
         if experiment.noise or "noise" in self._varied:
-            return f"{self.setting(cell)}, noise {experiment.noise:g}"
-        return self.setting(cell)
+            return f"{game}, noise {experiment.noise:g}"
+        return game
 
     def method(self, cell: Cell) -> str:
-        settings = cell.experiment.settings()
-        unused = "epsilon" if settings.get("exploration") == "boltzmann" else "temperature"
-        named = (*_WORLD, "agent", "code", "exploration", "observe", unused)
-        rest = [
-            f"{name} {settings[name]}" for name in self._varied if name in settings.keys() - named
-        ]
-        return ", ".join([cell.experiment.learner.title, *rest])
+        settings, learner = cell.experiment.settings(), _learner(cell)
+        title = cell.experiment.learner.title + _number(learner, self._learners)
+        varied = [name for name in self._learners[learner] if name not in _WORLD]
+        return ", ".join([title, *(f"{name} {settings[name]}" for name in varied)])
 
-    def links(self) -> list[Link]:
+    def correlations(self) -> list[Correlation]:
         """For each game: all methods averaged, then each by itself."""
+        if self.is_noise_map:
+            return []
         found = []
         games = grouped(self.shifted, lambda cell: cell.experiment.game.game)
-        for game, cells in games.items() if not self.is_noise_map else ():
+        for game, cells in games.items():
             name = self.name if len(games) == 1 else f"{self.name}, {game}"
             methods = grouped(cells, self.method)
             for method, some in [(None, cells), *(methods.items() if len(methods) > 1 else ())]:
                 variations = grouped(some, self.variation).values()
                 comparisons = [[cell.comparison for cell in same] for same in variations]
-                found.append(link(name, game, method, comparisons))
+                found.append(correlate(name, game, method, comparisons))
         return [one for one in found if one.spearman]
 
 
 class Findings:
     def __init__(self, folder: SweepFolder) -> None:
         self.folder, self.sweep = folder, folder.sweep
-        comparisons = [_lightened(folder.load(cell)) for cell in self.sweep.cells]
+        comparisons = [_without_pair_arrays(folder.load(cell)) for cell in self.sweep.cells]
         shifted = [one for one in comparisons if one.experiment.worlds_differ]
         # Cells share training streams and boards, so the correction must allow for dependence.
         adjusted = stats.false_discovery_control([one.p_value for one in shifted], method="by")
@@ -147,7 +143,7 @@ class Findings:
             StudyFindings(study, [self.cells[cell] for cell in study.experiments])
             for study in self.sweep.studies
         ]
-        self.links = [one for study in self.studies for one in study.links()]
+        self.correlations = [one for study in self.studies for one in study.correlations()]
         self.tests = len(shifted)
         controls = [cell.comparison for cell in self.cells.values() if cell.verdict == "control"]
         self.controls = len(controls)
@@ -155,7 +151,7 @@ class Findings:
 
     @property
     def compared(self) -> list[StudyFindings]:
-        """The studies that set L against G."""
+        """The studies that compare L with G: not noise maps, and not controls alone."""
         return [study for study in self.studies if study.shifted and not study.is_noise_map]
 
     @property
@@ -166,17 +162,17 @@ class Findings:
     @property
     def too_few_agents(self) -> bool:
         fewest = min(experiment.agents for experiment in self.cells)
-        return fewest < QUICK_LOOK and self.tally.neither > 0
+        return fewest < ENOUGH_AGENTS and self.tally.neither > 0
 
     @property
     def precision(self) -> str:
-        """How many agents ran, and what that many can tell."""
+        """A sentence on the number of agents, with a warning if they are too few."""
         counts = sorted({experiment.agents for experiment in self.cells})
         ran = f"{' or '.join(f'{count:,}' for count in counts)} agents a side"
         if self.too_few_agents:
             return (
                 f"Only {ran} ran, too few to tell most gaps from chance: “neither” does not mean "
-                f"that there is none. Try --agents {QUICK_LOOK} or more."
+                f"that there is none. Try --agents {ENOUGH_AGENTS} or more."
             )
         unclear = [cell for cell in self.cells.values() if cell.verdict == "neither"]
         if not (unclear and self.compared):
@@ -191,7 +187,7 @@ class Findings:
             "studies": [
                 {"name": study.name, **Tally.of(study.shifted)._asdict()} for study in self.studies
             ],
-            "links": [one.summary() for one in self.links],
+            "links": [one.summary() for one in self.correlations],
             "controls": self.controls,
             "false_alarms": self.false_alarms,
         }
@@ -204,7 +200,26 @@ def grouped(cells: Iterable[Cell], key: Callable[[Cell], Key]) -> dict[Key, list
     return dict(groups)
 
 
-def _lightened(comparison: Comparison) -> Comparison:
+def _learner(cell: Cell) -> tuple[str, object]:
+    """Its title, and the hash of its code if it is a user's."""
+    learner = cell.experiment.learner
+    return learner.title, learner.stored().get("code")
+
+
+def _varied(cells: Sequence[Cell]) -> list[str]:
+    """The names of the settings whose values differ among these cells."""
+    settings = [cell.experiment.settings() for cell in cells]
+    first = settings[0]
+    return [name for name in first if any(one.get(name) != first[name] for one in settings)]
+
+
+def _number(item: tuple[object, object], items: Iterable[tuple[object, object]]) -> str:
+    """A suffix that tells apart (name, content) pairs of one name. The first has none."""
+    place = [other for other in items if other[0] == item[0]].index(item)
+    return f" ({place + 1})" if place else ""
+
+
+def _without_pair_arrays(comparison: Comparison) -> Comparison:
     by_g, by_l = (
         side._replace(explorers=np.zeros(0, np.int64), first_explored=np.zeros(0, np.bool_))
         for side in comparison.sides.values()

@@ -1,9 +1,8 @@
-"""Read a sweep file, and spell out every experiment that it asks for."""
+"""Read a sweep file, and list every experiment that it asks for."""
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping
-from functools import cache
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -65,17 +64,23 @@ def read_sweep(source: str | Path, overrides: Mapping[str, Any] | None = None) -
     """`source` is `paper` or a file. Overrides that are not `None` replace what it says."""
     path = PAPER if find_name(str(source), ["paper"]) else user_path(source)
     document = read_toml(path)
-    forced = {name: [value] for name, value in (overrides or {}).items() if value is not None}
+    overridden = {name: [value] for name, value in (overrides or {}).items() if value is not None}
     try:
-        return _sweep(document, path, forced)
+        return _sweep(document, path, overridden)
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
 
 
-def _sweep(document: dict[str, Any], path: Path, forced: Choices) -> Sweep:
+def is_paper(sweep: Sweep, *, with_any: Sequence[str]) -> bool:
+    """Whether this is `sweep paper`, with any values of these options."""
+    options = {name: getattr(sweep.cells[0], name) for name in with_any}
+    return sweep.studies == read_sweep("paper", options).studies
+
+
+def _sweep(document: dict[str, Any], path: Path, overridden: Choices) -> Sweep:
     # A user's own algorithm may have settings of any name, which `_experiments` checks.
     any_name = ".py" in str(document)
-    top = _spelled_out(document, any_name, "title", "study")
+    top = _normalise_keys(document, any_name, "title", "study")
     if not top:
         raise InputError('It has no settings. Start with layout = "v3" and noise = [0.1, 0.5].')
     title = _label("title", top.pop("title", path.stem))
@@ -88,12 +93,12 @@ def _sweep(document: dict[str, Any], path: Path, forced: Choices) -> Sweep:
     studies: list[Study] = []
     for number, table in enumerate(tables, 1):
         try:
-            own = _spelled_out(table, any_name, "name", "note")
+            own = _normalise_keys(table, any_name, "name", "note")
             name = _label("name", own.pop("name", f"Study {number}"))
             if any(study.name == name for study in studies):
                 raise InputError(f"An earlier study is named '{name}' too. Rename one.")
             note = _label("note", own.pop("note", ""))
-            choices = shared | _choices(own) | forced
+            choices = shared | _choices(own) | overridden
             cells += math.prod(map(len, choices.values()))
             if cells > MAX_CELLS:
                 raise InputError(
@@ -107,7 +112,7 @@ def _sweep(document: dict[str, Any], path: Path, forced: Choices) -> Sweep:
     return Sweep(title, tuple(studies))
 
 
-def _spelled_out(table: dict[str, Any], any_name: bool, *extra: str) -> dict[str, Any]:
+def _normalise_keys(table: dict[str, Any], any_name: bool, *extra: str) -> dict[str, Any]:
     known, spelled = [*OPTIONS, *setting_names(), *extra], dict[str, Any]()
     for typed, value in table.items():
         spelled[spell_key(typed, [*known, *[typed] * any_name], spelled)] = value
@@ -142,40 +147,41 @@ def _choices(table: dict[str, Any]) -> Choices:
 
 
 def _experiments(choices: Choices, folder: Path) -> Iterator[Experiment]:
-    """A setting varies only those agents that have it, and ε or T only its way of exploring."""
+    """Every combination of the choices. A setting applies only to the agents that have it."""
+    given_settings = choices.keys() - OPTIONS
     settings = [
-        name
-        for name in dict.fromkeys([*setting_names(), *choices])
-        if name in choices.keys() - OPTIONS
+        name for name in dict.fromkeys([*setting_names(), *choices]) if name in given_settings
     ]
     settings.sort(key=lambda name: name in PARAMETERS.values())
     names = [name for name in (*_BEFORE, *settings, *_AFTER) if name in choices]
     explorations = {find_name(typed, PARAMETERS) for typed in choices.get("exploration", [])}
-    agent_of, unused = (
-        cache(lambda typed: identify(_agent(typed, folder))),
-        {*settings, "exploration"},
-    )
+    agents = {typed: identify(_agent(typed, folder)) for typed in choices.get("agent", [DEFAULT])}
+    per_agent = [name for name in (*settings, "exploration") if name in choices]
+    used: set[str] = set()
     for values in itertools.product(*(choices[name] for name in names)):
         given = dict(zip(names, values, strict=True))
-        given["agent"] = agent_of(given.get("agent", DEFAULT))
+        given["agent"] = agents[given.get("agent", DEFAULT)]
         if "layout" in given:
             given["layout"] = _layout(given["layout"], folder)
-        for exploration, setting in PARAMETERS.items():
+        # In a study with both ways of exploring, each takes only its own parameter.
+        for exploration, parameter in PARAMETERS.items():
             if exploration in explorations and not find_name(given["exploration"], [exploration]):
-                given.pop(setting, None)
+                given.pop(parameter, None)
         try:
-            own = {name: given.pop(name) for name in (*settings, "exploration") if name in given}
+            own = {name: given.pop(name) for name in per_agent if name in given}
             options = Options.among(given)
             known = options.algorithm().choose_settings(options.grid(), {}).values()
             own = {name: value for name, value in own.items() if find_name(name, known)}
-            unused -= own.keys()
+            used |= own.keys()
             yield choose_experiment(given | {"set": own.items()})
         except InputError as error:
             if len(choices.get("layout", ())) > 1:
                 raise InputError(f"With layout {given['layout']}: {error}") from None
             raise
-    for name in unused & choices.keys():
-        raise InputError(f"No agent here has the setting '{name}'. `algorithm list` shows theirs.")
+    if unused := [name for name in per_agent if name not in used]:
+        raise InputError(
+            f"No agent here has the setting '{unused[0]}'. `algorithm list` shows theirs."
+        )
 
 
 def _agent(typed: str, folder: Path) -> str:

@@ -1,4 +1,4 @@
-"""Write a finished sweep's tables, and its report: one HTML file that needs no other."""
+"""Write a finished sweep's tables, and its report: one self-contained HTML file."""
 
 import base64
 import math
@@ -30,7 +30,7 @@ from lookaround_play.version import __version__
 
 T = TypeVar("T")
 
-_DOTS_AN_INCH = 130
+_DPI = 130
 _MOST_PANELS = 24
 _MOST_MAPS = 8
 
@@ -57,7 +57,7 @@ def write_report(findings: Findings, progress: Progress = no_progress) -> None:
         progress(len(studies))
 
     paper = published.beside_the_paper(findings)
-    averaged = [link for link in findings.links if link.method is None]
+    averaged = [one for one in findings.correlations if one.method is None]
     page = _template().render(
         findings=findings,
         overview=overview,
@@ -65,8 +65,8 @@ def write_report(findings: Findings, progress: Progress = no_progress) -> None:
         paper=paper,
         spearman=published.SPEARMAN if paper else {},
         figure_3=paper and _figure_3(findings.studies[0], paper.figure_3),
-        links=[
-            _picture("D_LG against R_LG, one point for each variation", figures.links_figure(some))
+        scatter_plots=[
+            _picture("D_LG against R_LG, by variation", figures.correlations_figure(some))
             for some in _chunks(averaged, 4)
         ],
         explorations=list(_explorations(findings, paper.figure_7 if paper else None)),
@@ -103,10 +103,13 @@ def _signed(value: float) -> str:
 
 
 def write_tables(findings: Findings) -> None:
+    # Every algorithm's settings get columns, which are empty for the algorithms that lack them.
+    settings = {name: None for cell in findings.cells for name in cell.settings()}
     results = (
         {
             "study": study.name,
             "cell": cell_name(cell.experiment),
+            **settings,
             **export.summary_row(cell.comparison),
             "winner": cell.verdict,
             "adjusted_p_value": cell.adjusted_p,
@@ -147,7 +150,7 @@ def _maps(study: StudyFindings) -> Iterator[Picture]:
         groups = grouped(cells, lambda cell: with_noises(cell.experiment, 0, 0)).values()
         for some in _chunks(list(groups), _MOST_MAPS):
             maps = {
-                study.setting(group[0]): NoiseMap.of([cell.comparison for cell in group])
+                study.game_label(group[0]): NoiseMap.of([cell.comparison for cell in group])
                 for group in some
             }
             yield _picture(method, figures.noise_maps_figure(maps))
@@ -156,7 +159,7 @@ def _maps(study: StudyFindings) -> Iterator[Picture]:
 def _explorations(
     findings: Findings, cells: Sequence[Cell] | None
 ) -> Iterator[tuple[Cell, list[Picture]]]:
-    """Unless cells are named, those of G's and of L's largest lead."""
+    """The exploration figures of these cells, or else of G's and of L's largest lead."""
     if cells is None:
         shifted = [cell for cell in findings.cells.values() if cell.verdict != "control"]
         shifted.sort(key=lambda cell: cell.comparison.reward_gap.mean)
@@ -168,7 +171,7 @@ def _explorations(
 
 
 def _picture(caption: str, figure: Figure) -> Picture:
-    data = base64.b64encode(figure_bytes(figure, "png", _DOTS_AN_INCH)).decode()
+    data = base64.b64encode(figure_bytes(figure, "png", _DPI)).decode()
     return Picture(caption, f"data:image/png;base64,{data}", round(96 * figure.get_figwidth()))
 
 

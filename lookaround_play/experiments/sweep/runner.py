@@ -27,14 +27,12 @@ def run_sweep(
     *,
     jobs: int | None = None,
     scheduler: str | None = None,
-    force: bool = False,
     progress: Progress = no_progress,
 ) -> int:
-    """Check everything, then run the cells that are missing. Returns how many those were."""
+    """Run the cells that are not finished, and return how many that was."""
     require_jobs(jobs)
     if scheduler is not None and jobs is not None:
         raise InputError("--jobs does not apply with --scheduler: its workers bring the cores.")
-    folder.check(force=force)
     cells = folder.unfinished()
     finished = len(folder.sweep.cells) - len(cells)
     progress(finished)
@@ -107,7 +105,7 @@ def _from_cluster(client: Any, cells: Sequence[Experiment]) -> Iterator[Comparis
 
 
 def _on_worker(cell: bytes, revision: int) -> bytes:
-    """Cloudpickle carries a user's own algorithm whole, so that the worker needs no file."""
+    """Cloudpickle sends a user's own algorithm with the cell, so the worker needs no file."""
     if revision != REVISION:
         raise RuntimeError("a worker has a release of lookaround-play whose results differ")
     return bytes(cloudpickle.dumps(compare(pickle.loads(cell), jobs=1)))

@@ -1,4 +1,4 @@
-"""The paper's explanation, tested: does L win where it explores differently from G?"""
+"""Test the paper's explanation: is the reward gap correlated with D_LG?"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -18,12 +18,12 @@ class Test(NamedTuple):
     p_value: float
 
 
-class Link(NamedTuple):
-    """One point for each variation. A test is None where the points cannot support it."""
+class Correlation(NamedTuple):
+    """D_LG against the gap, a point for each variation. With too few points, a test is None."""
 
     study: str
     game: str
-    method: str | None  # None where they are averaged
+    method: str | None  # None if all the methods are averaged
     d_lg: Floats
     gaps: Floats  # R_LG
     spearman: Test | None
@@ -48,13 +48,13 @@ class Link(NamedTuple):
         }
 
 
-def link(
+def correlate(
     study: str, game: str, method: str | None, variations: Sequence[Sequence[Comparison]]
-) -> Link:
-    """Comparisons of one variation are far from independent, so they are averaged into a point."""
+) -> Correlation:
+    """The comparisons of one variation are not independent, so their mean is one point."""
     d_lg = np.array([np.mean([one.overlap.d_lg for one in same]) for same in variations])
     gaps = np.array([np.mean([one.reward_gap.mean for one in same]) for same in variations])
-    found = Link(study, game, method, d_lg, gaps, _spearman(d_lg, gaps), None)
+    found = Correlation(study, game, method, d_lg, gaps, _spearman(d_lg, gaps), None)
     return found._replace(t_test=_welch(found.where_l_leads, found.where_g_leads))
 
 
