@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -156,6 +157,13 @@ def test_an_old_folder_refuses_another_sweep_of_its_title(refusal, old_folder, o
     spec.write_text(spec.read_text().replace(old, new))
     assert cause in refusal("sweep", spec, "--out", out)
     assert (out / "results.csv").read_text() == "the old results"
+
+
+def test_a_stored_optimum_is_solved_again(sweep_file, tmp_path):
+    folder = SweepFolder(tmp_path, read_sweep(sweep_file(SMALL)))
+    right = compare(folder.sweep.cells[0])
+    folder.save(replace(right, baselines=right.baselines._replace(optimum=0.0)))
+    assert folder.load(right.experiment).baselines == right.baselines
 
 
 def test_a_newer_releases_folder_is_refused(refusal, old_folder):

@@ -25,6 +25,7 @@ from lookaround_play.mdp.enumeration import StateSpace
 from lookaround_play.mdp.model import Floats
 from lookaround_play.render import palette
 from lookaround_play.render.scene import Sprite
+from lookaround_play.render.words import number
 
 _COLOURS = {
     Explored.NEITHER: PALE,
@@ -163,8 +164,7 @@ def _draw_board(axes: Axes, space: StateSpace, values: Floats, dark_above: float
     for (y, x), value in np.ndenumerate(values):
         if not np.isnan(value):
             ink = "white" if abs(value) > dark_above else INK
-            label = f"{value:z.0f}".replace("-", "−")
-            axes.text(x, y + 0.05, label, color=ink, size=size, ha="center", va="center")
+            axes.text(x, y + 0.05, number(value, 0), color=ink, size=size, ha="center", va="center")
     for sprite in sprites:
         if sprite.role in _MARKERS:
             name, marker, width = _MARKERS[sprite.role]

@@ -25,11 +25,11 @@ _MARKS = {
 
 
 def overview_figure(findings: Findings) -> Figure:
-    """Every comparison as one mark, in a row for its board."""
+    """A mark for each comparison's gap, in a row for each board of each study."""
     rows = [
-        (f"{study.name}:  " * (place == 0) + board, place, cells)
+        (f"{study.name}:  " * (position == 0) + board, position, cells)
         for study in findings.compared
-        for place, (board, cells) in enumerate(grouped(study.shifted, study.board).items())
+        for position, (board, cells) in enumerate(grouped(study.shifted, study.board).items())
     ]
     with styled_figure((_WIDTH, min(1.5 + 0.33 * len(rows), 60)), font_size=11) as figure:
         axes = figure.subplots()
@@ -42,8 +42,8 @@ def overview_figure(findings: Findings) -> Figure:
             ]
             x, y = np.reshape(marks, (-1, 2)).T
             axes.scatter(x, y, 30, colour, marker=marker, label=label, alpha=0.8, linewidths=0)
-        for row, (_, place, _) in enumerate(rows):
-            if row and not place:
+        for row, (_, position, _) in enumerate(rows):
+            if row and not position:
                 axes.axhline(row - 0.5, color=PALE, linewidth=1.5)
         axes.axvline(0, color=INK, linewidth=0.8)
         axes.set_yticks(range(len(rows)), [label for label, _, _ in rows])

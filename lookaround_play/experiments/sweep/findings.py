@@ -144,7 +144,7 @@ class Findings:
             for study in self.sweep.studies
         ]
         self.correlations = [one for study in self.studies for one in study.correlations()]
-        self.tests = len(shifted)
+        self.shifted = [self.cells[one.experiment] for one in shifted]
         controls = [cell.comparison for cell in self.cells.values() if cell.verdict == "control"]
         self.controls = len(controls)
         self.false_alarms = sum(one.gap_is_clear for one in controls)

@@ -22,18 +22,18 @@ from lookaround_play.run.options import Options
 PAPER = Path(__file__).with_name("paper.toml")
 MAX_CELLS = 2_000
 
-# The last vary fastest, so cells that share a board run one after another. An algorithm's own
-# settings, such as alpha, come between these two groups.
-_BEFORE: dict[str, type] = {
+# Cells run in the order of these keys, the last varying fastest, so that a board is enumerated
+# once. An algorithm's own settings, such as alpha, come between the two groups.
+_WORLD_AND_AGENT: dict[str, type] = {
     **dict.fromkeys(("game", "layout", "rules", "train_opponent", "opponent"), str),
     **dict.fromkeys(("slip", "noise", "train_noise"), float),
     **dict.fromkeys(("agent", "preset", "exploration"), str),
 }
-_AFTER = dict.fromkeys(
+_PROTOCOL = dict.fromkeys(
     ("agents", "episodes", "test_every", "test_episodes", "final_tests", "seed"), int
 )
-OPTIONS = _BEFORE | _AFTER
-_WANTED = {str: "text in quotes", float: "a number", int: "a whole number"}
+OPTIONS = _WORLD_AND_AGENT | _PROTOCOL
+_TYPE_NAMES = {str: "text in quotes", float: "a number", int: "a whole number"}
 
 Choices = dict[str, list[Any]]
 
@@ -121,7 +121,7 @@ def _normalise_keys(table: dict[str, Any], any_name: bool, *extra: str) -> dict[
 
 def _label(key: str, value: object) -> str:
     if not isinstance(value, str):
-        raise InputError(f"{key} must be {_WANTED[str]}.")
+        raise InputError(f"{key} must be {_TYPE_NAMES[str]}.")
     return " ".join(value.split())
 
 
@@ -135,7 +135,7 @@ def _choices(table: dict[str, Any]) -> Choices:
         try:
             choices[name] = [msgspec.convert(value, kind) for value in values]
         except msgspec.ValidationError:
-            wanted = _WANTED.get(kind, _WANTED[float])
+            wanted = _TYPE_NAMES.get(kind, _TYPE_NAMES[float])
             raise InputError(f"{name} must be {wanted} or a list of such, not {given!r}.") from None
         if len(set(choices[name])) < len(values):
             # With decimal commas, [0,1, 0,5] would pass for the four noises 0, 1, 0 and 5.
@@ -153,7 +153,7 @@ def _experiments(choices: Choices, folder: Path) -> Iterator[Experiment]:
         name for name in dict.fromkeys([*setting_names(), *choices]) if name in given_settings
     ]
     settings.sort(key=lambda name: name in PARAMETERS.values())
-    names = [name for name in (*_BEFORE, *settings, *_AFTER) if name in choices]
+    names = [name for name in (*_WORLD_AND_AGENT, *settings, *_PROTOCOL) if name in choices]
     explorations = {find_name(typed, PARAMETERS) for typed in choices.get("exploration", [])}
     agents = {typed: identify(_agent(typed, folder)) for typed in choices.get("agent", [DEFAULT])}
     per_agent = [name for name in (*settings, "exploration") if name in choices]

@@ -25,6 +25,7 @@ from lookaround_play.experiments.sweep.findings import (
     grouped,
 )
 from lookaround_play.experiments.sweep.folder import CURVES, OVERVIEW, REPORT, RESULTS, cell_name
+from lookaround_play.render.words import number
 from lookaround_play.run.training import Progress, no_progress
 from lookaround_play.version import __version__
 
@@ -83,7 +84,7 @@ def _template() -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"points": points, "p": _p_value, "signed": _signed}
+    environment.filters |= {"points": points, "p": _p_value, "number": number}
     environment.globals |= {
         "grouped": grouped,
         "tally": Tally.of,
@@ -98,17 +99,14 @@ def _p_value(p: float) -> str:
     return "< 0.001" if p < 0.001 else f"{p:.3f}"
 
 
-def _signed(value: float) -> str:
-    return f"{value:z.2f}".replace("-", "−")
-
-
 def write_tables(findings: Findings) -> None:
+    names = {experiment: cell_name(experiment) for experiment in findings.cells}
     # Every algorithm's settings get columns, which are empty for the algorithms that lack them.
     settings = {name: None for cell in findings.cells for name in cell.settings()}
     results = (
         {
             "study": study.name,
-            "cell": cell_name(cell.experiment),
+            "cell": names[cell.experiment],
             **settings,
             **export.summary_row(cell.comparison),
             "winner": cell.verdict,
@@ -118,9 +116,8 @@ def write_tables(findings: Findings) -> None:
         for cell in study.cells
     )
     curves = (
-        {"cell": name, **row}
+        {"cell": names[experiment], **row}
         for experiment, cell in findings.cells.items()
-        for name in [cell_name(experiment)]
         for row in export.curve_rows(cell.comparison)
     )
     export.write_csv(findings.folder.path / RESULTS, results)
@@ -161,8 +158,7 @@ def _explorations(
 ) -> Iterator[tuple[Cell, list[Picture]]]:
     """The exploration figures of these cells, or else of G's and of L's largest lead."""
     if cells is None:
-        shifted = [cell for cell in findings.cells.values() if cell.verdict != "control"]
-        shifted.sort(key=lambda cell: cell.comparison.reward_gap.mean)
+        shifted = sorted(findings.shifted, key=lambda cell: cell.comparison.reward_gap.mean)
         cells = shifted[:1] + shifted[1:][-1:]
     for cell in cells:
         whole = findings.folder.load(cell.experiment)
