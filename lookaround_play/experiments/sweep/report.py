@@ -1,4 +1,4 @@
-"""Write a finished sweep's tables, and its report: one HTML file that needs no other."""
+"""Write a finished sweep's tables, and its report: one self-contained HTML file."""
 
 import base64
 import math
@@ -25,12 +25,13 @@ from lookaround_play.experiments.sweep.findings import (
     grouped,
 )
 from lookaround_play.experiments.sweep.folder import CURVES, OVERVIEW, REPORT, RESULTS, cell_name
+from lookaround_play.render.words import number
 from lookaround_play.run.training import Progress, no_progress
 from lookaround_play.version import __version__
 
 T = TypeVar("T")
 
-_DOTS_AN_INCH = 130
+_DPI = 130
 _MOST_PANELS = 24
 _MOST_MAPS = 8
 
@@ -57,7 +58,7 @@ def write_report(findings: Findings, progress: Progress = no_progress) -> None:
         progress(len(studies))
 
     paper = published.beside_the_paper(findings)
-    averaged = [link for link in findings.links if link.method is None]
+    averaged = [one for one in findings.correlations if one.method is None]
     page = _template().render(
         findings=findings,
         overview=overview,
@@ -65,8 +66,8 @@ def write_report(findings: Findings, progress: Progress = no_progress) -> None:
         paper=paper,
         spearman=published.SPEARMAN if paper else {},
         figure_3=paper and _figure_3(findings.studies[0], paper.figure_3),
-        links=[
-            _picture("D_LG against R_LG, one point for each variation", figures.links_figure(some))
+        scatter_plots=[
+            _picture("D_LG against R_LG, by variation", figures.correlations_figure(some))
             for some in _chunks(averaged, 4)
         ],
         explorations=list(_explorations(findings, paper.figure_7 if paper else None)),
@@ -83,7 +84,7 @@ def _template() -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"points": points, "p": _p_value, "signed": _signed}
+    environment.filters |= {"points": points, "p": _p_value, "number": number}
     environment.globals |= {
         "grouped": grouped,
         "tally": Tally.of,
@@ -98,15 +99,15 @@ def _p_value(p: float) -> str:
     return "< 0.001" if p < 0.001 else f"{p:.3f}"
 
 
-def _signed(value: float) -> str:
-    return f"{value:z.2f}".replace("-", "−")
-
-
 def write_tables(findings: Findings) -> None:
+    names = {experiment: cell_name(experiment) for experiment in findings.cells}
+    # Every algorithm's settings get columns, which are empty for the algorithms that lack them.
+    settings = {name: None for cell in findings.cells for name in cell.settings()}
     results = (
         {
             "study": study.name,
-            "cell": cell_name(cell.experiment),
+            "cell": names[cell.experiment],
+            **settings,
             **export.summary_row(cell.comparison),
             "winner": cell.verdict,
             "adjusted_p_value": cell.adjusted_p,
@@ -115,9 +116,8 @@ def write_tables(findings: Findings) -> None:
         for cell in study.cells
     )
     curves = (
-        {"cell": name, **row}
+        {"cell": names[experiment], **row}
         for experiment, cell in findings.cells.items()
-        for name in [cell_name(experiment)]
         for row in export.curve_rows(cell.comparison)
     )
     export.write_csv(findings.folder.path / RESULTS, results)
@@ -147,7 +147,7 @@ def _maps(study: StudyFindings) -> Iterator[Picture]:
         groups = grouped(cells, lambda cell: with_noises(cell.experiment, 0, 0)).values()
         for some in _chunks(list(groups), _MOST_MAPS):
             maps = {
-                study.setting(group[0]): NoiseMap.of([cell.comparison for cell in group])
+                study.game_label(group[0]): NoiseMap.of([cell.comparison for cell in group])
                 for group in some
             }
             yield _picture(method, figures.noise_maps_figure(maps))
@@ -156,10 +156,9 @@ def _maps(study: StudyFindings) -> Iterator[Picture]:
 def _explorations(
     findings: Findings, cells: Sequence[Cell] | None
 ) -> Iterator[tuple[Cell, list[Picture]]]:
-    """Unless cells are named, those of G's and of L's largest lead."""
+    """The exploration figures of these cells, or else of G's and of L's largest lead."""
     if cells is None:
-        shifted = [cell for cell in findings.cells.values() if cell.verdict != "control"]
-        shifted.sort(key=lambda cell: cell.comparison.reward_gap.mean)
+        shifted = sorted(findings.shifted, key=lambda cell: cell.comparison.reward_gap.mean)
         cells = shifted[:1] + shifted[1:][-1:]
     for cell in cells:
         whole = findings.folder.load(cell.experiment)
@@ -168,7 +167,7 @@ def _explorations(
 
 
 def _picture(caption: str, figure: Figure) -> Picture:
-    data = base64.b64encode(figure_bytes(figure, "png", _DOTS_AN_INCH)).decode()
+    data = base64.b64encode(figure_bytes(figure, "png", _DPI)).decode()
     return Picture(caption, f"data:image/png;base64,{data}", round(96 * figure.get_figwidth()))
 
 
