@@ -1,6 +1,6 @@
 """Approximate Q-learning: semi-gradient Q-learning with linear function approximation.
 
-See Sutton and Barto, 2nd edition, sections 9.4 and 10.1. In the place of a table it learns one
+See Sutton and Barto, 2nd edition, sections 9.4 and 16.5. In the place of a table it learns one
 weight for each feature of a move:
 
     Q(s, a) = Σ wᵢ · xᵢ(s, a)
@@ -18,7 +18,7 @@ from lookaround_play.learning.settings import Discount, StepSize
 
 
 @dataclass(frozen=True)
-class Settings(ExplorationSettings):  # which brings exploration and temperature
+class Settings(ExplorationSettings):  # it inherits exploration and temperature
     alpha: StepSize = 0.002  # small, because every move changes the same few weights
     gamma: Discount = 0.9
     epsilon: Epsilon = 0.05

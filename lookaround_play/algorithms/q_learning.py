@@ -14,7 +14,7 @@ from lookaround_play.learning.tabular import QTable, Step, Tabular, TabularSetti
 
 
 @dataclass(frozen=True)
-class Settings(TabularSettings):  # which brings exploration, epsilon, temperature and observe
+class Settings(TabularSettings):  # it inherits exploration, epsilon, temperature and observe
     alpha: StepSize = 0.05
     gamma: Discount = 0.9
 

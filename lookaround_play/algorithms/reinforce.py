@@ -5,8 +5,12 @@ each action more likely, or less, in proportion to the return G that followed it
 
     θ ← θ + α · mean of (G − baseline) · ∇ log π(a | s)
 
-Two things differ from the book. Adam scales the step, and the factor γᵗ is left out, as is usual.
-The loop that plays the episodes and calls `update` is in learning/generations.py.
+As is usual in practice, it differs from the book in a few ways. The baseline is the batch's mean
+return, and not a learnt v(s). Adam scales the step, and the factor γᵗ is left out. An entropy bonus
+keeps the policy exploring, and `entropy=0` turns that off.
+
+The loop that plays the episodes and calls `update` is in learning/generations.py. It
+holds each action for `hold` steps, and keeps the best network that it has checked.
 """
 
 from dataclasses import dataclass
@@ -18,7 +22,7 @@ from lookaround_play.learning.adam import Adam
 from lookaround_play.learning.equation import Equation
 from lookaround_play.learning.gradients import (
     discounted_returns,
-    entropy_bonus,
+    entropy_weight,
     mean_gradient,
     minibatches,
 )
@@ -29,13 +33,15 @@ from lookaround_play.learning.settings import Discount, StepSize
 
 @dataclass(frozen=True)
 class Settings(loop.NetworkSettings):
+    """These are for arcade Pong. For other games, `presets` below overrides some of them."""
+
     alpha: StepSize = 0.004
     gamma: Discount = 0.96
     generations: loop.Generations = 1000
     batch: loop.Batch = 300
     baseline: loop.Baseline = True
     entropy: loop.Entropy = 0.1
-    # These three are for experiments that move it toward success learning.
+    # These three are not part of REINFORCE. They move it toward success_learning.py.
     failure_weight: loop.FailureWeight = -1.0
     updates: loop.Updates = 1
     minibatch: loop.Minibatch = 1000
@@ -51,10 +57,10 @@ def update(
     # By default this is 1, so failures count in full.
     advantages[episodes.in_failure] *= abs(settings.failure_weight)
 
-    entropy = entropy_bonus(advantages, settings.entropy)
+    bonus = entropy_weight(advantages, settings.entropy)
     # By default there is one batch, which holds all the steps.
     for steps in minibatches(advantages, settings, rng):
-        gradient = mean_gradient(network, episodes, advantages, steps, entropy)
+        gradient = mean_gradient(network, episodes, advantages, steps, bonus)
         network.theta += optimizer.step(gradient, settings.alpha)
 
 
@@ -64,7 +70,7 @@ ALGORITHM = loop.Generational(
     settings=Settings,
     update=update,
     equation=Equation("θ += α·(G − b)·∇log π"),
-    presets={  # the defaults above are tuned for arcade Pong
+    presets={  # by `--preset` and game: "tuned" is the default, and "article" is ApproxiPong's
         ("tuned", "breakout"): dict(
             generations=100, batch=100, gamma=0.98, hold=2, check_every=10, check_episodes=100
         ),

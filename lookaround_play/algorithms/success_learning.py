@@ -18,7 +18,7 @@ from lookaround_play.learning.adam import Adam
 from lookaround_play.learning.equation import Equation
 from lookaround_play.learning.gradients import (
     discounted_returns,
-    entropy_bonus,
+    entropy_weight,
     mean_gradient,
     minibatches,
 )
@@ -29,6 +29,8 @@ from lookaround_play.learning.settings import Discount, StepSize
 
 @dataclass(frozen=True)
 class Settings(loop.NetworkSettings):
+    """These are for arcade Pong. For other games, `presets` below overrides some of them."""
+
     alpha: StepSize = 0.001
     gamma: Discount = 0.99
     generations: loop.Generations = 200
@@ -52,10 +54,10 @@ def update(
     # By default this is 0, which throws the failures away.
     weights[episodes.in_failure] *= abs(settings.failure_weight)
 
-    entropy = entropy_bonus(weights, settings.entropy)
+    bonus = entropy_weight(weights, settings.entropy)
     # Learn many times, each time from a sample of the steps that are kept.
     for steps in minibatches(weights, settings, rng):
-        gradient = mean_gradient(network, episodes, weights, steps, entropy)
+        gradient = mean_gradient(network, episodes, weights, steps, bonus)
         network.theta += optimizer.step(gradient, settings.alpha)
 
 

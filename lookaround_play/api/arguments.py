@@ -41,6 +41,7 @@ def checked(name: str, value: Any) -> Any:
         return Path(value)
     else:
         wanted = "a string or a path" if name in _FILES else "a string"
+        wanted += ", or a class and not an instance of it" * (name == "agent")
     raise InputError(f"{name} must be {wanted}, not {value!r:.60}.")
 
 

@@ -13,12 +13,19 @@ app = typer.Typer(help="List the algorithms, or copy one to edit.", no_args_is_h
 
 
 @app.command("list")
-def list_algorithms(json: options.Json = False) -> None:
+def list_algorithms(
+    name: Annotated[str | None, typer.Argument(help="Only this one, or a file of yours.")] = None,
+    json: options.Json = False,
+) -> None:
     """List the algorithms, with their settings and defaults. --set NAME=VALUE changes one."""
     from lookaround_play.cli.output import print_facts, print_json
     from lookaround_play.run.agents import built_ins
+    from lookaround_play.run.options import Options
 
     listed = [(algorithm, algorithm.settings()) for algorithm in built_ins()]
+    if name:
+        chosen = Options(agent=name)
+        listed = [(chosen.algorithm(), chosen.learner_settings(chosen.environment())[0])]
     if json:
         rows = [
             {
@@ -36,7 +43,7 @@ def list_algorithms(json: options.Json = False) -> None:
         facts = {
             f"{name}={_as_typed(value)}": meanings[name] for name, value in usual.values().items()
         }
-        print_facts(f"{algorithm.name}: {algorithm.summary}", facts)
+        print_facts(f"{algorithm.name}: {algorithm.summary}".removesuffix(": "), facts)
 
 
 @app.command()
@@ -57,7 +64,8 @@ def copy(
         raise InputError(f"An algorithm is a Python file, so end its name in .py: {file.stem}.py.")
     with atomic_write(user_path(file), overwrite=force) as copied:
         copied.write((Path(__file__).parents[1] / "algorithms" / f"{module}.py").read_bytes())
-    print(printable(f"Edit update() in {file}. Then try: lookaround-play --agent {file} --watch"))
+    print(printable(f"Edit update() in {file}, and below it the equation that the screen shows."))
+    print(printable(f"Then try: lookaround-play --agent {file} --watch"))
 
 
 def _as_typed(value: object) -> str:

@@ -3,7 +3,9 @@
 import os
 import sys
 import threading
+import time
 import warnings
+from contextlib import nullcontext
 from typing import Annotated, Any
 
 import typer
@@ -36,10 +38,20 @@ _NUMBERS = {  # by the word that stands for an option's value in the help
 }
 
 
-class NoRepeats(TyperCommand):
-    """The parser would keep only the last value of an option that is given twice."""
+class Command(TyperCommand):
+    def invoke(self, ctx: Any) -> Any:
+        from lookaround_play.cli.output import only_json
+
+        try:
+            with only_json() if ctx.params.get("json") else nullcontext():
+                return super().invoke(ctx)
+        except KeyboardInterrupt as interrupt:
+            for place in getattr(interrupt, "__notes__", [])[:1]:  # in a user's code
+                print(printable(place), file=sys.stderr)
+            raise
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """The parser would keep only the last value of an option that is given twice."""
         given = [] if ctx.resilient_parsing else self.make_parser(ctx).parse_args([*args])[2]
         for option in given:
             if given.count(option) > 1 and not option.multiple:
@@ -95,7 +107,7 @@ app.add_typer(algorithm.app, name="algorithm")
 app.add_typer(assignment.app, name="assignment")
 for group in (app, algorithm.app, assignment.app):
     for registered in group.registered_commands:
-        registered.cls = NoRepeats
+        registered.cls = Command
 
 
 def _print_version(asked: bool) -> None:
@@ -138,6 +150,11 @@ def _explained(error: typer.TyperException) -> str:
     option: Any = error.param if type(error) is typer.BadParameter else None
     if option and (wanted := _NUMBERS.get(option.metavar)):
         return f"{option.opts[0]} needs {wanted}."
+    if (unknown := getattr(error, "option_name", "")) and hasattr(error, "possibilities"):
+        command: Any = getattr(getattr(error, "ctx", None), "command", None)
+        if command and any("--set" in each.opts for each in command.params):
+            setting = f"--set {unknown.lstrip('-')}=VALUE"
+            return f"{error.format_message()} (--help lists the choices. A setting is {setting}.)"
     return f"{error.format_message()} (--help lists the choices.)"
 
 
@@ -150,6 +167,9 @@ def main() -> None:
     status = run(sys.argv[1:])
     if signals:
         status = 128 + signals[0]  # as a shell reports it
+    deadline = time.monotonic() + 0.1  # for threads that are just ending
+    while threading.active_count() > 1 and time.monotonic() < deadline:
+        time.sleep(0.002)
     if threading.active_count() > 1:
         # Python cannot shut down safely under a thread that is still compiling, or never ends.
         sys.stdout.flush()

@@ -1,9 +1,10 @@
 """Results go to standard output, and progress to standard error."""
 
 import json
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from contextlib import contextmanager, redirect_stdout
+from typing import TYPE_CHECKING, TextIO
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
@@ -15,14 +16,26 @@ if TYPE_CHECKING:
     from lookaround_play.render.scene import Series
 
 _PLOT_ROWS, _WIDEST_PLOT = 11, 100
+_json_outputs: list[TextIO] = []
 
 
 def console() -> Console:
     return Console(markup=False, highlight=False, emoji=False)
 
 
+@contextmanager
+def only_json() -> Iterator[None]:
+    """Whatever else is printed, as by a user's own agent, goes to standard error."""
+    _json_outputs.append(sys.stdout)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        _json_outputs.pop()
+
+
 def print_json(result: Mapping[str, object]) -> None:
-    print(json.dumps(result, allow_nan=False))
+    print(json.dumps(result, allow_nan=False), file=_json_outputs[-1] if _json_outputs else None)
 
 
 def print_facts(title: str, facts: Mapping[str, str]) -> None:

@@ -3,7 +3,6 @@
 import shlex
 import sys
 import time
-import traceback
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -74,13 +73,15 @@ def _train_and_save(learner: Learner, episodes: int, destination: Destination) -
 
     try:
         with progress_bar("Training", episodes - first) as progress:
-            train(learner, episodes, after_each)
+            try:
+                train(learner, episodes, after_each)
+            except InputError:  # a slip in a user's code
+                if learner.algorithm.code and destination.path and learner.episodes > first:
+                    _keep_unfinished(learner, destination, finished=False)
+                raise
         if destination.path:
             destination.save(snapshot_of(learner).save)
-    except KeyboardInterrupt as interrupt:
-        code = learner.algorithm.code
-        if code and (place := code.innermost(traceback.walk_tb(interrupt.__traceback__))):
-            print(printable(f"Stopped in {place}"), file=sys.stderr)
+    except KeyboardInterrupt:
         if learner.episodes > first:
             _keep_unfinished(learner, destination, finished=learner.episodes >= episodes)
         raise

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 import warnings
 from collections.abc import Callable, Generator, Sequence
@@ -14,6 +15,7 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 MAX_JOBS = 1024
+_IDLE_SECONDS = 10  # a process with no work ends, even if its parent was killed
 
 
 def require_jobs(jobs: int | None) -> None:
@@ -47,7 +49,9 @@ def in_parallel(
         # Unlike the standard library's, these processes take classes from a notebook or a script.
         from loky import ProcessPoolExecutor
 
-        processes = ProcessPoolExecutor(jobs, initializer=_leave_the_terminal_to_the_parent)
+        processes = ProcessPoolExecutor(
+            jobs, timeout=_IDLE_SECONDS, initializer=_leave_the_terminal_to_the_parent
+        )
         try:
             futures = [processes.submit(_in_process, work, task) for task in tasks]
             yield from (future.result() for future in futures)
@@ -62,3 +66,4 @@ def _in_process(work: Callable[[Task, threading.Event], Result], task: Task) -> 
 def _leave_the_terminal_to_the_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     warnings.simplefilter("ignore")
+    sys.stdout = sys.stderr

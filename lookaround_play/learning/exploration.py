@@ -42,10 +42,9 @@ def boltzmann(values: Values, temperature: float, rng: Generator) -> int:
 @jitable
 def boltzmann_weight(value: float, best: float, temperature: float) -> float:
     """exp(Q / T), divided by that of the best action so that it cannot overflow."""
-    if value == best:
-        return 1.0
-    exponent = (value - best) / temperature
-    return math.exp(exponent) if exponent > -37.0 else 0.0  # too small to count beside 1
+    if value < best - 37.0 * temperature:
+        return 0.0  # too small to count beside 1
+    return 1.0 if value == best else math.exp((value - best) / temperature)
 
 
 @jitable

@@ -10,7 +10,7 @@ import math
 import random
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, make_dataclass
+from dataclasses import dataclass, field, make_dataclass
 from typing import Any, ClassVar, NamedTuple, get_type_hints
 
 import numpy as np
@@ -31,7 +31,8 @@ from lookaround_play.learning.learner import (
     UpdateRecord,
     require_grid,
 )
-from lookaround_play.learning.own_code import GlobalRandomness, UserCode, blamed_on
+from lookaround_play.learning.own_code import UserCode, blamed_on
+from lookaround_play.learning.own_state import OwnState
 from lookaround_play.learning.policies import TablePolicy, ValuePolicy
 from lookaround_play.learning.rules_loop import RulesLoop
 from lookaround_play.learning.settings import Settings, StepSize
@@ -144,7 +145,7 @@ class ClassPolicy(ValuePolicy):
     ) -> None:
         self.name, self.env, self._algorithm = algorithm.title, env, algorithm
         self.counts: Counts | None = None
-        self.randomness = GlobalRandomness(seed)
+        self.own_state = OwnState(algorithm.code, seed, algorithm.kind)
         kind = algorithm.kind
         given = {
             "game": env.game,
@@ -152,7 +153,7 @@ class ClassPolicy(ValuePolicy):
             **UsualSettings().values(),
         }
         del given["exploration"]
-        with blamed_on(algorithm.code), self.randomness:
+        with blamed_on(algorithm.code), self.own_state:
             self.instance: Any = kind.__new__(kind)  # type: ignore[call-overload]
             # These are there for `__init__` to read. A default of ours yields to the class's own.
             self.set({name: value for name, value in given.items() if not hasattr(kind, name)})
@@ -183,7 +184,7 @@ class ClassPolicy(ValuePolicy):
         return [_NAMES[action] for action in self.env.game.actions(state)]
 
     def values(self, state: Any) -> Sequence[float]:
-        with blamed_on(self._algorithm.code), self.randomness:
+        with blamed_on(self._algorithm.code), self.own_state:
             return self.unguarded_values(state)
 
     def unguarded_values(self, state: Any) -> list[float]:
@@ -215,7 +216,7 @@ class ClassPolicy(ValuePolicy):
         )
 
     def play(self, episodes: int, rng: Generator) -> Episodes:
-        with self.randomness:
+        with self.own_state:
             return super().play(episodes, rng)
 
 
@@ -224,10 +225,10 @@ class FreeFormLearner(RulesLoop):
         self, algorithm: FreeForm, env: GridEnvironment, settings: Any, seed: Seed
     ) -> None:
         env.try_to_enumerate()  # to count its visits, and to save it as a table
-        super().__init__(algorithm, env, settings, seed)
         self._told = settings
         self._own = ClassPolicy(algorithm, env, _changes(type(settings)(), settings), seed)
-        self._own.counts, self._randomness = self._visits, self._own.randomness
+        super().__init__(algorithm, env, settings, seed, self._own.own_state)
+        self._own.counts = self._visits
         self._begin_episode()
 
     def policy(self, env: GridEnvironment | None = None) -> ClassPolicy:
@@ -239,7 +240,7 @@ class FreeFormLearner(RulesLoop):
         if self._visits is None:
             raise InputError("It would be saved as a table, and this board is too big for one.")
         space, own = self.env.space, self.policy()
-        with own.randomness:
+        with own.own_state:
             values = [q for s in space.states if not space.game.outcome(s) for q in own.values(s)]
         Q = space.mdp.by_action(np.array(values), -np.inf)
         return table_checkpoint(TablePolicy("", self.env, Q, visits=self._visits), "state")
@@ -291,12 +292,7 @@ class FreeFormLearner(RulesLoop):
 
 def _changes(old: Settings, new: Settings) -> dict[str, Any]:
     """Only these are set on an instance, which may work out its other attributes from them."""
-    before = asdict(old)
-    return {
-        name: value
-        for name, value in asdict(new).items()
-        if value != before[name] and name != "exploration"
-    }
+    return {name: value for name, value in new.differences(old).items() if name != "exploration"}
 
 
 def _init_defaults(kind: type) -> dict[str, Any]:

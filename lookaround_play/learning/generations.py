@@ -1,4 +1,7 @@
-"""The loop of algorithms with a policy network: play a generation of episodes, then learn."""
+"""The loop of algorithms with a policy network.
+
+Each round is called a generation: it plays a batch of episodes, and then learns from them.
+"""
 
 import copy
 from collections.abc import Callable, Mapping
@@ -34,7 +37,8 @@ from lookaround_play.learning.learner import (
 )
 from lookaround_play.learning.network import Network, one_thread, random_network
 from lookaround_play.learning.network_policy import VectorPolicy, as_outcomes
-from lookaround_play.learning.own_code import GlobalRandomness, blamed_on
+from lookaround_play.learning.own_code import blamed_on
+from lookaround_play.learning.own_state import OwnState
 from lookaround_play.learning.rollouts import Rollouts, greedy, play_episodes, sampling
 from lookaround_play.learning.settings import Setting, Settings
 from lookaround_play.learning.snapshots import (
@@ -73,7 +77,7 @@ Entropy = Annotated[float, Setting("The entropy bonus, which keeps the policy ex
 
 @dataclass(frozen=True)
 class NetworkSettings(Settings):
-    """Those that the loop reads."""
+    """The settings of the training loop."""
 
     generations: Generations = 100
     batch: Batch = 1000
@@ -139,7 +143,7 @@ class GenerationLearner:
         features: tuple[Feature, ...] | None = None,
     ) -> None:
         self.algorithm, self.env, self.settings, self.seed = algorithm, env, settings, seed
-        self.seconds, self._randomness = 0.0, GlobalRandomness(seed if algorithm.code else None)
+        self.seconds, self._state = 0.0, OwnState(algorithm.code, seed, algorithm.update)
         if settings.batch > (most := _most_episodes(env, settings)):
             raise InputError(
                 f"A generation of this game holds at most {most:,} episodes. Lower --batch."
@@ -183,7 +187,7 @@ class GenerationLearner:
         with one_thread():
             episodes = play_episodes(self.training_vector, sampling(network), games, rng)
             rewarded = rewarded_by_outcome(episodes) if settings.by_outcome else episodes
-            with blamed_on(self.algorithm.code), self._randomness:
+            with blamed_on(self.algorithm.code), self._state:
                 self.algorithm.update(network, optimizer, rewarded, settings, rng)
         if not np.isfinite(network.theta).all():
             raise InputError(f"{self.algorithm.title} put inf or nan into the network's weights.")
@@ -225,16 +229,18 @@ class GenerationLearner:
 
     def summary(self) -> Summary:
         now, facts = self.now, {}
-        idle = (
-            now.generation > self._first.generation
-            and now.optimizer.steps == self._first.optimizer.steps
+        idle = now.generation > self._first.generation and np.array_equal(
+            now.network.theta, self._first.network.theta
         )
+        why = "The update never changed `network.theta`."
+        if not np.any(now.succeeded):
+            why = "No training episode was won, so there was nothing to imitate."
         if self.settings.keep_best and now.best and not idle:
             facts["Kept"] = f"generation {now.best.generation:,}, the best in the checks"
         return Summary(
             facts,
             counts={"generations": now.generation},
-            warning="No training episode was won, so there was nothing to imitate." * idle,
+            warning=why * idle,
             curve=[(check.episodes, check.mean_reward) for check in now.checks],
         )
 

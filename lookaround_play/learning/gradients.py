@@ -42,25 +42,29 @@ def rewarded_by_outcome(episodes: Rollouts) -> Rollouts:
     return episodes._replace(rewards=rewards)
 
 
-def minibatches(weights: Array, settings: Any, rng: np.random.Generator) -> Iterator[Array]:
-    """The steps for each update: with one update all that have a weight, and else a sample."""
-    weighted = np.flatnonzero(weights)
-    for _ in range(settings.updates if len(weighted) else 0):
+def minibatches(advantages: Array, settings: Any, rng: np.random.Generator) -> Iterator[Array]:
+    """The steps whose advantage is not 0: all at once, or a sample for each of several updates."""
+    counted = np.flatnonzero(advantages)
+    for _ in range(settings.updates if len(counted) else 0):
         if settings.updates == 1:
-            yield weighted
+            yield counted
         else:
-            yield weighted.take(rng.integers(len(weighted), size=settings.minibatch))
+            yield counted.take(rng.integers(len(counted), size=settings.minibatch))
 
 
-def entropy_bonus(weights: Array, share: float) -> float:
-    """The weight of the policy's entropy: this share of the steps' mean absolute weight."""
-    return share * float(np.abs(weights[weights != 0]).mean()) if share and weights.any() else 0.0
+def entropy_weight(advantages: Array, share: float) -> float:
+    """The weight of the policy's entropy: this share of the steps' mean absolute advantage."""
+    return (
+        share * float(np.abs(advantages[advantages != 0]).mean())
+        if share and advantages.any()
+        else 0.0
+    )
 
 
 def mean_gradient(
-    network: Network, episodes: Rollouts, weights: Array, steps: Array, entropy: float = 0.0
+    network: Network, episodes: Rollouts, advantages: Array, steps: Array, entropy: float = 0.0
 ) -> Array:
-    """The mean of weight · ∇ log π(action | state) over the chosen steps."""
+    """The mean over the chosen steps of: advantage · ∇ log π(a | s) + entropy · ∇ H(π)."""
     total = np.zeros_like(network.theta)
     for first in range(0, len(steps), _STEPS_AT_ONCE):
         some = steps[first : first + _STEPS_AT_ONCE]
@@ -68,14 +72,14 @@ def mean_gradient(
             network,
             episodes.observations.take(some, axis=0),
             episodes.actions.take(some),
-            weights.take(some),
+            advantages.take(some),
             None if episodes.legal is None else episodes.legal.take(some, axis=0),
             entropy,
         )
     return total / len(steps)
 
 
-def episode_gradients(network: Network, episodes: Rollouts, weights: Array) -> Array:
+def episode_gradients(network: Network, episodes: Rollouts, advantages: Array) -> Array:
     """Each episode's own estimate of the policy gradient, one to a row: Σ G(t) · ∇ log π."""
-    steps = np.split(np.arange(len(weights)), np.cumsum(episodes.lengths)[:-1])
-    return np.array([len(own) * mean_gradient(network, episodes, weights, own) for own in steps])
+    steps = np.split(np.arange(len(advantages)), np.cumsum(episodes.lengths)[:-1])
+    return np.array([len(own) * mean_gradient(network, episodes, advantages, own) for own in steps])

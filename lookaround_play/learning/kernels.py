@@ -1,6 +1,5 @@
 """The compiled loops of one tabular algorithm, or the reason why it has none."""
 
-import inspect
 import re
 import threading
 import warnings
@@ -8,15 +7,16 @@ from typing import TYPE_CHECKING, Any
 
 from lookaround_play.core.errors import InputError
 from lookaround_play.core.jit import compiled, jitable
-from lookaround_play.learning.own_code import UserCode
+from lookaround_play.learning.own_code import UserCode, first_line
+from lookaround_play.learning.own_state import own_functions
 from lookaround_play.learning.table_loop import PLAIN_PYTHON, make_loop, with_tests
 
 if TYPE_CHECKING:
     from lookaround_play.learning.tabular import Tabular
 
 # Compiled code would draw from a generator of Numba's own, which no seed of ours reaches.
-_GLOBAL_DRAW = re.compile(r"^[^#]*(\b(np|numpy)\.random\.[a-z]|(?<![.\w])random\.[a-z])")
-_NEXT_ACTION = re.compile(r"[^#]*\.next_action\b")
+_GLOBAL_DRAW = r"[^#]*(\b(np|numpy)\.random\.[a-z]|(?<![.\w])random\.[a-z])"
+_NEXT_ACTION = r"[^#]*\.next_action\b"
 
 
 class NotCompiledWarning(UserWarning):
@@ -28,14 +28,15 @@ class Kernels:
         self._code, self._lock = algorithm.code, threading.Lock()
         self.ready, self.obstacle, self._told = False, "", False
         checked = algorithm.code is not None
-        self._functions = _with_callees(algorithm.update) if checked else [algorithm.update]
+        own = own_functions(algorithm.code, algorithm.update) if algorithm.code else []
+        self._functions = [*dict.fromkeys([algorithm.update, *own])]
         if algorithm.code and not algorithm.on_policy:
             _refuse_next_action(algorithm.code, self._functions)
         for function in self._functions:
             jitable(function, boundscheck=checked)
-        self.plain = make_loop(algorithm.update, on_policy=algorithm.on_policy, keep_last=checked)
-        self._tested = with_tests(jitable(self.plain))
-        for loop in (self.plain, self._tested):  # Numba's cache goes by this name
+        self._loop = make_loop(algorithm.update, on_policy=algorithm.on_policy, keep_last=checked)
+        self._tested = with_tests(jitable(self._loop))
+        for loop in (self._loop, self._tested):  # Numba's cache goes by this name
             loop.__qualname__ = f"{loop.__name__}_{_key(algorithm)}"
 
     def __deepcopy__(self, memo: object) -> "Kernels":
@@ -43,7 +44,7 @@ class Kernels:
         return self
 
     def learn(self, *arguments: Any) -> Any:
-        return compiled(self.plain)(*arguments)
+        return compiled(self._loop)(*arguments)
 
     def learn_and_test(self, *arguments: Any) -> Any:
         return compiled(self._tested)(*arguments)
@@ -72,7 +73,7 @@ class Kernels:
             )
 
     def _global_draw(self) -> str:
-        where = self._code and _first_line(self._code, self._functions, _GLOBAL_DRAW)
+        where = self._code and first_line(self._code, self._functions, _GLOBAL_DRAW)
         return f"To be compiled, it must draw from the rng of `memory`: {where}" if where else ""
 
 
@@ -88,29 +89,8 @@ def _key(algorithm: "Tabular") -> str:
     return algorithm.code.digest if algorithm.code else algorithm.name.replace("-", "_")
 
 
-def _with_callees(update: Any) -> list[Any]:
-    """A user's update, and the functions of their own that it calls."""
-    found = [update]
-    for function in found:
-        for name in function.__code__.co_names:
-            callee = function.__globals__.get(name)
-            theirs = inspect.isfunction(callee) and callee.__globals__ is function.__globals__
-            if theirs and callee not in found:
-                found.append(callee)
-    return found
-
-
-def _first_line(code: UserCode, functions: list[Any], pattern: re.Pattern[str]) -> str | None:
-    for function in functions:
-        file = function.__code__.co_filename
-        for number in sorted({line for *_, line in function.__code__.co_lines() if line}):
-            if pattern.match(code.line(file, number)):
-                return code.place(file, number)
-    return None
-
-
 def _refuse_next_action(code: UserCode, functions: list[Any]) -> None:
-    if where := _first_line(code, functions, _NEXT_ACTION):
+    if where := first_line(code, functions, _NEXT_ACTION):
         raise InputError(
             f"step.next_action needs on_policy=True in ALGORITHM. It is used in {where}"
         )
@@ -121,4 +101,8 @@ def _place(error: Exception, code: UserCode, functions: list[Any]) -> str:
     file, first = functions[0].__code__.co_filename, functions[0].__code__.co_firstlineno
     name = re.escape(code.path.name)
     quoted = re.search(rf'{name}(?:", line | \()(\d+)', str(error))
-    return code.place(file, int(quoted[1]) if quoted else first)
+    number: int = int(quoted[1]) if quoted else first
+    kinds: str = " (it takes only numbers and arrays, and cannot change a global)" * (
+        number == first
+    )
+    return code.place(file, number) + kinds

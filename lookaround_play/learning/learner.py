@@ -22,7 +22,8 @@ from lookaround_play.environments.grid import GridEnvironment, Transition
 from lookaround_play.games.grid import GridGame, Outcome
 from lookaround_play.learning.equation import Equation
 from lookaround_play.learning.own_code import UserCode
-from lookaround_play.learning.settings import Settings
+from lookaround_play.learning.own_state import own_functions
+from lookaround_play.learning.settings import Settings, require_declared
 from lookaround_play.mdp.model import Floats
 from lookaround_play.render.scene import Direction, Sprite
 
@@ -166,6 +167,19 @@ class Algorithm(ABC):
     boards: ClassVar[tuple[str, ...]] = ("small",)  # of "small", "large" and "arcade"; best first
     test_episodes: ClassVar[int] = 1_000
     resumable: ClassVar[bool] = False  # whether a saved one can go on training
+
+    def __post_init__(self) -> None:
+        require_declared(self.settings)
+
+    def __getstate__(self) -> Any:
+        """Pickling for another process drops the file names by which a user's code is known."""
+        own = own_functions(self.code, *vars(self).values()) if self.code else []
+        return vars(self), [(function, function.__code__.co_filename) for function in own]
+
+    def __setstate__(self, state: Any) -> None:
+        vars(self).update(state[0])
+        for function, file in state[1]:
+            function.__code__ = function.__code__.replace(co_filename=file)
 
     @abstractmethod
     def learner(self, env: Any, settings: Any, seed: Seed) -> Learner: ...

@@ -9,6 +9,7 @@ from operator import mul
 from typing import Any, ClassVar, NamedTuple
 
 import msgspec
+import numpy as np
 
 from lookaround_play.core.archive import Arrays
 from lookaround_play.core.chance import Seed
@@ -26,6 +27,8 @@ from lookaround_play.learning.learner import (
     UpdateRecord,
     require_grid,
 )
+from lookaround_play.learning.own_code import require_changes_in_place
+from lookaround_play.learning.own_state import OwnState
 from lookaround_play.learning.policies import ValuePolicy
 from lookaround_play.learning.rules_loop import RulesLoop
 from lookaround_play.mdp.enumeration import TooBigError
@@ -92,7 +95,9 @@ class LinearPolicy(ValuePolicy):
 class LinearLearner(RulesLoop):
     def __init__(self, algorithm: Linear, env: GridEnvironment, settings: Any, seed: Seed) -> None:
         self._extractor = _extractor_for(env)
-        super().__init__(algorithm, env, settings, seed)
+        require_changes_in_place(algorithm.code, algorithm.update)
+        own_state = OwnState(algorithm.code, seed, algorithm.update)
+        super().__init__(algorithm, env, settings, seed, own_state)
         self._weights = [0.0] * len(FEATURES)
         self._begin_episode()
 
@@ -121,13 +126,17 @@ class LinearLearner(RulesLoop):
         self._choices = [] if terminated else self._extractor.features(transition.next_state)
         step = Step(choices[choice], transition.reward, self._choices, terminated)
 
+        # Lists are quicker, but a user may write `weights += ...`, which needs an array.
+        given: Any = np.array(weights) if self.algorithm.code else weights
         terms = {}
         if not -MAX_VALUE < values[choice] < MAX_VALUE:
             self.failure = "The weights grew without limit. Lower --alpha."
         elif record:
-            terms = local_numbers(self.algorithm.update, weights, step, settings)
+            terms = local_numbers(self.algorithm.update, given, step, settings)
         else:
-            self.algorithm.update(weights, step, settings)
+            self.algorithm.update(given, step, settings)
+        if given is not weights:
+            weights[:] = given.tolist()
         if record:
             terms |= {"reward": step.reward, "Q": values[choice]}
             terms |= {"new_Q": q_value(weights, step.features), **asdict(settings)}

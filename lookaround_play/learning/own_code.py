@@ -1,11 +1,11 @@
-"""Running a user's own algorithm: loading it afresh, blaming the right line, and seeding it."""
+"""Running a user's own algorithm: loading it afresh, and blaming the right line."""
 
+import ast
 import hashlib
 import inspect
 import linecache
-import random
+import re
 import sys
-import threading
 import traceback
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -15,9 +15,6 @@ from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
 
-import numpy as np
-
-from lookaround_play.core.chance import Seed
 from lookaround_play.core.errors import InputError
 from lookaround_play.core.storage import read_text
 from lookaround_play.core.user_code import explain, load_module
@@ -70,6 +67,11 @@ def load_user_file(path: Path) -> tuple[ModuleType, UserCode]:
             if file and beside and top.name != __name__.partition(".")[0]:
                 sources[file] = Path(file).read_text("utf-8", "replace")
                 del sys.modules[name]  # so that the next load sees an edit
+    for beside in _imported_later(path, sources[str(path)]):
+        if str(beside) not in sources:
+            sources[str(beside)] = beside.read_text("utf-8", "replace")
+            if getattr(sys.modules.get(beside.stem), "__file__", None) == str(beside):
+                del sys.modules[beside.stem]
     import cloudpickle
 
     cloudpickle.register_pickle_by_value(module)  # other processes may not have the file
@@ -90,6 +92,11 @@ def blamed_on(code: UserCode | None) -> Iterator[None]:
     """An error in a user's code is bad input, and is reported with their line."""
     try:
         yield
+    except KeyboardInterrupt as interrupt:
+        if code:
+            place = code.innermost(traceback.walk_tb(interrupt.__traceback__)) or code.path.name
+            interrupt.add_note(f"Stopped in {place}")
+        raise
     except (Exception, SystemExit) as error:
         if code is None or isinstance(error, InputError):
             raise
@@ -97,32 +104,32 @@ def blamed_on(code: UserCode | None) -> Iterator[None]:
         raise InputError(f"{explain(error, code.path.parent)[0]}, in {place}") from None
 
 
-class GlobalRandomness:
-    """While user code runs, `random` and `np.random` follow its seed. The caller's are put back."""
+def first_line(code: UserCode, functions: Iterable[Any], pattern: str) -> str | None:
+    """The first place in these functions whose line matches."""
+    for function in functions:
+        file = function.__code__.co_filename
+        for number in sorted({line for *_, line in function.__code__.co_lines() if line}):
+            if re.match(pattern, code.line(file, number)):
+                return code.place(file, number)
+    return None
 
-    _lock = threading.RLock()
 
-    def __init__(self, seed: Seed | None) -> None:
-        self._depth, self._other = 0, None
-        if seed is not None:
-            legacy = np.random.RandomState(np.random.MT19937([seed.number, *seed.learner]))
-            self._other = random.Random(seed.for_python()).getstate(), legacy.get_state()
+def require_changes_in_place(code: UserCode | None, update: Any) -> None:
+    """`Q = Q + ...` makes a new array that is lost, so nothing would be learnt."""
+    if code and inspect.isfunction(update):
+        names = list(inspect.signature(update).parameters)
+        for name in names[:1] + names[3:]:  # all but the step and the settings
+            if where := first_line(code, [update], rf"{name}\s*=[^=].*[^,]$"):
+                raise InputError(
+                    f"`{name} = ...` makes a new {name}, which is lost when the update returns. "
+                    f"Write `{name}[:] = ...`, or use another name, in {where}"
+                )
 
-    def __enter__(self) -> None:
-        if self._other:
-            self._lock.acquire()
-            self._swap_at_depth_zero()
-            self._depth += 1
 
-    def __exit__(self, *_: object) -> None:
-        if self._other:
-            self._depth -= 1
-            self._swap_at_depth_zero()
-            self._lock.release()
-
-    def _swap_at_depth_zero(self) -> None:
-        if not self._depth:
-            coming: Any = self._other
-            self._other = random.getstate(), np.random.get_state()
-            random.setstate(coming[0])
-            np.random.set_state(coming[1])
+def _imported_later(path: Path, source: str) -> Iterator[Path]:
+    """The files beside it that it imports, even inside a function."""
+    for node in ast.walk(ast.parse(source)):
+        names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+        for name in [node.module] if isinstance(node, ast.ImportFrom) else names:
+            if (beside := path.with_name(f"{name}.py")).is_file():
+                yield beside

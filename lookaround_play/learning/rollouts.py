@@ -43,7 +43,7 @@ def transitions(
     rng: np.random.Generator,
     on_start: Callable[[Array], None] = lambda states: None,
 ) -> Iterator[Transitions]:
-    """Play `games` games to their ends. Each is one episode for each of the learner's seats."""
+    """Play `games` games to their ends. Each is one episode for each player that learns."""
     on_start(states := vector.start(games, rng))
     episodes = np.arange(games * vector.seats, dtype=np.int32)
     for _ in range(vector.step_limit):

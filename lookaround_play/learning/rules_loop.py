@@ -9,7 +9,8 @@ from lookaround_play.core.chance import Seed, Stream
 from lookaround_play.environments.grid import GridEnvironment, Transition
 from lookaround_play.games.grid import STEP_LIMIT
 from lookaround_play.learning.learner import NO_LIMIT, Algorithm, Counts, Episodes, UpdateRecord
-from lookaround_play.learning.own_code import GlobalRandomness, blamed_on
+from lookaround_play.learning.own_code import blamed_on
+from lookaround_play.learning.own_state import OwnState
 from lookaround_play.render.scene import Direction
 
 _STEPS_AT_ONCE = 2_000
@@ -19,14 +20,19 @@ class RulesLoop(ABC):
     compiles, failure = False, ""
 
     def __init__(
-        self, algorithm: Algorithm, env: GridEnvironment, settings: Any, seed: Seed
+        self,
+        algorithm: Algorithm,
+        env: GridEnvironment,
+        settings: Any,
+        seed: Seed,
+        own_state: OwnState,
     ) -> None:
         self.algorithm: Any = algorithm
         self.env, self.settings = env, settings
         self.episodes, self.steps, self.seconds = 0, 0, 0.0
         self.latest: UpdateRecord | None = None
         self._rng = seed.generator(Stream.TRAINING)
-        self._randomness = GlobalRandomness(seed if algorithm.code else None)
+        self._state = own_state
         self._visits = np.zeros(env.mdp.pair_count, np.int64) if env.is_enumerated else None
 
     @abstractmethod
@@ -53,7 +59,7 @@ class RulesLoop(ABC):
         self, episodes: int, steps: int, steered: int | None = None, *, record: bool = False
     ) -> Episodes:
         scores, outcomes, first_step = list[float](), list[int](), self.steps
-        with blamed_on(self.algorithm.code), self._randomness:
+        with blamed_on(self.algorithm.code), self._state:
             while len(scores) < episodes and self.steps - first_step < steps:
                 self._length += 1
                 state, action, self.state, reward, outcome, _ = self._learn_step(steered, record)

@@ -5,11 +5,12 @@
 A plain `n: int = 4` works too, with no description and no limits.
 """
 
+import inspect
 import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from functools import cache, cached_property
 from numbers import Real
 from typing import Annotated, Any, NamedTuple, Self, get_args, get_origin, get_type_hints
 
@@ -65,16 +66,35 @@ class Settings:
         """Like `changed`, but one option may imply another."""
         return self.changed(given)
 
+    def writable(self, *, compiled: bool) -> Any:
+        """A copy that an update may change, as when it lowers ε. Compiled code takes a record."""
+        if compiled:
+            return self._record.copy()[()]
+        kind: type = type(self)
+        return _unfrozen(kind)(**{f.name: getattr(self, f.name) for f in fields(self)})
+
+    def as_changed_in(self, writable: Any) -> Self:
+        changes = {}
+        for name in (field.name for field in fields(self)):
+            now = writable[name] if isinstance(writable, np.void) else getattr(writable, name)
+            if isinstance(getattr(self, name), Real) and now != getattr(self, name):
+                changes[name] = np.asarray(now).item()
+        return replace(self, **changes) if changes else self
+
+    def differences(self, old: "Settings") -> dict[str, Any]:
+        """The values that are not as in `old`, by their names in the code."""
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: value for name, value in values.items() if value != getattr(old, name)}
+
     @cached_property
-    def for_compiled_code(self) -> Any:
-        """A NumPy record, whose fields compiled code reads just as Python reads these."""
+    def _record(self) -> Any:
         values = {field.name: np.array(getattr(self, field.name)) for field in fields(self)}
         # One width for all short texts, so that a change of text needs no new compiling.
         kinds = [
             (name, np.promote_types(v.dtype, "U16") if v.dtype.kind == "U" else v.dtype, v.shape)
             for name, v in values.items()
         ]
-        return np.array(tuple(values.values()), np.dtype(kinds, align=True))[()]
+        return np.array(tuple(values.values()), np.dtype(kinds, align=True))
 
     def __post_init__(self) -> None:
         for field in fields(self):  # `bonus: float = 0` must not be an integer in compiled code
@@ -84,6 +104,22 @@ class Settings:
     def _declared(self) -> dict[str, tuple[Any, Setting]]:
         hints = get_type_hints(type(self), include_extras=True)
         return {field.name: _unpacked(hints[field.name]) for field in fields(self)}
+
+
+def require_declared(kind: type[Settings]) -> None:
+    """Without its type, or without `@dataclass`, Python would pass over a setting in silence."""
+    typed = inspect.get_annotations(kind)
+    for name, value in vars(kind).items():
+        if isinstance(value, int | float | str) and name[0] != "_" and name not in typed:
+            kind_name = type(value).__name__
+            raise TypeError(f"A setting needs its type. Write `{name}: {kind_name} = {value!r}`")
+    if typed and "__dataclass_fields__" not in vars(kind):
+        raise TypeError(f"Put @dataclass(frozen=True) above class {kind.__name__}")
+
+
+@cache
+def _unfrozen(kind: type) -> type:
+    return type(kind.__name__, (kind,), {"__setattr__": object.__setattr__})
 
 
 def option_name(setting: str) -> str:

@@ -13,7 +13,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from lookaround_play.core.jit import int64, jitable, row
-from lookaround_play.games.grid import STEP_LIMIT
+from lookaround_play.games.grid import STEP_LIMIT, Outcome
 from lookaround_play.learning.exploration import explore, greedy, max_value
 from lookaround_play.mdp.model import ILLEGAL, MDP, START, Floats, Indices
 from lookaround_play.mdp.sampling import sample_step
@@ -25,10 +25,7 @@ QTable = Floats
 NO_ACTION = 99  # far out of range, so that using it is an error and not a wrong number
 Outcomes = NDArray[np.int8]
 
-# Every set of actions, by its bits. Numba counts no references to a slice of a constant.
-_ACTIONS = len(Direction)
-_MEMBERS = np.arange(2**_ACTIONS)[:, np.newaxis] >> np.arange(_ACTIONS) & 1
-_SUBSETS, _SUBSET_SIZES = np.argsort(-_MEMBERS, kind="stable"), _MEMBERS.sum(axis=1)
+_PLAYING = int(Outcome.PLAYING)
 
 
 class Step(NamedTuple):
@@ -50,7 +47,7 @@ def max_q(Q: QTable, state: int) -> float:
     return max_value((Q[state, 0], Q[state, 1], Q[state, 2], Q[state, 3], Q[state, 4]))
 
 
-class Position(NamedTuple):
+class EpisodeProgress(NamedTuple):
     """How far the present episode has come."""
 
     state: int = START
@@ -64,33 +61,34 @@ def make_loop(update: Callable[..., Any], *, on_policy: bool, keep_last: bool) -
 
     def learn(
         mdp: MDP,
-        rows: Indices,
+        rows: Indices,  # each state's row of Q. States that look alike to the learner share one
         Q: QTable,
         memory: tuple[Any, ...],
-        visits: NDArray[np.int64],
+        visits: NDArray[np.int64],  # how often each state-action pair has been tried
         settings: Any,
-        softmax: bool,
-        last: Floats,
-        position: Position,
+        softmax: bool,  # whether it explores by Boltzmann, and not by ε-greedy
+        last: Floats,  # with `keep_last`, the latest step is written here
+        progress: EpisodeProgress,
         rng: Generator,
         scores: Floats,
         outcomes: Outcomes,
         max_steps: int,
-    ) -> tuple[Position, int, int]:
+    ) -> tuple[EpisodeProgress, int, int]:
         """Fill `scores` and `outcomes`, or stop at `max_steps`. Returns the episodes and steps."""
-        state, action, length, score = position
+        state, action, length, score = progress
         episodes = steps = 0
         while episodes < len(scores) and steps < max_steps:
-            if action == NO_ACTION:
+            if action == NO_ACTION:  # `row(Q, i)` is `Q[i]`, but faster
                 action = explore(row(Q, rows[state]), softmax, settings, rng)
-            pair = mdp.pair[state, action]
+            pair = mdp.pair[state, action]  # the number of this state-action pair
             if pair == ILLEGAL:  # only if the update has broken Q, which the caller then reports
                 break
+            # `jumped` tells that injected noise chose the next state.
             next_state, reward, outcome, jumped = sample_step(mdp, state, pair, rng)
             visits[pair] += 1
             steps, length, score = steps + 1, length + 1, score + reward
 
-            terminated, next_action = outcome != 0, NO_ACTION
+            terminated, next_action = outcome != _PLAYING, NO_ACTION
             truncated = length == STEP_LIMIT and not terminated
             if on_policy and not terminated:
                 next_action = explore(row(Q, rows[next_state]), softmax, settings, rng)
@@ -107,9 +105,15 @@ def make_loop(update: Callable[..., Any], *, on_policy: bool, keep_last: bool) -
                 scores[episodes], outcomes[episodes] = score, outcome
                 episodes += 1
                 state, action, length, score = START, NO_ACTION, 0, 0.0
-        return Position(state, action, length, score), episodes, steps
+        return EpisodeProgress(state, action, length, score), episodes, steps
 
     return learn
+
+
+# A lookup table from a bitmask of actions to an array of them, which is quicker than making one.
+_ACTIONS = len(Direction)
+_MEMBERS = np.arange(2**_ACTIONS)[:, np.newaxis] >> np.arange(_ACTIONS) & 1
+_SUBSETS, _SUBSET_SIZES = np.argsort(-_MEMBERS, kind="stable"), _MEMBERS.sum(axis=1)
 
 
 @jitable
@@ -164,7 +168,7 @@ def with_tests(learn: Any) -> Any:
         tests: Floats,
     ) -> tuple[int, int]:
         """Each row of `scores` and of `tests` is a round. Returns the steps of each kind."""
-        rows, Q, start = learner[1], learner[2], Position(START, NO_ACTION, 0, 0.0)
+        rows, Q, start = learner[1], learner[2], EpisodeProgress(START, NO_ACTION, 0, 0.0)
         outcomes = np.zeros(max(scores.shape[1], tests.shape[1]), np.int8)
         steps = test_steps = 0
         for index in range(len(scores)):

@@ -1,8 +1,9 @@
 """Tabular algorithms: those that keep a Q-value for every state and action."""
 
 import copy
+import inspect
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Annotated, Any
 
@@ -27,14 +28,15 @@ from lookaround_play.learning.learner import (
     UpdateRecord,
     require_grid,
 )
-from lookaround_play.learning.own_code import GlobalRandomness, blamed_on
+from lookaround_play.learning.own_code import blamed_on, require_changes_in_place
+from lookaround_play.learning.own_state import OwnState
 from lookaround_play.learning.policies import TablePolicy, blank_table, observations
 from lookaround_play.learning.settings import Setting
 from lookaround_play.learning.table_files import table_checkpoint
 from lookaround_play.learning.table_loop import (
     NO_ACTION,
     PLAIN_PYTHON,
-    Position,
+    EpisodeProgress,
     QTable,
     Step,
     make_loop,
@@ -66,8 +68,14 @@ class Tabular(Algorithm):
     """`memory(Q, settings, rng)` returns a tuple of what else it needs: arrays, or `rng`."""
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if not issubclass(self.settings, TabularSettings):
             raise TypeError("A tabular algorithm's settings must inherit from TabularSettings")
+        more = list(inspect.signature(self.update).parameters.values())[3:]
+        if more and more[0].default is more[0].empty and self.memory is None:
+            raise TypeError(
+                f"To give `{more[0].name}` to the update, add memory=memory to ALGORITHM"
+            )
 
     def learner(self, env: Any, settings: Any, seed: Seed) -> "TabularLearner":
         return TabularLearner(self, require_grid(env, self), settings, seed)
@@ -87,18 +95,21 @@ class TabularLearner:
         self.episodes, self.steps, self.seconds = 0, 0, 0.0
         self.latest: UpdateRecord | None = None
         self._rng, self._kernels = seed.generator(Stream.TRAINING), kernels_of(algorithm)
-        self._randomness = GlobalRandomness(seed if algorithm.code else None)
+        self._state = OwnState(algorithm.code, seed, algorithm.update, algorithm.memory)
+        self._told = self._live = settings  # the second is as the update has changed it
         self._rows = observations(env.space, settings.observe)[1]
         self._blank = blank_table(env.space, settings.observe)
         self.Q = self._blank.copy()
         self._visits = np.zeros(env.mdp.pair_count, np.int64)
-        self._position, self._last = Position(), np.zeros(8)  # the last step's numbers
+        self._progress, self._last = EpisodeProgress(), np.zeros(8)  # the last step's numbers
         self._before_update: tuple[Any, ...] | None = None
-        with blamed_on(algorithm.code), self._randomness:
+        with blamed_on(algorithm.code), self._state:
             memory = algorithm.memory(self.Q, settings, self._rng) if algorithm.memory else ()
         self._memory = memory if type(memory) is tuple else (memory,)
-        if algorithm.code:  # find out now, and not in mid-run, whether Numba can take it
-            self.compile()
+        if algorithm.code:
+            require_changes_in_place(algorithm.code, algorithm.update)
+            self._check_memory(algorithm.code.path.name)
+            self.compile()  # to find out now, and not in mid-run, whether Numba can take it
 
     @property
     def compiles(self) -> bool:
@@ -106,14 +117,14 @@ class TabularLearner:
 
     @property
     def state(self) -> Any:
-        return self.env.space.states[self._position.state]
+        return self.env.space.states[self._progress.state]
 
     @property
     def score(self) -> float:
-        return float(self._position.score)
+        return float(self._progress.score)
 
     def compile(self) -> None:
-        nothing = Position(), self._rng, np.zeros(0), np.zeros(0, np.int8), 0
+        nothing = EpisodeProgress(), self._rng, np.zeros(0), np.zeros(0, np.int8), 0
         interruptibly(partial(self._kernels.compile, *self._arguments(compiled=True), *nothing))
 
     def advance(self, episodes: int, steps: int = NO_LIMIT) -> Episodes:
@@ -123,7 +134,9 @@ class TabularLearner:
             return self._run(
                 self._kernels.learn, episodes, min(steps, _COMPILED_STEPS), compiled=True
             )
-        played = self._run(self._kernels.plain, episodes, min(steps, _PLAIN_STEPS))
+        algorithm, own = self.algorithm, self.algorithm.code is not None
+        loop = make_loop(algorithm.update, on_policy=algorithm.on_policy, keep_last=own)
+        played = self._run(loop, episodes, min(steps, _PLAIN_STEPS))
         PLAIN_PYTHON.note(played.steps, len(played.scores))
         return played
 
@@ -141,6 +154,7 @@ class TabularLearner:
             self.compile()
         arguments = self._arguments(compiled=True), self._rng, scores, env.mdp, rng, tests
         steps, test_steps = self._guarded(partial(self._kernels.learn_and_test, *arguments))
+        self._live = self._live.as_changed_in(self._lent)
         self.episodes, self.steps = self.episodes + scores.size, self.steps + steps
         return int(steps + test_steps)
 
@@ -158,18 +172,22 @@ class TabularLearner:
         return Summary()
 
     def _arguments(self, *, compiled: bool) -> tuple[Any, ...]:
-        settings = self.settings.for_compiled_code if compiled else self.settings
+        if self.settings is not self._told:  # a key has changed one
+            self._live = replace(self._live, **self.settings.differences(self._told))
+            self._told = self.settings
+        self._lent = self._live.writable(compiled=compiled)
         tables = self.env.mdp, self._rows, self.Q, self._memory, self._visits
-        return *tables, settings, self.settings.softmax, self._last
+        return *tables, self._lent, self.settings.softmax, self._last
 
     def _run(self, loop: Any, episodes: int, steps: int, *, compiled: bool = False) -> Episodes:
         self._before_update, room = None, min(episodes, steps)
         scores, outcomes = np.zeros(room), np.zeros(room, np.int8)
-        arguments = *self._arguments(compiled=compiled), self._position, self._rng
+        arguments = *self._arguments(compiled=compiled), self._progress, self._rng
         work = partial(loop, *arguments, scores, outcomes, steps)
-        self._position, episodes, steps = self._guarded(
+        self._progress, episodes, steps = self._guarded(
             partial(interruptibly, work) if compiled else work
         )
+        self._live = self._live.as_changed_in(self._lent)
         self.episodes, self.steps = self.episodes + episodes, self.steps + steps
         return Episodes(scores[:episodes], outcomes[:episodes], steps)
 
@@ -177,27 +195,54 @@ class TabularLearner:
         """A slip in a user's update is reported at their line, and so is a table that it broke."""
         if (code := self.algorithm.code) is None:
             return work()
-        with blamed_on(code), np.errstate(all="ignore"):
-            if not self._kernels.ready:
-                with self._randomness:
-                    result = work()
-                self._kernels.tell_why_not_compiled()
-            else:
-                try:
-                    result = work()
-                except Exception:  # compiled code knows no lines, so let Python fail the same way
-                    self.algorithm.update(self.Q, self._last_step(), self.settings, *self._memory)
-                    raise
-        if (
-            not np.array_equal(np.isfinite(self.Q), np.isfinite(self._blank))
-            or np.isnan(self.Q).any()
-        ):
+        try:
+            with blamed_on(code), np.errstate(all="ignore"):
+                result = self._compiled_work(work) if self._kernels.ready else self._plain(work)
+        except InputError as error:
+            if not self._last_step().terminated:
+                raise
+            raise InputError(
+                f"{error} (The game had ended, so there was no next action.)"
+            ) from None
+        if not self._is_sound():
             raise InputError(
                 f"The update in {code.path.name} has put inf or nan into Q, or a number into an "
                 "illegal action. Those hold -inf, so a sum or a mean must leave them out: "
                 "use Q[step.next_state, step.next_actions]."
             )
         return result
+
+    def _plain(self, work: Callable[[], Any]) -> Any:
+        with self._state:
+            result = work()
+        self._kernels.tell_why_not_compiled()
+        return result
+
+    def _compiled_work(self, work: Callable[[], Any]) -> Any:
+        try:
+            return work()
+        except Exception:  # compiled code knows no lines, so let Python fail the same way
+            self._update_again(self._last_step())
+            raise
+
+    def _update_again(self, step: Step) -> None:
+        self.algorithm.update(self.Q, step, self._live.writable(compiled=False), *self._memory)
+
+    def _is_sound(self) -> bool:
+        legal_as_before = np.array_equal(np.isfinite(self.Q), np.isfinite(self._blank))
+        return legal_as_before and not np.isnan(self.Q).any()
+
+    def _check_memory(self, file: str) -> None:
+        if not self._is_sound():
+            raise InputError(
+                f"memory() in {file} has changed an illegal action, which must hold -inf. "
+                "To set every legal one, write Q[np.isfinite(Q)] = ..."
+            )
+        if any(isinstance(item, int | float) for item in self._memory):
+            raise InputError(
+                f"memory() in {file} returns a plain number, which an update cannot change. "
+                "Keep it in an array: np.zeros(1)."
+            )
 
     def _last_step(self) -> Step:
         state, action, reward, next_state, next_action, outcome, truncated, _ = self._last.tolist()
@@ -209,7 +254,7 @@ class TabularLearner:
             self._before_update = Q.copy(), copy.deepcopy(self._memory, {id(self._rng): self._rng})
         state, _, _, next_state, _, outcome, _, jumped = self._last.astype(int).tolist()
         choices = Q[step.state, self.env.mdp.pair[state] != ILLEGAL].tolist()
-        terms = asdict(self.settings) | {"reward": step.reward, "Q": Q[step.state, step.action]}
+        terms = asdict(self._live) | {"reward": step.reward, "Q": Q[step.state, step.action]}
         terms |= local_numbers(self.algorithm.update, Q, step, *rest)
         terms["new_Q"] = Q[step.state, step.action]
         states, action = self.env.space.states, Direction(step.action)
@@ -220,11 +265,9 @@ class TabularLearner:
         self.latest = UpdateRecord(transition, choices, next_action, terms)
 
     def _steer(self, action: Direction) -> None:
-        if self._before_update and self._position.steps:
+        if self._before_update and self._progress.steps:
             # The last update counted on the learner's own choice. Redo it with the user's.
             self.Q[:], self._memory = self._before_update
             step = self._last_step()._replace(next_action=action)
-            self._guarded(
-                partial(self.algorithm.update, self.Q, step, self.settings, *self._memory)
-            )
-        self._position = self._position._replace(action=int(action))
+            self._guarded(partial(self._update_again, step))
+        self._progress = self._progress._replace(action=int(action))

@@ -88,10 +88,10 @@ def _resume(options: Options, saved: SavedAgent) -> Training:
     name, users_own = str(stored.pop("agent", "")), stored.pop("code", None)
     if saved.format != snapshots.FORMAT:
         raise InputError(
-            f"{saved.name} is trained already, and only a saved policy can go on training. "
+            f"{saved.name} is trained already, and only a network can go on training. "
             f"Use `evaluate`, or train one of: {', '.join(MODULES)}."
         )
-    if not options.resume and (users_own or not built_in_name(name)):
+    if not (options.resume and options.agent) and (users_own or not built_in_name(name)):
         raise InputError(
             f"{saved.name} was trained by {name}, and opening an agent never runs code. "
             f"Give --agent {name} --resume {saved.name}."

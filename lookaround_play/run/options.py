@@ -123,7 +123,9 @@ class Options:
     def files(self) -> list[Path]:
         """Whatever it may read, and so must not be written over."""
         typed = filter(None, (self.layout, self.opponent, self.train_opponent, self.resume))
-        return [path for path in (self.player.file, *map(named_file, typed)) if path]
+        code = self.player.algorithm and self.player.algorithm.code
+        own = map(Path, code.sources) if code else ()
+        return [path for path in (self.player.file, *own, *map(named_file, typed)) if path]
 
     # The environment
 

@@ -170,3 +170,125 @@ def test_a_class_with_no_file_is_compared_on_all_cores():
     """As from a notebook's cell: no module has it, and there is no `if __name__` guard."""
     result = subprocess.run([sys.executable, "-c", NOTEBOOK], capture_output=True, text=True)
     assert result.stdout.startswith("True Cell on PacMan v3"), result.stderr
+
+
+UPDATED = "    Q[step.state, step.action] += settings.alpha * td_error\n"
+SMALL_COMPARE = "compare --agents 3 --episodes 30 --noise 0.1 --agent"
+
+
+def test_an_update_may_lower_its_own_epsilon(edited, cli_json):
+    agent = edited(UPDATED, UPDATED + "    settings.epsilon *= 0.999\n")
+    fast, slow, usual = (new_learner(agent=name, layout="v3") for name in (agent, agent, "sarsa"))
+    fast.advance(10**6, 1500)
+    usual.advance(10**6, 1500)
+    for _ in range(1500):
+        slow.step()
+    assert np.array_equal(fast.Q, slow.Q)
+    assert not np.array_equal(fast.Q, usual.Q)
+    assert slow.latest.terms["epsilon"] == pytest.approx(0.1 * 0.999**1499)
+    assert fast.settings.epsilon == 0.1
+    alone, together = (cli_json(SMALL_COMPARE, agent, "--jobs", jobs) for jobs in "12")
+    assert alone["steps"] == together["steps"]
+
+
+@pytest.mark.filterwarnings("ignore::lookaround_play.learning.kernels.NotCompiledWarning")
+def test_a_module_variable_starts_afresh_for_each_agent_and_each_run(edited, cli_json):
+    counting = "    global count\n    count += 1\n    target ="
+    agent = edited(
+        "def update", "count = 0\ndef update", "    target =", counting, "* td_", "/ count * td_"
+    )
+    first, second = (lp.train(agent=agent, episodes=30).q_values() for _ in range(2))
+    assert np.array_equal(first, second, equal_nan=True)
+    alone, together = (cli_json(SMALL_COMPARE, agent, "--jobs", jobs) for jobs in "12")
+    assert alone["steps"] == together["steps"]
+
+
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_a_table_in_the_class_body_is_not_shared_between_agents(cli_json, tmp_path, jobs):
+    (tmp_path / "own.py").write_text(
+        "from collections import defaultdict\n"
+        "class Shared:\n"
+        "    q = defaultdict(float)\n"
+        "    def value(self, state, action): return self.q[state, action]\n"
+        "    def learn(self, step): self.q[step.state, step.action] += step.reward\n"
+        "class Separate(Shared):\n"
+        "    def __init__(self): self.q = defaultdict(float)\n"
+    )
+    shared, separate = (
+        cli_json(SMALL_COMPARE, f"{tmp_path / 'own.py'}:{name}", "--jobs", jobs)
+        for name in ("Shared", "Separate")
+    )
+    assert shared["generalization"] == separate["generalization"]
+    assert shared["learnability"] == separate["learnability"]
+
+
+def test_a_slip_in_another_process_names_the_line(refusal, tmp_path):
+    (tmp_path / "own.py").write_text(
+        "class Late:\n"
+        "    ends = 0\n"
+        "    def value(self, state, action): return 0\n"
+        "    def learn(self, step):\n"
+        "        self.ends += step.terminated\n"
+        "        1 / (5 - self.ends)\n"
+    )
+    assert "own.py, line 6" in refusal(SMALL_COMPARE, f"{tmp_path / 'own.py'}:Late", "--jobs", "2")
+
+
+@pytest.mark.parametrize(
+    ("changes", "said"),
+    [
+        ((GAMMA, GAMMA + "    epsilon = 0.5\n"), "Write `epsilon: float = 0.5`"),
+        (("@dataclass(frozen=True)\n", ""), "Put @dataclass"),
+        ((UPDATED, "    Q = Q + td_error\n"), r"Write `Q\[:\] = ...`.*line 28"),
+        (("settings: Settings)", "settings: Settings, trace)"), "add memory=memory"),
+        (("    on_policy=", "    memory=lambda *_: (0,),\n    on_policy="), "Keep it in an array"),
+        (("    on_policy=", "    memory=lambda Q, *_: Q.fill(1),\n    on_policy="), "np.isfinite"),
+        (("0.0 if step.terminated else ", ""), "line 25.*there was no next action"),
+    ],
+)
+def test_a_slip_that_would_pass_in_silence_is_named(edited, refusal, changes, said):
+    assert re.search(said, refusal("train --episodes 20 --agent", edited(*changes)))
+
+
+def test_linear_weights_take_numpy_arithmetic(edited, cli_json):
+    loop = "    for i, feature in enumerate(step.features):\n        weights[i] += change * feature"
+    whole = "    import numpy\n    weights += change * numpy.array(step.features)"
+    train = "train --layout v3 --episodes 10 --agent"
+    mine = cli_json(train, edited(loop, whole, of="approximate-q"))
+    assert mine["mean_reward"] == cli_json(train, "approximate-q")["mean_reward"]
+
+
+def test_a_helper_counts_as_their_code_wherever_it_is_imported(edited, refusal, tmp_path):
+    agent = edited("    target =", "    import late_helper\n    target =")
+    digests = set()
+    for text in ("K = 1", "K = 2"):
+        (tmp_path / "late_helper.py").write_text(text)
+        digests.add(options_of(agent=agent).algorithm().code.digest)
+    assert len(digests) == 2
+    assert "late_helper.py" in refusal("train --force --out late_helper.py --agent", agent)
+    assert (tmp_path / "late_helper.py").read_text() == "K = 2"
+
+
+def test_plain_gradient_ascent_is_not_called_idle(edited, cli, refusal):
+    step = "optimizer.step(gradient, settings.alpha)"
+    agent = edited(step, "settings.alpha * gradient", of="reinforce")
+    _, _, err = cli("train --generations 1 --batch 20 --out r.agent --agent", agent)
+    assert "imitate" not in err
+    assert "--agent mine.py --resume" in refusal("train --resume r.agent --generations 1")
+
+
+def test_their_printing_leaves_json_whole_and_their_slip_loses_nothing(cli, cli_json, tmp_path):
+    (tmp_path / "own.py").write_text(
+        "class Late:\n"
+        "    steps = 0\n"
+        "    def value(self, state, action): return 0\n"
+        "    def learn(self, step):\n"
+        "        self.steps += 1\n"
+        "        print(1 / (3000 - self.steps))\n"
+    )
+    agent = f"{tmp_path / 'own.py'}:Late"
+    assert cli_json("train --episodes 1 --agent", agent)["episodes"] == 1
+    status, _, err = cli("train --agent", agent, "--out", str(tmp_path / "late.agent"))
+    assert status == 2
+    assert "own.py, line 6" in err
+    assert load_agent(next(tmp_path.glob("late*.agent"))).name

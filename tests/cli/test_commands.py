@@ -108,6 +108,7 @@ import os, signal, threading
 from lookaround_play.run.opening import open_training
 from lookaround_play.run.options import Options
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
 learner, _ = open_training(Options())
 learner.compile()
 threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)).start()

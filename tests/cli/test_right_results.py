@@ -153,19 +153,19 @@ def test_a_broken_compile_cache_breaks_nothing(damage, tmp_path, monkeypatch):
     assert jit._Kernel(double)(3) == 6
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_recording_a_big_level_keeps_few_frames_in_memory(tmp_path):
     (tmp_path / "big.level").write_text(walled(" " * 58, *["#" * 58] * 40, *[" " * 58] * 10))
     script = (
-        "import resource; from lookaround_play.cli.main import run; "
+        "from lookaround_play.cli.main import run; "
         "from lookaround_play.play.recording import evaluation; evaluation.MAX_FRAMES = 9_000; "
         "from lookaround_play.games.arcade import breakout; "
         "breakout.step_limit = lambda _: 9_000; "
         "run('evaluate --agent predict --layout big.level --episodes 10 --record b'.split()); "
-        "print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
+        "print(open('/proc/self/status').read())"  # `getrusage` would count the parent's too
     )
-    pytest.importorskip("resource")
     out = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
-    assert int(out.split()[-1]) / (2**20 if sys.platform == "darwin" else 2**10) < 400
+    assert int(out.split("VmHWM:")[1].split()[0]) / 2**10 < 400
     assert (tmp_path / "b").stat().st_size
 
 

@@ -17,6 +17,7 @@ _FILES = (
     "learning/network.py",
     "learning/gradients.py",
     "learning/generations.py",
+    "learning/snapshots.py",
     "run/training.py",
     "mdp/noise.py",
     "mdp/solver.py",
