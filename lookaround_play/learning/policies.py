@@ -14,7 +14,7 @@ from lookaround_play.environments.grid import GridEnvironment, Transition
 from lookaround_play.games.grid import STEP_LIMIT, Outcome
 from lookaround_play.learning.exploration import greedy
 from lookaround_play.learning.learner import Counts, Episodes, Frame
-from lookaround_play.learning.table_loop import PLAIN_PYTHON, play_greedily
+from lookaround_play.learning.table_loop import PLAIN_PYTHON, no_recent_pairs, play_greedily
 from lookaround_play.mdp.enumeration import StateSpace
 from lookaround_play.mdp.model import ILLEGAL, Floats, Indices
 
@@ -131,7 +131,15 @@ class TablePolicy(ValuePolicy):
         fast = PLAIN_PYTHON.too_slow_for(episodes)
         count = min(episodes, _MANY_EPISODES if fast else _FEW_EPISODES)
         scores, outcomes = np.zeros(count), np.zeros(count, np.int8)
-        arguments = self.env.mdp, self.rows, self.Q, rng, scores, outcomes
+        arguments = (
+            self.env.mdp,
+            self.rows,
+            self.Q,
+            no_recent_pairs(self.env.mdp),
+            rng,
+            scores,
+            outcomes,
+        )
         if fast:
             steps = interruptibly(lambda: compiled(play_greedily)(*arguments))
         else:

@@ -74,6 +74,8 @@ class Settings:
         return _unfrozen(kind)(**{f.name: getattr(self, f.name) for f in fields(self)})
 
     def as_changed_in(self, writable: Any) -> Self:
+        if isinstance(writable, np.void) and writable.tobytes() == self._record.tobytes():
+            return self
         changes = {}
         for name in (field.name for field in fields(self)):
             now = writable[name] if isinstance(writable, np.void) else getattr(writable, name)

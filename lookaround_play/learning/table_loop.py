@@ -63,6 +63,7 @@ def make_loop(update: Callable[..., Any], *, on_policy: bool, keep_last: bool) -
         mdp: MDP,
         rows: Indices,  # each state's row of Q. States that look alike to the learner share one
         Q: QTable,
+        recent: Indices,  # see `no_recent_pairs`
         memory: tuple[Any, ...],
         visits: NDArray[np.int64],  # how often each state-action pair has been tried
         settings: Any,
@@ -80,7 +81,9 @@ def make_loop(update: Callable[..., Any], *, on_policy: bool, keep_last: bool) -
         while episodes < len(scores) and steps < max_steps:
             if action == NO_ACTION:  # `row(Q, i)` is `Q[i]`, but faster
                 action = explore(row(Q, rows[state]), softmax, settings, rng)
-            pair = mdp.pair[state, action]  # the number of this state-action pair
+            if recent[state, 0] != action + 1:
+                recent[state, 0], recent[state, 1] = action + 1, mdp.pair[state, action]
+            pair = recent[state, 1]  # which is `mdp.pair[state, action]`, but faster
             if pair == ILLEGAL:  # only if the update has broken Q, which the caller then reports
                 break
             # `jumped` tells that injected noise chose the next state.
@@ -108,6 +111,16 @@ def make_loop(update: Callable[..., Any], *, on_policy: bool, keep_last: bool) -
         return EpisodeProgress(state, action, length, score), episodes, steps
 
     return learn
+
+
+@jitable
+def no_recent_pairs(mdp: MDP) -> Indices:
+    """Room for each state's latest action (plus 1), and the number of that state-action pair.
+
+    An agent mostly does what it did last time. Given that pair, the processor can start on the
+    next step before it has finished choosing the action, which saves up to a fifth of the time.
+    """
+    return np.zeros((len(mdp.outcome), 2), np.uint32)
 
 
 # A lookup table from a bitmask of actions to an array of them, which is quicker than making one.
@@ -138,14 +151,23 @@ def make_step(
 
 @jitable
 def play_greedily(
-    mdp: MDP, rows: Indices, Q: QTable, rng: Generator, scores: Floats, outcomes: Outcomes
+    mdp: MDP,
+    rows: Indices,
+    Q: QTable,
+    recent: Indices,
+    rng: Generator,
+    scores: Floats,
+    outcomes: Outcomes,
 ) -> int:
     """Fill `scores` and `outcomes` with test episodes. Returns the steps taken."""
     steps = 0
     for episode in range(len(scores)):
         state, score, outcome = START, 0.0, 0
         for _ in range(STEP_LIMIT):
-            pair = mdp.pair[state, greedy(row(Q, rows[state]), rng)]
+            action = greedy(row(Q, rows[state]), rng)
+            if recent[state, 0] != action + 1:
+                recent[state, 0], recent[state, 1] = action + 1, mdp.pair[state, action]
+            pair = recent[state, 1]
             if pair == ILLEGAL:
                 break
             state, reward, outcome, _ = sample_step(mdp, state, pair, rng)
@@ -170,11 +192,11 @@ def with_tests(learn: Any) -> Any:
         """Each row of `scores` and of `tests` is a round. Returns the steps of each kind."""
         rows, Q, start = learner[1], learner[2], EpisodeProgress(START, NO_ACTION, 0, 0.0)
         outcomes = np.zeros(max(scores.shape[1], tests.shape[1]), np.int8)
-        steps = test_steps = 0
+        steps, test_steps, recent = 0, 0, no_recent_pairs(test_mdp)
         for index in range(len(scores)):
             enough = STEP_LIMIT * scores.shape[1]
             steps += learn(*learner, start, rng, scores[index], outcomes, enough)[2]
-            test_steps += play_greedily(test_mdp, rows, Q, test_rng, tests[index], outcomes)
+            test_steps += play_greedily(test_mdp, rows, Q, recent, test_rng, tests[index], outcomes)
         return steps, test_steps
 
     return learn_and_test

@@ -42,6 +42,7 @@ from lookaround_play.learning.table_loop import (
     make_loop,
     make_step,
     max_q,
+    no_recent_pairs,
 )
 from lookaround_play.mdp.model import ILLEGAL, Floats
 from lookaround_play.render.scene import Direction
@@ -100,6 +101,7 @@ class TabularLearner:
         self._rows = observations(env.space, settings.observe)[1]
         self._blank = blank_table(env.space, settings.observe)
         self.Q = self._blank.copy()
+        self._recent = no_recent_pairs(env.mdp)
         self._visits = np.zeros(env.mdp.pair_count, np.int64)
         self._progress, self._last = EpisodeProgress(), np.zeros(8)  # the last step's numbers
         self._before_update: tuple[Any, ...] | None = None
@@ -176,7 +178,7 @@ class TabularLearner:
             self._live = replace(self._live, **self.settings.differences(self._told))
             self._told = self.settings
         self._lent = self._live.writable(compiled=compiled)
-        tables = self.env.mdp, self._rows, self.Q, self._memory, self._visits
+        tables = self.env.mdp, self._rows, self.Q, self._recent, self._memory, self._visits
         return *tables, self._lent, self.settings.softmax, self._last
 
     def _run(self, loop: Any, episodes: int, steps: int, *, compiled: bool = False) -> Episodes:

@@ -33,7 +33,7 @@ MEAN_HALF_NORMAL = math.sqrt(2 / math.pi)
 def with_noise(mdp: MDP, noise: float, seed: int, index: int = 0) -> MDP:
     """Draw a noisy world. Each seed and index has its own."""
     require_noise(noise)
-    noise_seed = int(generator(seed, Stream.NOISE, index).integers(2**62))
+    noise_seed = int(generator(seed, Stream.NOISE, index).integers(2**62)) if noise else 0
     return mdp._replace(noise=float(noise), noise_seed=noise_seed)
 
 
