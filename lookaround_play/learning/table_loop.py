@@ -142,8 +142,8 @@ def make_step(
     truncated: bool,
 ) -> Step:
     subset = 0
-    for bit in range(_ACTIONS):
-        subset += (mdp.pair[next_state, bit] != ILLEGAL) << bit
+    for bit, pair in enumerate(row(mdp.pair, next_state)):
+        subset += (pair != ILLEGAL) << bit
     legal = _SUBSETS[subset, : _SUBSET_SIZES[subset]]
     seen, next_seen = int64(rows[state]), int64(rows[next_state])
     return Step(seen, action, reward, next_seen, legal, next_action, terminated, truncated)

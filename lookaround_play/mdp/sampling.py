@@ -17,7 +17,7 @@ def sample_step(
     # Counting the branches passed is quicker than a `break` that the processor cannot predict.
     for passed in range(branch, mdp.first_branch[pair + 1] - 1):
         draw -= mdp.probability[passed]
-        branch += draw >= 0.0
+        branch += 1 if draw >= 0.0 else 0
     next_state, reward = int64(mdp.next_state[branch]), mdp.reward[branch]
     outcome = int64(mdp.outcome[next_state])
     if target >= 0:
