@@ -38,7 +38,7 @@ class Visitor:
         self.page = browser.new_page(viewport={"width": 800, "height": 520})
         self.requests, self.problems, self._received = [], [], b""
         self.page.on("request", lambda request: self.requests.append(request.url))
-        self.page.on("pageerror", self.problems.append)
+        self.page.on("pageerror", lambda error: self.problems.append(error))
         self.page.on("response", lambda reply: reply.ok or self.problems.append(reply.url))
         self.page.on("websocket", self._listen)
         self.page.goto(url)
