@@ -143,7 +143,7 @@ class GenerationLearner:
         features: tuple[Feature, ...] | None = None,
     ) -> None:
         self.algorithm, self.env, self.settings, self.seed = algorithm, env, settings, seed
-        self.seconds, self._state = 0.0, OwnState(algorithm.code, seed, algorithm.update)
+        self.seconds, self._own_state = 0.0, OwnState(algorithm.code, seed, algorithm.update)
         if settings.batch > (most := _most_episodes(env, settings)):
             raise InputError(
                 f"A generation of this game holds at most {most:,} episodes. Lower --batch."
@@ -187,7 +187,7 @@ class GenerationLearner:
         with one_thread():
             episodes = play_episodes(self.training_vector, sampling(network), games, rng)
             rewarded = rewarded_by_outcome(episodes) if settings.by_outcome else episodes
-            with blamed_on(self.algorithm.code), self._state:
+            with blamed_on(self.algorithm.code), self._own_state:
                 self.algorithm.update(network, optimizer, rewarded, settings, rng)
         if not np.isfinite(network.theta).all():
             raise InputError(f"{self.algorithm.title} put inf or nan into the network's weights.")

@@ -101,8 +101,7 @@ def _place(error: Exception, code: UserCode, functions: list[Any]) -> str:
     file, first = functions[0].__code__.co_filename, functions[0].__code__.co_firstlineno
     name = re.escape(code.path.name)
     quoted = re.search(rf'{name}(?:", line | \()(\d+)', str(error))
-    number: int = int(quoted[1]) if quoted else first
-    kinds: str = " (it takes only numbers and arrays, and cannot change a global)" * (
-        number == first
-    )
-    return code.place(file, number) + kinds
+    if quoted and int(quoted[1]) != first:
+        return code.place(file, int(quoted[1]))
+    limits = "it takes only numbers and arrays, and cannot change a global"
+    return f"{code.place(file, first)} ({limits})"

@@ -48,6 +48,10 @@ class UserCode:
         own = [place for place in places if place[0] in self.sources]
         return self.place(*own[-1]) if own else None
 
+    def place_of(self, error: BaseException) -> str:
+        """Their line that led to it, or else their file."""
+        return self.innermost(traceback.walk_tb(error.__traceback__)) or self.path.name
+
 
 def load_user_file(path: Path) -> tuple[ModuleType, UserCode]:
     """Run the file, and the files beside it that it imports, as they are now."""
@@ -94,14 +98,14 @@ def blamed_on(code: UserCode | None) -> Iterator[None]:
         yield
     except KeyboardInterrupt as interrupt:
         if code:
-            place = code.innermost(traceback.walk_tb(interrupt.__traceback__)) or code.path.name
-            interrupt.add_note(f"Stopped in {place}")
+            interrupt.add_note(f"Stopped in {code.place_of(interrupt)}")
         raise
     except (Exception, SystemExit) as error:
         if code is None or isinstance(error, InputError):
             raise
-        place = code.innermost(traceback.walk_tb(error.__traceback__)) or code.path.name
-        raise InputError(f"{explain(error, code.path.parent)[0]}, in {place}") from None
+        raise InputError(
+            f"{explain(error, code.path.parent)[0]}, in {code.place_of(error)}"
+        ) from None
 
 
 def first_line(code: UserCode, functions: Iterable[Any], pattern: str) -> str | None:

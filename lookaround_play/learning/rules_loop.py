@@ -32,7 +32,7 @@ class RulesLoop(ABC):
         self.episodes, self.steps, self.seconds = 0, 0, 0.0
         self.latest: UpdateRecord | None = None
         self._rng = seed.generator(Stream.TRAINING)
-        self._state = own_state
+        self._own_state = own_state
         self._visits = np.zeros(env.mdp.pair_count, np.int64) if env.is_enumerated else None
 
     @abstractmethod
@@ -59,7 +59,7 @@ class RulesLoop(ABC):
         self, episodes: int, steps: int, steered: int | None = None, *, record: bool = False
     ) -> Episodes:
         scores, outcomes, first_step = list[float](), list[int](), self.steps
-        with blamed_on(self.algorithm.code), self._state:
+        with blamed_on(self.algorithm.code), self._own_state:
             while len(scores) < episodes and self.steps - first_step < steps:
                 self._length += 1
                 state, action, self.state, reward, outcome, _ = self._learn_step(steered, record)

@@ -96,7 +96,7 @@ class TabularLearner:
         self.episodes, self.steps, self.seconds = 0, 0, 0.0
         self.latest: UpdateRecord | None = None
         self._rng, self._kernels = seed.generator(Stream.TRAINING), kernels_of(algorithm)
-        self._state = OwnState(algorithm.code, seed, algorithm.update, algorithm.memory)
+        self._own_state = OwnState(algorithm.code, seed, algorithm.update, algorithm.memory)
         self._told = self._live = settings  # the second is as the update has changed it
         self._rows = observations(env.space, settings.observe)[1]
         self._blank = blank_table(env.space, settings.observe)
@@ -105,7 +105,7 @@ class TabularLearner:
         self._visits = np.zeros(env.mdp.pair_count, np.int64)
         self._progress, self._last = EpisodeProgress(), np.zeros(8)  # the last step's numbers
         self._before_update: tuple[Any, ...] | None = None
-        with blamed_on(algorithm.code), self._state:
+        with blamed_on(algorithm.code), self._own_state:
             memory = algorithm.memory(self.Q, settings, self._rng) if algorithm.memory else ()
         self._memory = memory if type(memory) is tuple else (memory,)
         if algorithm.code:
@@ -215,7 +215,7 @@ class TabularLearner:
         return result
 
     def _plain(self, work: Callable[[], Any]) -> Any:
-        with self._state:
+        with self._own_state:
             result = work()
         self._kernels.tell_why_not_compiled()
         return result
