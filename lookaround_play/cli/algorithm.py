@@ -19,6 +19,7 @@ def list_algorithms(
 ) -> None:
     """List the algorithms, with their settings and defaults. --set NAME=VALUE changes one."""
     from lookaround_play.cli.output import print_facts, print_json
+    from lookaround_play.learning.settings import as_typed
     from lookaround_play.run.agents import built_ins
     from lookaround_play.run.options import Options
 
@@ -41,7 +42,7 @@ def list_algorithms(
     for algorithm, usual in listed:
         meanings = usual.meanings()
         facts = {
-            f"{name}={_as_typed(value)}": meanings[name] for name, value in usual.values().items()
+            f"{name}={as_typed(value)}": meanings[name] for name, value in usual.values().items()
         }
         print_facts(f"{algorithm.name}: {algorithm.summary}".removesuffix(": "), facts)
 
@@ -66,7 +67,3 @@ def copy(
         copied.write((Path(__file__).parents[1] / "algorithms" / f"{module}.py").read_bytes())
     print(printable(f"Edit update() in {file}, and below it the equation that the screen shows."))
     print(printable(f"Then try: lookaround-play --agent {file} --watch"))
-
-
-def _as_typed(value: object) -> str:
-    return "x".join(map(str, value)) if isinstance(value, tuple) else str(value).lower()

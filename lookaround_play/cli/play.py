@@ -1,5 +1,6 @@
 """The `play` command."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -38,6 +39,8 @@ def play(
     if options == Options() and not (watch or record) and points is None:
         return show_home(ui)
 
+    if watch and options.player.algorithm and options.player.algorithm.code:
+        print(f"Getting {options.player.name} ready…", file=sys.stderr)  # it may need compiling
     match = open_match(options, watch=watch, points=points, train=run_training)
     if not record:
         return show_match(match, ui)

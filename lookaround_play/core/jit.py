@@ -2,9 +2,6 @@
 
 A function marked `@jitable` stays plain Python, to be read, stepped and shown. `compiled(loop)`
 gives a machine-code copy of `loop` and of everything that it calls. Numba is imported only then.
-
-Numba counts references to arrays, which is slow, but it drops the counting where it sees no need.
-So in the hot loops, a function that has a loop takes numbers or a `row`, and not arrays.
 """
 
 import hashlib
@@ -19,8 +16,10 @@ import numpy as np
 import platformdirs
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Value = TypeVar("Value")
 
 _COMPILED_PACKAGES = ("core", "games", "mdp", "environments", "learning", "algorithms")
+_INLINED = {"forceinline": True, "no_cfunc_wrapper": True}
 _unregistered: list[tuple[Callable[..., Any], dict[str, Any]]] = []
 _lock = threading.Lock()
 
@@ -41,17 +40,18 @@ def uint64(number: Any) -> int:
     return int(number)
 
 
-def row(table: Any, index: int) -> Sequence[float]:
-    """A copy of `table[index]`, for a table with five columns.
+def listed(array: Any) -> Sequence[Any]:
+    """In plain Python a list, which is much faster to read. In compiled code the array itself."""
+    return array.tolist()  # type: ignore[no-any-return]
 
-    In plain Python it is a list, and in compiled code a tuple. Each is much faster than an array.
+
+def borrowed(value: Value, /) -> Value:
+    """The same arrays and generators, for a loop whose caller keeps them alive.
+
+    Compiled code then counts no references to them, which would cost more than the loop's work.
+    What is borrowed must never be returned or stored.
     """
-    return table[index].tolist()  # type: ignore[no-any-return]
-
-
-def each(function: Callable[..., float], values: Sequence[float], *more: float) -> Sequence[float]:
-    """`function(value, *more)` for each value. On a `row`, compiled code allocates nothing."""
-    return [function(value, *more) for value in values]
+    return value
 
 
 class _Kernel:
@@ -106,26 +106,36 @@ def compiled(function: Function) -> Function:
 
 
 def _register() -> None:
-    from numba.extending import overload, register_jitable
+    from numba.extending import intrinsic, overload, register_jitable
 
     if not _kernels:
         overload(int64, inline="always")(lambda number: lambda number: np.int64(number))
         overload(uint64, inline="always")(lambda number: lambda number: np.uint64(number))
-        overload(row, jit_options={"forceinline": True})(_row_as_tuple)
-        overload(each, jit_options={"forceinline": True})(_each_in_tuple)
+        overload(listed, inline="always")(lambda array: lambda array: array)
+        without_count = intrinsic(lambda _, value: (value(value), _without_count))
+        overload(borrowed, _INLINED, inline="always")(lambda x: lambda x: without_count(x))
     while _unregistered:
         function, options = _unregistered.pop()
-        register_jitable(forceinline=True, error_model="numpy", **options)(function)
+        register_jitable(**_INLINED, error_model="numpy", **options)(function)
 
 
-def _row_as_tuple(t, i):  # type: ignore[no-untyped-def]
-    return lambda t, i: (t[i, 0], t[i, 1], t[i, 2], t[i, 3], t[i, 4])
+def _without_count(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    """An array with no `meminfo` is one that Numba does not own, as `numba.carray` makes them."""
+    from numba import types
+    from numba.core import cgutils
 
+    def strip(kind: Any, value: Any) -> Any:
+        if isinstance(kind, types.BaseTuple):
+            parts = map(strip, kind, cgutils.unpack_tuple(builder, value))
+            return context.make_tuple(builder, kind, list(parts))
+        if isinstance(kind, types.Array | types.NumPyRandomGeneratorType):
+            fields = cgutils.create_struct_proxy(kind)(context, builder, value)
+            fields.meminfo = cgutils.get_null_value(fields.meminfo.type)
+            return fields._getvalue()
+        context.nrt.incref(builder, kind, value)
+        return value
 
-def _each_in_tuple(f, v, *m):  # type: ignore[no-untyped-def]
-    if getattr(v, "count", None) != 5:
-        return lambda f, v, *m: [f(value, *m) for value in v]
-    return lambda f, v, *m: (f(v[0], *m), f(v[1], *m), f(v[2], *m), f(v[3], *m), f(v[4], *m))
+    return strip(signature.return_type, values[0])
 
 
 @cache

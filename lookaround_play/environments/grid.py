@@ -108,8 +108,7 @@ class GridEnvironment:
     def sample(self, state: Any, action: Direction, rng: np.random.Generator) -> Transition:
         """A step in the enumerated MDP, which draws the same random numbers as compiled code."""
         number = self.space.numbers[state]
-        pair = int(self.mdp.pair[number, action])
-        after, reward, outcome, jumped = sample_step(self.mdp, number, pair, rng)
+        after, reward, outcome, jumped = sample_step(self.mdp, number, action, rng)
         next_state = self.space.states[after]
         return Transition(state, action, next_state, float(reward), Outcome(outcome), jumped)
 

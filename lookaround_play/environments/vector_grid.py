@@ -6,13 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from lookaround_play.core.jit import compiled
+from lookaround_play.core.jit import borrowed, compiled
 from lookaround_play.environments.vector import Array, Feature, VectorEnvironment
 from lookaround_play.games.arcade.physics import LOST, PLAYING, WON
-from lookaround_play.games.grid import STEP_LIMIT
 from lookaround_play.mdp.enumeration import StateSpace
-from lookaround_play.mdp.model import ILLEGAL, MDP, START
-from lookaround_play.mdp.sampling import sample_step
+from lookaround_play.mdp.model import ILLEGAL, MDP
+from lookaround_play.mdp.sampling import sample_start, sample_step
 from lookaround_play.render.scene import Direction, Sprite
 
 _MOST_VALUES = 32
@@ -47,12 +46,11 @@ def _numbers(state: Any) -> Iterator[int]:
 class VectorGrid(VectorEnvironment):
     """States are their numbers in the table. The rewards are the game's own."""
 
-    moves = tuple(Direction)
-    step_limit = STEP_LIMIT
     steps_a_second = 4
 
     def __init__(self, space: StateSpace, mdp: MDP, features: tuple[Feature, ...] | None) -> None:
-        self.space, self.mdp = space, mdp
+        self.space, self.mdp, self.step_limit = space, mdp, mdp.step_limit
+        self.moves = tuple(Direction)
         self.features = features = features_of(space) if features is None else features
         self.board, self.inputs = space.game.board, len(features)
         self.visits = np.zeros(mdp.pair_count, np.int64)
@@ -63,7 +61,7 @@ class VectorGrid(VectorEnvironment):
                 self._seen[:, index] = [number & mask == value for number in columns[place]]
 
     def start(self, count: int, rng: np.random.Generator) -> Array:
-        return np.full(count, START)
+        return np.array([sample_start(self.mdp, rng) for _ in range(count)])
 
     def observe(self, states: Array) -> Array:
         return self._seen.take(states, axis=0)
@@ -83,8 +81,9 @@ def _step_each(
     mdp: MDP, states: Array, actions: Array, visits: Any, rng: np.random.Generator
 ) -> tuple[Array, Array]:
     rewards, outcomes = np.empty(len(states)), np.empty(len(states), np.int8)
+    mdp, rng = borrowed((mdp, rng))
     for row in range(len(states)):
-        pair = mdp.pair[states[row], actions[row]]
-        visits[pair] += 1
-        states[row], rewards[row], outcomes[row], _ = sample_step(mdp, states[row], pair, rng)
+        state, action = states[row], actions[row]
+        visits[mdp.pair[state, action]] += 1
+        states[row], rewards[row], outcomes[row], _ = sample_step(mdp, state, action, rng)
     return rewards, outcomes

@@ -11,7 +11,7 @@ from lookaround_play.environments.grid import GridEnvironment
 from lookaround_play.experiments.experiment import Experiment
 from lookaround_play.games.catalog import GameSpec
 from lookaround_play.mdp.enumeration import StateSpace, enumerate_together
-from lookaround_play.mdp.model import MDP, START
+from lookaround_play.mdp.model import MDP
 from lookaround_play.mdp.noise import jump_share
 from lookaround_play.mdp.solver import solve
 
@@ -84,4 +84,4 @@ def _spaces(train: GameSpec, test: GameSpec) -> tuple[StateSpace, StateSpace]:
 def _optimum(train: GameSpec, test: GameSpec, noise: float) -> float:
     # Scores are not discounted, whatever the learners' γ, so no curve can rise above this.
     mdp = _spaces(train, test)[1].mdp._replace(noise=noise)
-    return float(solve(mdp, gamma=1.0, mean=True).values[START])
+    return mdp.at_start(solve(mdp, gamma=1.0, mean=True).values)

@@ -9,6 +9,7 @@ from lookaround_play.core.chance import require_seed
 from lookaround_play.core.errors import require_between
 from lookaround_play.experiments.learner_spec import LearnerSpec
 from lookaround_play.games.catalog import GameSpec
+from lookaround_play.learning.settings import as_typed
 from lookaround_play.mdp.model import MAX_NOISE, require_noise
 from lookaround_play.run.options import Options
 
@@ -87,6 +88,7 @@ class Experiment(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         asdict = msgspec.structs.asdict
         flat = asdict(self.game) | self.learner.settings() | asdict(self)
         flat |= {"game": self.game.game, "train_opponent": self.train_game.opponent}
+        flat |= {name: as_typed(v) for name, v in flat.items() if isinstance(v, tuple | list)}
         return {name: value for name, value in flat.items() if name not in ("drawing", "learner")}
 
     @property

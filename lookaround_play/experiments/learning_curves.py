@@ -21,7 +21,7 @@ from lookaround_play.experiments.parallel import in_parallel
 from lookaround_play.experiments.statistics import t_multiplier
 from lookaround_play.learning.generations import without_checks
 from lookaround_play.learning.learner import Algorithm, Learner
-from lookaround_play.mdp.model import START, Floats
+from lookaround_play.mdp.model import Floats
 from lookaround_play.mdp.solver import solve
 from lookaround_play.run.options import Options
 from lookaround_play.run.training import Progress, no_progress, train_and_test
@@ -114,7 +114,7 @@ def plan_entries(options: Options, agents: Sequence[str]) -> tuple[Any, list[Ent
 def optimum_of(env: Any) -> float | None:
     """The highest mean reward that any policy can get, on a board that has been enumerated."""
     solvable = isinstance(env, GridEnvironment) and env.is_enumerated
-    return float(solve(env.mdp, gamma=1.0).values[START]) if solvable else None
+    return env.mdp.at_start(solve(env.mdp, gamma=1.0).values) if solvable else None
 
 
 def learning_curves(

@@ -24,6 +24,7 @@ from lookaround_play.games.court import (
 from lookaround_play.games.drawing import WALL, Drawing, parse_drawing
 from lookaround_play.games.entry import GameEntry
 from lookaround_play.games.grid import JumpRules, Outcome
+from lookaround_play.games.planes import ball_planes
 from lookaround_play.render.scene import Board, Cell, Direction, Sprite
 
 PADDLE, BRICK = "=", "#"
@@ -156,6 +157,7 @@ ENTRY = GameEntry(
     symbols=PADDLE + BRICK,
     clean=lambda text, source: parse_wall(text, source).drawing.text,
     build=lambda text, source: Breakout(parse_wall(text, source)),
+    planes=ball_planes,
     small_layout="b1",
     own_step_limit=True,  # an arcade level's depends on its bricks
     turns_a_second=2,

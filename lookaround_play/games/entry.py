@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from lookaround_play.games.grid import GridGame
+from lookaround_play.games.planes import Planes, sprite_planes
 
 
 class Choice(NamedTuple):
@@ -23,6 +24,7 @@ class GameEntry(NamedTuple):
     build: Callable[..., GridGame[Any]]  # (text, file name, **options)
     small_layout: str  # the default board
     large_layout: str = ""  # the default for a learner that needs no table
+    campaign_layout: str = ""  # a person's default, in a game that has lives and levels
     featured_layouts: tuple[str, ...] = ()  # menus list these early, and the experiment only these
     options: Mapping[str, Any] = {}  # those of rules, opponent and slip that it has, with defaults
     layout_options: Mapping[str, Mapping[str, Any]] = {}  # other defaults, by shipped board
@@ -33,6 +35,9 @@ class GameEntry(NamedTuple):
     own_step_limit: bool = False  # whether Gymnasium's registry must leave the limit to the board
     walled: bool = True  # whether its files draw an outer wall
     turns_a_second: float = 4  # when a person plays
+    planes: Callable[[Any], Planes] = sprite_planes  # given the game
+    script: Callable[[Any, Any], list[float]] | None = None
+    """`script(game, state)` rates each legal action, for the menu's preview of a big board."""
 
     def defaults(self, layout: str) -> dict[str, Any]:
         return {**self.options, **self.layout_options.get(layout, {})}

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from typing import Generic, NamedTuple, TypeVar
 
-from lookaround_play.core.chance import Chance
+from lookaround_play.core.chance import Chance, Odds
 from lookaround_play.render.scene import PIECES, Board, Cell, Direction, Sprite
 
 State = TypeVar("State", bound=Hashable)
@@ -54,7 +54,9 @@ class GridGame(ABC, Generic[State]):
     board: Board
     start: State
     scoring = Scoring()
+    action_count, step_limit = len(Direction), STEP_LIMIT
     piece: str  # what `place` moves, as a sentence names it: "PacMan"
+    cell_is_state = False  # whether that piece's cell is the whole state
     footnote = "a move earlier or later"  # the legend's words for a starred cell
     overlay_note = ""  # for the help screen: how to read values that are laid out by `place`
 
@@ -76,6 +78,14 @@ class GridGame(ABC, Generic[State]):
     @abstractmethod
     def place(self, state: State, cell: Cell) -> State:
         """The same situation with the piece on `cell`: how values are laid out on the board."""
+
+    @property
+    def starts(self) -> Odds[State]:
+        """For a game that can begin in several states. `start` is then the first of them."""
+        return [(self.start, 1.0)]
+
+    def begin(self, chance: Chance) -> State:
+        return chance.pick(self.starts) if len(self.starts) > 1 else self.start
 
     def jump_rules(self, state: State) -> JumpRules:
         """By default a jump wins no prize, and ends the game only by landing on an ending."""

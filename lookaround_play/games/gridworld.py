@@ -90,7 +90,7 @@ class WalkerState(NamedTuple):
 
 
 class Gridworld(GridGame[WalkerState]):
-    piece = "the walker"
+    piece, cell_is_state = "the walker", True
 
     def __init__(self, field: Field, slip: float) -> None:
         self.board, self.exits, self._slip = field.board, field.exits, slip

@@ -19,12 +19,14 @@ from lookaround_play.games.ghosts import KINDS, Ghost, GhostRules
 from lookaround_play.games.grid import GridGame, JumpRules, Outcome
 from lookaround_play.games.maze import Maze, parse_maze
 from lookaround_play.games.opponents import Opponent, parse_opponent
+from lookaround_play.games.planes import maze_planes
 from lookaround_play.render.scene import Cell, Direction, Figure, Sprite
 
 PAPER_MAZES = ("v2", "v3", "v4")
 FRIGHT_MOVES = 40
 FLASHING_MOVES = 10
 GHOST_REWARD = 200.0
+_WARY = 4  # moves from a ghost
 
 
 class PacManState(NamedTuple):
@@ -172,6 +174,18 @@ def _look(ghost: Ghost) -> Figure:
     return "scared" if ghost.fright > FLASHING_MOVES else "flashing"
 
 
+def _toward_nearest_dot(game: PacMan, state: PacManState) -> list[float]:
+    """Unless a ghost is close."""
+    maze, dots = game.maze, game.dots_left(state.dots)
+    threats = [ghost.cell for ghost in state.ghosts if ghost.fright < _WARY]
+    values: list[float] = []
+    for action in game.actions(state):
+        away = maze.distances_from(maze.exits[state.pacman].get(action, state.pacman))
+        safety = min([_WARY, *(away.get(cell, _WARY) for cell in threats)])
+        values.append(len(away) * safety - min(away.get(dot, len(away)) for dot in dots))
+    return values
+
+
 ENTRY = GameEntry(
     title="PacMan",
     blurb="Eat every dot, and keep away from the ghosts.",
@@ -186,6 +200,7 @@ ENTRY = GameEntry(
     ),
     small_layout="v3",
     large_layout="medium",
+    campaign_layout="full",
     featured_layouts=PAPER_MAZES,
     options={"rules": "classic", "opponent": "random"},
     layout_options={maze: {"rules": "paper"} for maze in PAPER_MAZES},
@@ -203,4 +218,6 @@ ENTRY = GameEntry(
         "random → teleporting": {"train_opponent": "random", "opponent": "teleporting:0.2"},
     },
     turns_a_second=3,
+    planes=lambda game: maze_planes(game, FRIGHT_MOVES),
+    script=_toward_nearest_dot,
 )

@@ -26,6 +26,7 @@ from lookaround_play.games.drawing import WALL, Drawing, parse_drawing
 from lookaround_play.games.entry import Choice, GameEntry
 from lookaround_play.games.grid import JumpRules, Outcome
 from lookaround_play.games.opponents import Opponent, parse_opponent
+from lookaround_play.games.planes import ball_planes
 from lookaround_play.render.scene import Board, Direction, Sprite
 
 KINDS = ("random", "following")
@@ -166,6 +167,7 @@ ENTRY = GameEntry(
     build=lambda text, source, opponent: Pong(
         parse_court(text, source), parse_opponent(opponent, KINDS)
     ),
+    planes=ball_planes,
     small_layout="p1",
     options={"opponent": "random"},
     opponent_kinds=KINDS,

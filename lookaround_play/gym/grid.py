@@ -18,9 +18,7 @@ from lookaround_play.core.errors import InputError
 from lookaround_play.environments.grid import GridEnvironment
 from lookaround_play.games.grid import Outcome
 from lookaround_play.gym.base import GameEnv, Info
-from lookaround_play.gym.planes import planes_of
 from lookaround_play.mdp.enumeration import enumerate_states
-from lookaround_play.mdp.model import START
 from lookaround_play.mdp.numbering import public_numbers
 from lookaround_play.mdp.sampling import sample_step
 from lookaround_play.render.scene import Direction, Scene
@@ -130,7 +128,7 @@ class TableEnv(GridEnv):
             _legal(() if env.game.outcome(state) else env.game.actions(state))
             for state in self.states
         ]
-        self._s = START
+        self._s = self._first = numbers[env.game.start]
 
     @property
     def s(self) -> int:
@@ -171,8 +169,8 @@ class TableEnv(GridEnv):
         ]
 
     def _start(self) -> Any:
-        self.s = START
-        return START
+        self.s = self._first
+        return self._first
 
     def _play(self, choice: int) -> tuple[Any, float, int, bool]:
         mdp, state = self._mdp, self._inner[self._s]
@@ -180,7 +178,7 @@ class TableEnv(GridEnv):
         if choice < 0:  # `s` was set to an ending, which leads to itself, as in `P`
             return self._s, 0.0, mdp.outcome[state], False
         after, reward, outcome, jumped = sample_step(
-            mdp, state, mdp.first_pair[state] + choice, self._rng
+            mdp, state, mdp.action[mdp.first_pair[state] + choice], self._rng
         )
         self._s = shown = self._shown[after]
         self._legal = self._by_state[shown]
@@ -192,7 +190,7 @@ class PlanesEnv(GridEnv):
 
     def __init__(self, env: GridEnvironment, render_mode: str | None) -> None:
         super().__init__(env, render_mode)
-        self.planes, self._observe = planes_of(env.game)
+        self.planes, self._observe = env.spec.entry.planes(env.game)
         self.observation_space = Box(0, 1, self._start().shape, np.float32)
 
     @property

@@ -1,9 +1,7 @@
 """A scene as pixels, as coloured text, or in a window. pygame is imported only for pixels."""
 
-import math
 import os
 from dataclasses import replace
-from itertools import product
 from typing import TYPE_CHECKING
 
 import gymnasium
@@ -11,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lookaround_play.core.errors import InputError
+from lookaround_play.games.planes import covered_cells
 from lookaround_play.render import palette
-from lookaround_play.render.scene import Board, Cell, Scene, Sprite
+from lookaround_play.render.scene import Board, Cell, Scene
 
 if TYPE_CHECKING:
     import pygame
@@ -83,16 +82,6 @@ def _size_for(board: Board) -> tuple[int, int]:
     blocks = _SIDE / _BLOCK / (max(board.width, board.height) + 1)
     width, height = (max(round(blocks * (side + 1)), 4) for side in (board.width, board.height))
     return _BLOCK * width, _BLOCK * height
-
-
-def covered_cells(sprite: Sprite, board: Board) -> list[Cell]:
-    def span(centre: float, length: float, cells: int) -> range:
-        count = max(round(length), 1)
-        first = math.floor(centre - (count - 1) / 2 + 0.5)
-        return range(max(first, 0), min(first + count, cells))
-
-    columns = span(sprite.x, sprite.width, board.width)
-    return list(product(columns, span(sprite.y, sprite.height, board.height)))
 
 
 def as_text(scene: Scene) -> str:

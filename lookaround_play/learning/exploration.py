@@ -11,7 +11,7 @@ import numpy as np
 from numpy.random import Generator
 
 from lookaround_play.core.errors import InputError
-from lookaround_play.core.jit import each, jitable
+from lookaround_play.core.jit import jitable
 from lookaround_play.core.names import require_name
 from lookaround_play.learning.settings import Setting, Settings
 from lookaround_play.mdp.model import Floats
@@ -34,9 +34,23 @@ def epsilon_greedy(values: Values, epsilon: float, rng: Generator) -> int:
 
 @jitable
 def boltzmann(values: Values, temperature: float, rng: Generator) -> int:
-    """The softmax: π(a) = exp(Q(a) / T) / Σ exp(Q(b) / T)."""
-    weights = each(boltzmann_weight, values, max_value(values), temperature)
-    return weighted_choice(weights, rng)
+    """The softmax: π(a) = exp(Q(a) / T) / Σ exp(Q(b) / T).
+
+    Each action in turn replaces the choice, with its share of the weight so far. In the end that
+    gives each its share of all the weight (reservoir sampling).
+    """
+    best, choice, total = max_value(values), 0, 0.0
+    for action in range(len(values)):
+        weight = boltzmann_weight(values[action], best, temperature)
+        total += weight
+        choice = action if _happens(weight, total, rng) else choice
+    return choice
+
+
+@jitable
+def _happens(weight: float, total: float, rng: Generator) -> bool:
+    """True with probability weight / total."""
+    return weight > 0.0 and (weight == total or rng.random() * total < weight)
 
 
 @jitable
@@ -66,30 +80,19 @@ def random_action(values: Values, rng: Generator) -> int:
 
 
 @jitable
-def weighted_choice(weights: Values, rng: Generator) -> int:
-    """An index, with probability weight / Σ weights, in one pass (reservoir sampling)."""
-    choice, total = 0, 0.0
-    for index, weight in enumerate(weights):
-        total += weight
-        if weight > 0.0 and (weight == total or rng.random() * total < weight):
-            choice = index
-    return choice
-
-
-@jitable
 def max_value(values: Values) -> float:
     """Like `max`, whose care for nan makes it slow in compiled code."""
     best = values[0]
-    for value in values:
-        best = value if value > best else best
+    for index in range(1, len(values)):
+        best = values[index] if values[index] > best else best
     return best
 
 
 @jitable
 def _count_at_least(least: float, values: Values) -> int:
     count = 0
-    for value in values:
-        count += value >= least
+    for index in range(len(values)):
+        count += values[index] >= least
     return count
 
 
@@ -97,8 +100,8 @@ def _count_at_least(least: float, values: Values) -> int:
 def _nth_at_least(least: float, values: Values, n: int) -> int:
     """The index of the nth value, counting from 0, of those that are at least `least`."""
     index = 0
-    for value in values[:-1]:
-        n -= value >= least
+    for passed in range(len(values) - 1):
+        n -= values[passed] >= least
         index += n >= 0
     return index
 
@@ -113,12 +116,14 @@ class ExplorationSettings(Settings):
     epsilon: Epsilon = 0.1
     temperature: Annotated[float, Setting("Boltzmann's temperature.", 0.001, 1_000_000)] = 1.5
 
+    _derived = ("softmax",)  # compiled code is slow to compare texts
+
     @property
     def softmax(self) -> bool:
         return self.exploration == "boltzmann"
 
     def choose(self, values: Values, rng: Generator) -> int:
-        return explore(values, self.softmax, self, rng)
+        return explore(values, self, rng)
 
     def as_options(self, given: Mapping[str, Any]) -> Self:
         """`epsilon` or `temperature` alone also selects its way of exploring."""
@@ -141,8 +146,8 @@ class ExplorationSettings(Settings):
 
 
 @jitable
-def explore(values: Values, softmax: bool, settings: ExplorationSettings, rng: Generator) -> int:
-    if softmax:
+def explore(values: Values, settings: ExplorationSettings, rng: Generator) -> int:
+    if settings.softmax:
         return boltzmann(values, settings.temperature, rng)
     return epsilon_greedy(values, settings.epsilon, rng)
 
@@ -150,7 +155,7 @@ def explore(values: Values, softmax: bool, settings: ExplorationSettings, rng: G
 @partial(jitable, boundscheck=True)
 def action_probabilities(values: Floats, settings: ExplorationSettings) -> Floats:
     """π(a | s) of the exploring policy, from an array of the legal actions' values."""
-    if settings.exploration == "boltzmann":
+    if settings.softmax:
         weights = np.exp((values - values.max()) / settings.temperature)
         probabilities = weights / weights.sum()
     else:

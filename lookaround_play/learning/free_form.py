@@ -20,7 +20,6 @@ from lookaround_play.core.chance import Seed
 from lookaround_play.core.errors import InputError
 from lookaround_play.environments.base import Environment
 from lookaround_play.environments.grid import GridEnvironment, Transition
-from lookaround_play.games.grid import STEP_LIMIT
 from lookaround_play.learning.exploration import ExplorationSettings, boltzmann, epsilon_greedy
 from lookaround_play.learning.learner import (
     Algorithm,
@@ -35,7 +34,7 @@ from lookaround_play.learning.own_code import UserCode, blamed_on
 from lookaround_play.learning.own_state import OwnState
 from lookaround_play.learning.policies import TablePolicy, ValuePolicy
 from lookaround_play.learning.rules_loop import RulesLoop
-from lookaround_play.learning.settings import Settings, StepSize
+from lookaround_play.learning.settings import LiveSettings, Settings, StepSize
 from lookaround_play.learning.table_files import table_checkpoint
 from lookaround_play.render.scene import Direction
 
@@ -87,9 +86,7 @@ class FreeForm(Algorithm):
         return self.has("learn")
 
     def policy(self, env: Any, settings: Any) -> "ClassPolicy":
-        return ClassPolicy(
-            self, require_grid(env, self), _changes(type(settings)(), settings), Seed(env.seed)
-        )
+        return ClassPolicy(self, require_grid(env, self), _changes(settings), Seed(env.seed))
 
     def learner(self, env: Any, settings: Any, seed: Seed) -> "FreeFormLearner":
         if not self.learns:
@@ -122,6 +119,7 @@ class FreeForm(Algorithm):
         own += [
             (name, hint, field(default=getattr(checked, name)))
             for name, hint in _USUAL_HINTS.items()
+            if name in usual
         ]
         defaults = make_dataclass("Settings", own, bases=(UsualSettings,), frozen=True)()
         return defaults.changed(given) if self.has("choose") else defaults.as_options(given)  # type: ignore[no-any-return]
@@ -171,7 +169,8 @@ class ClassPolicy(ValuePolicy):
     def set(self, settings: Mapping[str, Any]) -> None:
         for name, value in settings.items():
             with suppress(AttributeError):  # a property that the class works out for itself
-                setattr(self.instance, name, value)
+                if name != "exploration":
+                    setattr(self.instance, name, value)
 
     def visits(self) -> Counts | None:
         return None if self.counts is None else self.env.mdp.by_action(self.counts, 0)
@@ -225,8 +224,8 @@ class FreeFormLearner(RulesLoop):
         self, algorithm: FreeForm, env: GridEnvironment, settings: Any, seed: Seed
     ) -> None:
         env.try_to_enumerate()  # to count its visits, and to save it as a table
-        self._told = settings
-        self._own = ClassPolicy(algorithm, env, _changes(type(settings)(), settings), seed)
+        self._live = LiveSettings(settings)
+        self._own = ClassPolicy(algorithm, env, _changes(settings), seed)
         super().__init__(algorithm, env, settings, seed, self._own.own_state)
         self._own.counts = self._visits
         self._begin_episode()
@@ -254,9 +253,8 @@ class FreeFormLearner(RulesLoop):
 
     def _learn_step(self, steered: int | None, record: bool) -> Transition:
         own, state = self._own, self.state
-        if self.settings is not self._told:  # a key has changed one
-            own.set(_changes(self._told, self.settings))
-            self._told = self.settings
+        if changes := self._live.follow(self.settings):
+            own.set(changes)
         values = own.unguarded_values(state) if record else []
         choice = self._next_choice if steered is None else steered
         choice = self._choose(state) if choice is None else choice
@@ -268,7 +266,7 @@ class FreeFormLearner(RulesLoop):
         if not outcome:
             legal, self._next_choice = own.actions(next_state), self._choose(next_state)
             next_action = legal[self._next_choice]
-        ends = bool(outcome), not outcome and self._length == STEP_LIMIT
+        ends = bool(outcome), not outcome and self._length == self.env.game.step_limit
         own.instance.learn(Step(state, _NAMES[move], reward, next_state, legal, next_action, *ends))
         if record:
             terms = {
@@ -290,9 +288,9 @@ class FreeFormLearner(RulesLoop):
         return epsilon_greedy(values, own.number(own.instance.epsilon, "epsilon is"), self._rng)
 
 
-def _changes(old: Settings, new: Settings) -> dict[str, Any]:
+def _changes(settings: Settings) -> dict[str, Any]:
     """Only these are set on an instance, which may work out its other attributes from them."""
-    return {name: value for name, value in new.differences(old).items() if name != "exploration"}
+    return settings.differences(type(settings)())
 
 
 def _init_defaults(kind: type) -> dict[str, Any]:

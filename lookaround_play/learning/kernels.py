@@ -1,4 +1,4 @@
-"""The compiled loops of one tabular algorithm, or the reason why it has none."""
+"""The compiled loop of one tabular algorithm, or the reason why it has none."""
 
 import re
 import threading
@@ -24,7 +24,7 @@ class NotCompiledWarning(UserWarning):
 
 
 class Kernels:
-    def __init__(self, algorithm: "Tabular") -> None:
+    def __init__(self, algorithm: "Tabular", actions: int) -> None:
         self._code, self._lock = algorithm.code, threading.Lock()
         self.ready, self.obstacle, self._told = False, "", False
         checked = algorithm.code is not None
@@ -34,20 +34,16 @@ class Kernels:
             _refuse_next_action(algorithm.code, self._functions)
         for function in self._functions:
             jitable(function, boundscheck=checked)
-        self._loop = make_loop(algorithm.update, on_policy=algorithm.on_policy, keep_last=checked)
-        self._tested = with_tests(jitable(self._loop))
-        for loop in (self._loop, self._tested):  # Numba's cache goes by this name
-            loop.__qualname__ = f"{loop.__name__}_{_key(algorithm)}"
+        learn = make_loop(algorithm.update, on_policy=algorithm.on_policy, keep_last=checked)
+        self._loop = with_tests(jitable(learn), actions)
+        self._loop.__qualname__ = f"learn_{_key(algorithm, actions)}"  # which names its cache
 
     def __deepcopy__(self, memo: object) -> "Kernels":
         """A copy of a learner shares its algorithm's code."""
         return self
 
-    def learn(self, *arguments: Any) -> Any:
-        return compiled(self._loop)(*arguments)
-
     def learn_and_test(self, *arguments: Any) -> Any:
-        return compiled(self._tested)(*arguments)
+        return compiled(self._loop)(*arguments)
 
     def compile(self, *arguments: Any) -> None:
         """The arguments are for a run of no steps."""
@@ -57,7 +53,7 @@ class Kernels:
             self.obstacle = self._global_draw()
             try:
                 if not self.obstacle:
-                    self.learn(*arguments)
+                    self.learn_and_test(*arguments)
                     self.ready = True
                     PLAIN_PYTHON.use_up()
             except Exception as error:
@@ -80,13 +76,14 @@ class Kernels:
 _kernels: dict[str, Kernels] = {}
 
 
-def kernels_of(algorithm: "Tabular") -> Kernels:
-    key = _key(algorithm)
-    return _kernels.get(key) or _kernels.setdefault(key, Kernels(algorithm))
+def kernels_of(algorithm: "Tabular", actions: int) -> Kernels:
+    key = _key(algorithm, actions)
+    return _kernels.get(key) or _kernels.setdefault(key, Kernels(algorithm, actions))
 
 
-def _key(algorithm: "Tabular") -> str:
-    return algorithm.code.digest if algorithm.code else algorithm.name.replace("-", "_")
+def _key(algorithm: "Tabular", actions: int) -> str:
+    name = algorithm.code.digest if algorithm.code else algorithm.name.replace("-", "_")
+    return f"{name}_{actions}"
 
 
 def _refuse_next_action(code: UserCode, functions: list[Any]) -> None:

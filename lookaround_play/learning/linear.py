@@ -10,6 +10,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import msgspec
 import numpy as np
+from numpy.random import Generator
 
 from lookaround_play.core.archive import Arrays
 from lookaround_play.core.chance import Seed
@@ -27,7 +28,7 @@ from lookaround_play.learning.learner import (
     UpdateRecord,
     require_grid,
 )
-from lookaround_play.learning.own_code import require_changes_in_place
+from lookaround_play.learning.own_code import blamed_on, require_changes_in_place
 from lookaround_play.learning.own_state import OwnState
 from lookaround_play.learning.policies import ValuePolicy
 from lookaround_play.learning.rules_loop import RulesLoop
@@ -44,7 +45,9 @@ class Step(NamedTuple):
     features: Features  # of the action that was taken
     reward: float
     next_features: list[Features]  # for each legal action in the next state
+    next_action: int | None  # its place among those, for an algorithm that is `on_policy`
     terminated: bool
+    truncated: bool
 
 
 def q_value(weights: list[float], features: Features) -> float:
@@ -57,8 +60,10 @@ def q_values(weights: list[float], choices: list[Features]) -> list[float]:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Linear(Algorithm):
-    update: Callable[[list[float], Step, Any], object]
-    """`update(weights, step, settings)` changes the weights in place."""
+    update: Callable[..., object]
+    """`update(weights, step, settings, *memory)` changes the weights in place."""
+    on_policy: bool = False
+    memory: Callable[[Any, Any, Generator], tuple[Any, ...]] | None = None
 
     boards: ClassVar = ("large", "small")
     test_episodes: ClassVar = 200
@@ -96,9 +101,15 @@ class LinearLearner(RulesLoop):
     def __init__(self, algorithm: Linear, env: GridEnvironment, settings: Any, seed: Seed) -> None:
         self._extractor = _extractor_for(env)
         require_changes_in_place(algorithm.code, algorithm.update)
-        own_state = OwnState(algorithm.code, seed, algorithm.update)
+        own_state = OwnState(algorithm.code, seed, algorithm.update, algorithm.memory)
         super().__init__(algorithm, env, settings, seed, own_state)
-        self._weights = [0.0] * len(FEATURES)
+        weights = np.zeros(len(FEATURES))
+        with blamed_on(algorithm.code), own_state:
+            memory = algorithm.memory(weights, settings, self._rng) if algorithm.memory else ()
+        self._weights, self._memory = (
+            weights.tolist(),
+            memory if type(memory) is tuple else (memory,),
+        )
         self._begin_episode()
 
     def policy(self, env: GridEnvironment | None = None) -> LinearPolicy:
@@ -116,15 +127,21 @@ class LinearLearner(RulesLoop):
     def _begin_episode(self) -> None:
         super()._begin_episode()
         self._choices = self._extractor.features(self.state)
+        self._next_choice: int | None = None
 
     def _learn_step(self, steered: int | None, record: bool) -> Transition:
         weights, choices, settings = self._weights, self._choices, self.settings
         values = q_values(weights, choices)
-        choice = settings.choose(values, self._rng) if steered is None else steered
+        choice = self._next_choice if steered is None else steered
+        choice = settings.choose(values, self._rng) if choice is None else choice
         transition = self.env.step(self.state, self.env.game.actions(self.state)[choice], self._rng)
         terminated = bool(transition.outcome)
         self._choices = [] if terminated else self._extractor.features(transition.next_state)
-        step = Step(choices[choice], transition.reward, self._choices, terminated)
+        self._next_choice = None
+        if self.algorithm.on_policy and not terminated:
+            self._next_choice = settings.choose(q_values(weights, self._choices), self._rng)
+        ends = terminated, not terminated and self._length == self.env.game.step_limit
+        step = Step(choices[choice], transition.reward, self._choices, self._next_choice, *ends)
 
         # Lists are quicker, but a user may write `weights += ...`, which needs an array.
         given: Any = np.array(weights) if self.algorithm.code else weights
@@ -132,9 +149,9 @@ class LinearLearner(RulesLoop):
         if not -MAX_VALUE < values[choice] < MAX_VALUE:
             self.failure = "The weights grew without limit. Lower --alpha."
         elif record:
-            terms = local_numbers(self.algorithm.update, given, step, settings)
+            terms = local_numbers(self.algorithm.update, given, step, settings, *self._memory)
         else:
-            self.algorithm.update(given, step, settings)
+            self.algorithm.update(given, step, settings, *self._memory)
         if given is not weights:
             weights[:] = given.tolist()
         if record:

@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from lookaround_play.core.chance import Dice
 from lookaround_play.core.jit import compiled
 from lookaround_play.core.threads import interruptibly
 from lookaround_play.environments.grid import GridEnvironment, Transition
-from lookaround_play.games.grid import STEP_LIMIT, Outcome
+from lookaround_play.games.grid import Outcome
 from lookaround_play.learning.exploration import greedy
 from lookaround_play.learning.learner import Counts, Episodes, Frame
-from lookaround_play.learning.table_loop import PLAIN_PYTHON, no_recent_pairs, play_greedily
+from lookaround_play.learning.table_loop import PLAIN_PYTHON, play_greedily
 from lookaround_play.mdp.enumeration import StateSpace
 from lookaround_play.mdp.model import ILLEGAL, Floats, Indices
 
@@ -51,12 +52,12 @@ class ValuePolicy(ABC):
 
 class GreedyEpisode:
     def __init__(self, policy: ValuePolicy, rng: Generator) -> None:
-        self.policy, self.state, self._rng = policy, policy.env.game.start, rng
+        self.policy, self.state, self._rng = policy, policy.env.game.begin(Dice(rng)), rng
         self.score, self.steps, self.outcome = 0.0, 0, Outcome.PLAYING
 
     @property
     def over(self) -> bool:
-        return self.outcome != Outcome.PLAYING or self.steps == STEP_LIMIT
+        return self.outcome != Outcome.PLAYING or self.steps == self.policy.env.game.step_limit
 
     def move(self) -> Transition:
         policy, state = self.policy, self.state
@@ -131,15 +132,7 @@ class TablePolicy(ValuePolicy):
         fast = PLAIN_PYTHON.too_slow_for(episodes)
         count = min(episodes, _MANY_EPISODES if fast else _FEW_EPISODES)
         scores, outcomes = np.zeros(count), np.zeros(count, np.int8)
-        arguments = (
-            self.env.mdp,
-            self.rows,
-            self.Q,
-            no_recent_pairs(self.env.mdp),
-            rng,
-            scores,
-            outcomes,
-        )
+        arguments = (self.env.mdp, self.rows, self.Q, rng, scores, outcomes)
         if fast:
             steps = interruptibly(lambda: compiled(play_greedily)(*arguments))
         else:
@@ -147,6 +140,7 @@ class TablePolicy(ValuePolicy):
         return Episodes(scores, outcomes, steps)
 
 
+@lru_cache(maxsize=2)
 def observations(space: StateSpace, observe: str) -> tuple[Sequence[Hashable], Indices]:
     """What a table has a row for, and the row of each state."""
     if observe == "positions":

@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from lookaround_play.core.chance import Seed, Stream
+from lookaround_play.core.chance import Dice, Seed, Stream
 from lookaround_play.environments.grid import GridEnvironment, Transition
-from lookaround_play.games.grid import STEP_LIMIT
 from lookaround_play.learning.learner import NO_LIMIT, Algorithm, Counts, Episodes, UpdateRecord
 from lookaround_play.learning.own_code import blamed_on
 from lookaround_play.learning.own_state import OwnState
@@ -53,7 +52,7 @@ class RulesLoop(ABC):
         return self._visits
 
     def _begin_episode(self) -> None:
-        self.state, self.score, self._length = self.env.game.start, 0.0, 0
+        self.state, self.score, self._length = self.env.game.begin(Dice(self._rng)), 0.0, 0
 
     def _run(
         self, episodes: int, steps: int, steered: int | None = None, *, record: bool = False
@@ -67,7 +66,7 @@ class RulesLoop(ABC):
                     self._visits[self.env.mdp.pair[self.env.space.numbers[state], action]] += 1
                 self.steps += 1
                 self.score += reward
-                if outcome or self._length == STEP_LIMIT:
+                if outcome or self._length == self.env.game.step_limit:
                     scores.append(self.score)
                     outcomes.append(outcome)
                     self.episodes += 1

@@ -8,11 +8,12 @@ A plain `n: int = 4` works too, with no description and no limits.
 import inspect
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
 from functools import cache, cached_property
 from numbers import Real
-from typing import Annotated, Any, NamedTuple, Self, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, ClassVar, NamedTuple, Self, get_args, get_origin, get_type_hints
 
 import numpy as np
 
@@ -38,6 +39,7 @@ DEFAULT_DISCOUNT = 0.9
 @dataclass(frozen=True)
 class Settings:
     gamma: Discount = DEFAULT_DISCOUNT
+    _derived: ClassVar[tuple[str, ...]] = ()  # properties that compiled code can read too
 
     def values(self) -> dict[str, Any]:
         """By the name that users type: `lambda_` in the code is `lambda`."""
@@ -90,7 +92,8 @@ class Settings:
 
     @cached_property
     def _record(self) -> Any:
-        values = {field.name: np.array(getattr(self, field.name)) for field in fields(self)}
+        names = [*(field.name for field in fields(self)), *self._derived]
+        values = {name: np.array(getattr(self, name)) for name in names}
         # One width for all short texts, so that a change of text needs no new compiling.
         kinds = [
             (name, np.promote_types(v.dtype, "U16") if v.dtype.kind == "U" else v.dtype, v.shape)
@@ -106,6 +109,26 @@ class Settings:
     def _declared(self) -> dict[str, tuple[Any, Setting]]:
         hints = get_type_hints(type(self), include_extras=True)
         return {field.name: _unpacked(hints[field.name]) for field in fields(self)}
+
+
+class LiveSettings:
+    """A learner's settings as they are `now`, after changes by keys and by its own update."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.now = self._given = settings
+
+    def follow(self, given: Settings) -> dict[str, Any]:
+        """Take over whatever a key has changed since the last call, and return that."""
+        changes = {} if given is self._given else given.differences(self._given)
+        self.now, self._given = replace(self.now, **changes) if changes else self.now, given
+        return changes
+
+    @contextmanager
+    def lent(self, given: Settings, *, compiled: bool) -> Iterator[Any]:
+        """A copy for an update to use. Its changes to that copy are kept."""
+        self.follow(given)
+        yield (writable := self.now.writable(compiled=compiled))
+        self.now = self.now.as_changed_in(writable)
 
 
 def require_declared(kind: type[Settings]) -> None:
@@ -127,6 +150,10 @@ def _unfrozen(kind: type) -> type:
 def option_name(setting: str) -> str:
     """As it is typed on the command line."""
     return f"--{setting.replace('_', '-')}" if setting in WITH_OPTIONS else f"--set {setting}"
+
+
+def as_typed(value: object) -> str:
+    return "x".join(map(str, value)) if isinstance(value, tuple | list) else str(value).lower()
 
 
 def _unpacked(hint: Any) -> tuple[Any, Setting]:

@@ -12,17 +12,16 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from lookaround_play.core.jit import int64, jitable, row
-from lookaround_play.games.grid import STEP_LIMIT, Outcome
+from lookaround_play.core.jit import borrowed, int64, jitable, listed, uint64
+from lookaround_play.games.grid import Outcome
 from lookaround_play.learning.exploration import explore, greedy, max_value
-from lookaround_play.mdp.model import ILLEGAL, MDP, START, Floats, Indices
-from lookaround_play.mdp.sampling import sample_step
-from lookaround_play.render.scene import Direction
+from lookaround_play.mdp.model import ILLEGAL, MDP, Floats, Indices
+from lookaround_play.mdp.sampling import sample_start, sample_step
 
 QTable = Floats
 """`Q[state, action]`. An illegal action holds -inf."""
 
-NO_ACTION = 99  # far out of range, so that using it is an error and not a wrong number
+NO_ACTION = 9999  # far out of range, so that using it is an error and not a wrong number
 Outcomes = NDArray[np.int8]
 
 _PLAYING = int(Outcome.PLAYING)
@@ -44,13 +43,13 @@ class Step(NamedTuple):
 @partial(jitable, inline="always")  # so that it checks the index if its caller does
 def max_q(Q: QTable, state: int) -> float:
     """`np.max(Q[state])`, but faster."""
-    return max_value((Q[state, 0], Q[state, 1], Q[state, 2], Q[state, 3], Q[state, 4]))
+    return max_value(listed(Q[state]))
 
 
 class EpisodeProgress(NamedTuple):
     """How far the present episode has come."""
 
-    state: int = START
+    state: int
     action: int = NO_ACTION  # if it is chosen already
     steps: int = 0
     score: float = 0.0
@@ -63,38 +62,34 @@ def make_loop(update: Callable[..., Any], *, on_policy: bool, keep_last: bool) -
         mdp: MDP,
         rows: Indices,  # each state's row of Q. States that look alike to the learner share one
         Q: QTable,
-        recent: Indices,  # see `no_recent_pairs`
-        memory: tuple[Any, ...],
         visits: NDArray[np.int64],  # how often each state-action pair has been tried
         settings: Any,
-        softmax: bool,  # whether it explores by Boltzmann, and not by ε-greedy
         last: Floats,  # with `keep_last`, the latest step is written here
-        progress: EpisodeProgress,
+        memory: tuple[Any, ...],
         rng: Generator,
+        progress: EpisodeProgress,
         scores: Floats,
         outcomes: Outcomes,
         max_steps: int,
     ) -> tuple[EpisodeProgress, int, int]:
         """Fill `scores` and `outcomes`, or stop at `max_steps`. Returns the episodes and steps."""
-        state, action, length, score = progress
+        state, (_, action, length, score) = uint64(progress.state), progress
         episodes = steps = 0
         while episodes < len(scores) and steps < max_steps:
-            if action == NO_ACTION:  # `row(Q, i)` is `Q[i]`, but faster
-                action = explore(row(Q, rows[state]), softmax, settings, rng)
-            if recent[state, 0] != action + 1:
-                recent[state, 0], recent[state, 1] = action + 1, mdp.pair[state, action]
-            pair = recent[state, 1]  # which is `mdp.pair[state, action]`, but faster
+            if action == NO_ACTION:
+                action = explore(listed(Q[rows[state]]), settings, rng)
+            pair = mdp.pair[state, uint64(action)]
             if pair == ILLEGAL:  # only if the update has broken Q, which the caller then reports
                 break
             # `jumped` tells that injected noise chose the next state.
-            next_state, reward, outcome, jumped = sample_step(mdp, state, pair, rng)
+            next_state, reward, outcome, jumped = sample_step(mdp, state, uint64(action), rng)
             visits[pair] += 1
             steps, length, score = steps + 1, length + 1, score + reward
 
             terminated, next_action = outcome != _PLAYING, NO_ACTION
-            truncated = length == STEP_LIMIT and not terminated
+            truncated = length == mdp.step_limit and not terminated
             if on_policy and not terminated:
-                next_action = explore(row(Q, rows[next_state]), softmax, settings, rng)
+                next_action = explore(listed(Q[rows[next_state]]), settings, rng)
             if keep_last:
                 last[0], last[1], last[2], last[3] = state, action, reward, next_state
                 last[4], last[5], last[6], last[7] = next_action, outcome, truncated, jumped
@@ -107,26 +102,10 @@ def make_loop(update: Callable[..., Any], *, on_policy: bool, keep_last: bool) -
             if terminated or truncated:
                 scores[episodes], outcomes[episodes] = score, outcome
                 episodes += 1
-                state, action, length, score = START, NO_ACTION, 0, 0.0
-        return EpisodeProgress(state, action, length, score), episodes, steps
+                state, action, length, score = sample_start(mdp, rng), NO_ACTION, 0, 0.0
+        return EpisodeProgress(int64(state), action, length, score), episodes, steps
 
     return learn
-
-
-@jitable
-def no_recent_pairs(mdp: MDP) -> Indices:
-    """Room for each state's latest action (plus 1), and the number of that state-action pair.
-
-    An agent mostly does what it did last time. Given that pair, the processor can start on the
-    next step before it has finished choosing the action, which saves up to a fifth of the time.
-    """
-    return np.zeros((len(mdp.outcome), 2), np.uint32)
-
-
-# A lookup table from a bitmask of actions to an array of them, which is quicker than making one.
-_ACTIONS = len(Direction)
-_MEMBERS = np.arange(2**_ACTIONS)[:, np.newaxis] >> np.arange(_ACTIONS) & 1
-_SUBSETS, _SUBSET_SIZES = np.argsort(-_MEMBERS, kind="stable"), _MEMBERS.sum(axis=1)
 
 
 @jitable
@@ -141,36 +120,25 @@ def make_step(
     terminated: bool,
     truncated: bool,
 ) -> Step:
-    subset = 0
-    for bit, pair in enumerate(row(mdp.pair, next_state)):
-        subset += (pair != ILLEGAL) << bit
-    legal = _SUBSETS[subset, : _SUBSET_SIZES[subset]]
+    legal = mdp.action[mdp.first_pair[next_state] : mdp.first_pair[int64(next_state) + 1]]
     seen, next_seen = int64(rows[state]), int64(rows[next_state])
     return Step(seen, action, reward, next_seen, legal, next_action, terminated, truncated)
 
 
 @jitable
 def play_greedily(
-    mdp: MDP,
-    rows: Indices,
-    Q: QTable,
-    recent: Indices,
-    rng: Generator,
-    scores: Floats,
-    outcomes: Outcomes,
+    mdp: MDP, rows: Indices, Q: QTable, rng: Generator, scores: Floats, outcomes: Outcomes
 ) -> int:
     """Fill `scores` and `outcomes` with test episodes. Returns the steps taken."""
+    mdp, rows, Q, rng = borrowed((mdp, rows, Q, rng))
     steps = 0
     for episode in range(len(scores)):
-        state, score, outcome = START, 0.0, 0
-        for _ in range(STEP_LIMIT):
-            action = greedy(row(Q, rows[state]), rng)
-            if recent[state, 0] != action + 1:
-                recent[state, 0], recent[state, 1] = action + 1, mdp.pair[state, action]
-            pair = recent[state, 1]
-            if pair == ILLEGAL:
+        state, score, outcome = sample_start(mdp, rng), 0.0, 0
+        for _ in range(mdp.step_limit):
+            action = uint64(greedy(listed(Q[rows[state]]), rng))
+            if mdp.pair[state, action] == ILLEGAL:
                 break
-            state, reward, outcome, _ = sample_step(mdp, state, pair, rng)
+            state, reward, outcome, _ = sample_step(mdp, state, action, rng)
             score, steps = score + reward, steps + 1
             if outcome:
                 break
@@ -178,26 +146,32 @@ def play_greedily(
     return steps
 
 
-def with_tests(learn: Any) -> Any:
+def with_tests(learn: Any, actions: int) -> Any:
     """A loop that trains and tests in turn, so that many short rounds need only one call."""
 
     def learn_and_test(
-        learner: Any,
+        tables: Any,  # Numba is slow to take in a tuple with a generator, so those come apart
+        memory: tuple[Any, ...],
         rng: Generator,
+        progress: EpisodeProgress,
         scores: Floats,
+        outcomes: Outcomes,
+        max_steps: int,
         test_mdp: MDP,
         test_rng: Generator,
         tests: Floats,
-    ) -> tuple[int, int]:
-        """Each row of `scores` and of `tests` is a round. Returns the steps of each kind."""
-        rows, Q, start = learner[1], learner[2], EpisodeProgress(START, NO_ACTION, 0, 0.0)
-        outcomes = np.zeros(max(scores.shape[1], tests.shape[1]), np.int8)
-        steps, test_steps, recent = 0, 0, no_recent_pairs(test_mdp)
+    ) -> tuple[EpisodeProgress, int, int, int]:
+        """Each row of `scores` and `tests` is a round. The last result is the tests' steps."""
+        learner: Any
+        learner, test_mdp, test_rng = borrowed(((*tables, memory, rng), test_mdp, test_rng))
+        rows, Q, test_outcomes = learner[1], learner[2], np.zeros(tests.shape[1], np.int8)
+        assert Q.shape[1] == actions  # a constant, so the compiler unrolls loops over the actions
+        episodes = steps = test_steps = 0
         for index in range(len(scores)):
-            enough = STEP_LIMIT * scores.shape[1]
-            steps += learn(*learner, start, rng, scores[index], outcomes, enough)[2]
-            test_steps += play_greedily(test_mdp, rows, Q, recent, test_rng, tests[index], outcomes)
-        return steps, test_steps
+            progress, played, taken = learn(*learner, progress, scores[index], outcomes, max_steps)
+            episodes, steps = episodes + played, steps + taken
+            test_steps += play_greedily(test_mdp, rows, Q, test_rng, tests[index], test_outcomes)
+        return progress, episodes, steps, test_steps
 
     return learn_and_test
 

@@ -3,7 +3,7 @@
 import copy
 import inspect
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Annotated, Any
 
@@ -31,7 +31,7 @@ from lookaround_play.learning.learner import (
 from lookaround_play.learning.own_code import blamed_on, require_changes_in_place
 from lookaround_play.learning.own_state import OwnState
 from lookaround_play.learning.policies import TablePolicy, blank_table, observations
-from lookaround_play.learning.settings import Setting
+from lookaround_play.learning.settings import LiveSettings, Setting
 from lookaround_play.learning.table_files import table_checkpoint
 from lookaround_play.learning.table_loop import (
     NO_ACTION,
@@ -42,9 +42,10 @@ from lookaround_play.learning.table_loop import (
     make_loop,
     make_step,
     max_q,
-    no_recent_pairs,
+    with_tests,
 )
 from lookaround_play.mdp.model import ILLEGAL, Floats
+from lookaround_play.mdp.sampling import sample_start
 from lookaround_play.render.scene import Direction
 
 __all__ = ["QTable", "Step", "Tabular", "TabularLearner", "TabularSettings", "max_q"]
@@ -95,15 +96,15 @@ class TabularLearner:
         self.algorithm, self.env, self.settings = algorithm, env, settings
         self.episodes, self.steps, self.seconds = 0, 0, 0.0
         self.latest: UpdateRecord | None = None
-        self._rng, self._kernels = seed.generator(Stream.TRAINING), kernels_of(algorithm)
+        self._rng = seed.generator(Stream.TRAINING)
+        self._kernels = kernels_of(algorithm, env.game.action_count)
         self._own_state = OwnState(algorithm.code, seed, algorithm.update, algorithm.memory)
-        self._told = self._live = settings  # the second is as the update has changed it
+        self._live = LiveSettings(settings)
         self._rows = observations(env.space, settings.observe)[1]
         self._blank = blank_table(env.space, settings.observe)
         self.Q = self._blank.copy()
-        self._recent = no_recent_pairs(env.mdp)
         self._visits = np.zeros(env.mdp.pair_count, np.int64)
-        self._progress, self._last = EpisodeProgress(), np.zeros(8)  # the last step's numbers
+        self._progress, self._last = EpisodeProgress(sample_start(env.mdp, self._rng)), np.zeros(8)
         self._before_update: tuple[Any, ...] | None = None
         with blamed_on(algorithm.code), self._own_state:
             memory = algorithm.memory(self.Q, settings, self._rng) if algorithm.memory else ()
@@ -126,27 +127,23 @@ class TabularLearner:
         return float(self._progress.score)
 
     def compile(self) -> None:
-        nothing = EpisodeProgress(), self._rng, np.zeros(0), np.zeros(0, np.int8), 0
-        interruptibly(partial(self._kernels.compile, *self._arguments(compiled=True), *nothing))
+        settings, nothing = self.settings.writable(compiled=True), np.zeros((0, 0))
+        arguments = self._arguments(settings, nothing, np.zeros(0, np.int8), 0)
+        interruptibly(partial(self._kernels.compile, *arguments))
 
     def advance(self, episodes: int, steps: int = NO_LIMIT) -> Episodes:
         if steps == NO_LIMIT and not self._kernels.ready and PLAIN_PYTHON.too_slow_for(episodes):
             self.compile()
         if self._kernels.ready:
-            return self._run(
-                self._kernels.learn, episodes, min(steps, _COMPILED_STEPS), compiled=True
-            )
-        algorithm, own = self.algorithm, self.algorithm.code is not None
-        loop = make_loop(algorithm.update, on_policy=algorithm.on_policy, keep_last=own)
-        played = self._run(loop, episodes, min(steps, _PLAIN_STEPS))
+            return self._advance(None, episodes, min(steps, _COMPILED_STEPS))
+        played = self._advance(self.algorithm.update, episodes, min(steps, _PLAIN_STEPS))
         PLAIN_PYTHON.note(played.steps, len(played.scores))
         return played
 
     def step(self, action: Direction | None = None) -> Episodes:
         if action is not None:
             self._steer(action)
-        loop = make_loop(self._recorded_update, on_policy=self.algorithm.on_policy, keep_last=True)
-        return self._run(loop, episodes=1, steps=1)
+        return self._advance(self._recorded_update, episodes=1, steps=1)
 
     def train_and_test(
         self, scores: Floats, env: GridEnvironment, rng: Generator, tests: Floats
@@ -154,11 +151,8 @@ class TabularLearner:
         """A short cut for `run.training.train_and_test`, in one call to compiled code."""
         if not self._kernels.ready:
             self.compile()
-        arguments = self._arguments(compiled=True), self._rng, scores, env.mdp, rng, tests
-        steps, test_steps = self._guarded(partial(self._kernels.learn_and_test, *arguments))
-        self._live = self._live.as_changed_in(self._lent)
-        self.episodes, self.steps = self.episodes + scores.size, self.steps + steps
-        return int(steps + test_steps)
+        outcomes = np.zeros(scores.shape[1], np.int8)
+        return sum(self._run(None, scores, outcomes, NO_LIMIT, env.mdp, rng, tests)[1:])
 
     def policy(self, env: GridEnvironment | None = None) -> TablePolicy:
         name = self.algorithm.describe(self.settings)
@@ -173,25 +167,32 @@ class TabularLearner:
     def summary(self) -> Summary:
         return Summary()
 
-    def _arguments(self, *, compiled: bool) -> tuple[Any, ...]:
-        if self.settings is not self._told:  # a key has changed one
-            self._live = replace(self._live, **self.settings.differences(self._told))
-            self._told = self.settings
-        self._lent = self._live.writable(compiled=compiled)
-        tables = self.env.mdp, self._rows, self.Q, self._recent, self._memory, self._visits
-        return *tables, self._lent, self.settings.softmax, self._last
+    def _advance(self, plain_update: Any, episodes: int, steps: int) -> Episodes:
+        room = min(episodes, steps)
+        scores, outcomes = np.zeros((1, room)), np.zeros(room, np.int8)
+        episodes, steps, _ = self._run(plain_update, scores, outcomes, steps)
+        return Episodes(scores[0, :episodes], outcomes[:episodes], steps)
 
-    def _run(self, loop: Any, episodes: int, steps: int, *, compiled: bool = False) -> Episodes:
-        self._before_update, room = None, min(episodes, steps)
-        scores, outcomes = np.zeros(room), np.zeros(room, np.int8)
-        arguments = *self._arguments(compiled=compiled), self._progress, self._rng
-        work = partial(loop, *arguments, scores, outcomes, steps)
-        self._progress, episodes, steps = self._guarded(
-            partial(interruptibly, work) if compiled else work
-        )
-        self._live = self._live.as_changed_in(self._lent)
+    def _run(self, plain_update: Any, *budget: Any) -> tuple[int, int, int]:
+        """Run the loop around this update, or else compiled. Returns the episodes and steps."""
+        loop, self._before_update = self._kernels.learn_and_test, None
+        if plain_update:
+            learn = make_loop(plain_update, on_policy=self.algorithm.on_policy, keep_last=True)
+            loop = with_tests(learn, self.Q.shape[1])
+        with self._live.lent(self.settings, compiled=not plain_update) as settings:
+            work = partial(loop, *self._arguments(settings, *budget))
+            work = work if plain_update else partial(interruptibly, work)
+            self._progress, episodes, steps, test_steps = self._guarded(work)
         self.episodes, self.steps = self.episodes + episodes, self.steps + steps
-        return Episodes(scores[:episodes], outcomes[:episodes], steps)
+        return episodes, steps, test_steps
+
+    def _arguments(
+        self, settings: Any, scores: Floats, outcomes: Any, steps: int, *tests: Any
+    ) -> tuple[Any, ...]:
+        mdp, rng = self.env.mdp, self._rng
+        tables = mdp, self._rows, self.Q, self._visits, settings, self._last
+        tests = tests or (mdp, rng, np.zeros((len(scores), 0)))
+        return tables, self._memory, rng, self._progress, scores, outcomes, steps, *tests
 
     def _guarded(self, work: Callable[[], Any]) -> Any:
         """A slip in a user's update is reported at their line, and so is a table that it broke."""
@@ -201,7 +202,7 @@ class TabularLearner:
             with blamed_on(code), np.errstate(all="ignore"):
                 result = self._compiled_work(work) if self._kernels.ready else self._plain(work)
         except InputError as error:
-            if not self._last_step().terminated:
+            if not (self._last_step().terminated and "IndexError" in str(error)):
                 raise
             raise InputError(
                 f"{error} (The game had ended, so there was no next action.)"
@@ -228,7 +229,7 @@ class TabularLearner:
             raise
 
     def _update_again(self, step: Step) -> None:
-        self.algorithm.update(self.Q, step, self._live.writable(compiled=False), *self._memory)
+        self.algorithm.update(self.Q, step, self._live.now.writable(compiled=False), *self._memory)
 
     def _is_sound(self) -> bool:
         legal_as_before = np.array_equal(np.isfinite(self.Q), np.isfinite(self._blank))
@@ -256,7 +257,7 @@ class TabularLearner:
             self._before_update = Q.copy(), copy.deepcopy(self._memory, {id(self._rng): self._rng})
         state, _, _, next_state, _, outcome, _, jumped = self._last.astype(int).tolist()
         choices = Q[step.state, self.env.mdp.pair[state] != ILLEGAL].tolist()
-        terms = asdict(self._live) | {"reward": step.reward, "Q": Q[step.state, step.action]}
+        terms = asdict(self._live.now) | {"reward": step.reward, "Q": Q[step.state, step.action]}
         terms |= local_numbers(self.algorithm.update, Q, step, *rest)
         terms["new_Q"] = Q[step.state, step.action]
         states, action = self.env.space.states, Direction(step.action)

@@ -7,12 +7,12 @@ from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lookaround_play.core.chance import every_branch
 from lookaround_play.core.errors import InputError
 from lookaround_play.games.grid import GridGame, Outcome
-from lookaround_play.mdp.model import ILLEGAL, MDP, Indices, JumpScoring
+from lookaround_play.mdp.model import ILLEGAL, MDP, Floats, Indices, JumpScoring
+from lookaround_play.mdp.sampling import packed_successors
 from lookaround_play.render.scene import Direction
 
 MAX_STATES = 300_000
@@ -55,9 +55,9 @@ def enumerate_together(
     rules = games[0]
     if rules.has_far_more_states_than(MAX_STATES):
         raise TooBigError(f"{MAX_STATES:,} states")
-    states = list(first or [rules.start])
+    states = list(first or (state for state, _ in rules.starts))
     numbers: dict[Hashable, int] = {state: number for number, state in enumerate(states)}
-    outcomes, pair_action, first_pair = array("I"), array("b"), array("I", [0])
+    outcomes, pair_action, first_pair = array("I"), array("q"), array("I", [0])
     transitions = [_Transitions(game, states, numbers) for game in games]
 
     for state in states:  # the list grows as branches reach new states
@@ -71,17 +71,17 @@ def enumerate_together(
         if len(states) > MAX_STATES:
             raise TooBigError(f"{MAX_STATES:,} states")
 
-    jumps = _jump_scoring(rules, states)
-    actions, pairs = (
-        np.asarray(pair_action),
-        np.full((len(states), len(Direction)), ILLEGAL, np.uint32),
-    )
+    actions = np.asarray(pair_action)
+    actions.flags.writeable = False  # an update is shown slices of it
+    pairs = np.full((len(states), rules.action_count), ILLEGAL, np.uint32)
     pairs[np.repeat(np.arange(len(states)), np.diff(first_pair)), actions] = np.arange(len(actions))
-    shared = np.asarray(outcomes), np.asarray(first_pair), pairs, actions
-    return [
-        StateSpace(rows.game, MDP(*shared, *rows.arrays(), jumps), states, numbers)
-        for rows in transitions
-    ]
+    by_state = np.asarray(outcomes), np.asarray(first_pair), pairs, actions
+    starts = np.array([numbers[state] for state, _ in rules.starts], np.uint32)
+    episodes = starts, np.array([chance for _, chance in rules.starts]), rules.step_limit
+    jumps = _jump_scoring(rules, states)
+    arrays: Any = ([*by_state, *rows.arrays(pairs), *episodes, jumps] for rows in transitions)
+    mdps = (MDP(*each) for each in arrays)
+    return [StateSpace(game, mdp, states, numbers) for game, mdp in zip(games, mdps, strict=True)]
 
 
 class _Transitions:
@@ -107,13 +107,10 @@ class _Transitions:
                 raise TooBigError(f"{MAX_BRANCHES:,} transitions")
         self._first_branch.append(len(self._reward))
 
-    def arrays(self) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any], NDArray[Any]]:
-        return (
-            np.asarray(self._first_branch),
-            np.asarray(self._next_state),
-            np.asarray(self._probability),
-            np.asarray(self._reward),
-        )
+    def arrays(self, pairs: Indices) -> tuple[Indices, Indices, Floats, Floats, Indices]:
+        first_branch, next_state = np.asarray(self._first_branch), np.asarray(self._next_state)
+        branches = first_branch, next_state, np.asarray(self._probability)
+        return *branches, np.asarray(self._reward), packed_successors(pairs, *branches)
 
 
 def _jump_scoring(game: GridGame[Any], states: list[Any]) -> JumpScoring:
@@ -129,7 +126,8 @@ def _jump_scoring(game: GridGame[Any], states: list[Any]) -> JumpScoring:
     holds = np.zeros((len(sets), len(places)), np.bool_)
     for members, row in sets.items():
         holds[row, [places[member] for member in members if member in places]] = True
-    cell, first_move, prize_cells, losing_moves, winning_moves = columns
+    # A state's five numbers lie side by side in memory, since a jump reads them together.
+    cell, first_move, prize_cells, losing_moves, winning_moves = np.column_stack(columns).T
     return JumpScoring(
         game.scoring, cell, first_move, prize_cells, losing_moves, winning_moves, holds
     )

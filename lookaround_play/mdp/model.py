@@ -11,7 +11,6 @@ from lookaround_play.games.grid import Scoring
 Indices = NDArray[np.uint32]  # unsigned, so compiled code need not allow for negative indices
 Floats = NDArray[np.float64]
 
-START = 0
 ILLEGAL = 2**32 - 1
 MAX_NOISE = 10
 
@@ -38,11 +37,15 @@ class MDP(NamedTuple):
     outcome: Indices  # by state
     first_pair: Indices
     pair: Indices  # by state and action; ILLEGAL where there is none
-    action: NDArray[np.int8]  # by pair
+    action: NDArray[np.intp]  # by pair
     first_branch: Indices
     next_state: Indices  # by branch
     probability: Floats
     reward: Floats
+    successors: Indices  # by state and action: the first branches again, packed for `sample_step`
+    starts: Indices  # the states in which an episode may begin
+    start_probability: Floats
+    step_limit: int
     jumps: JumpScoring
     noise: float = 0.0  # σ
     noise_seed: int = 0  # which of the worlds with that σ this is
@@ -54,6 +57,10 @@ class MDP(NamedTuple):
     @property
     def pair_count(self) -> int:
         return len(self.first_branch) - 1
+
+    def at_start(self, values: Floats) -> float:
+        """The mean of these states' values, as an episode begins."""
+        return float(values[self.starts] @ self.start_probability)
 
     def pair_states(self) -> NDArray[np.intp]:
         """The state of every pair."""

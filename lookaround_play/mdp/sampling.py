@@ -1,44 +1,73 @@
 """Take one step in a world, clean or noisy, in constant time."""
 
 import numpy as np
+from numpy.random import Generator
 
-from lookaround_play.core.jit import int64, jitable
-from lookaround_play.mdp.model import MDP
+from lookaround_play.core.jit import int64, jitable, listed, uint64
+from lookaround_play.mdp.model import ILLEGAL, MDP, Floats, Indices
 from lookaround_play.mdp.noise import LARGEST_HALF_NORMAL, epsilon, first_key, score_jump
 
-
-@jitable
-def sample_step(
-    mdp: MDP, state: int, pair: int, rng: np.random.Generator
-) -> tuple[int, float, int, bool]:
-    """Returns the next state, the reward, the `Outcome`, and whether this was a noise jump."""
-    draw, target = _draw(mdp.noise, first_key(mdp, pair), len(mdp.outcome), rng)
-    branch = mdp.first_branch[pair]
-    # Counting the branches passed is quicker than a `break` that the processor cannot predict.
-    for passed in range(branch, mdp.first_branch[pair + 1] - 1):
-        draw -= mdp.probability[passed]
-        branch += 1 if draw >= 0.0 else 0
-    next_state, reward = int64(mdp.next_state[branch]), mdp.reward[branch]
-    outcome = int64(mdp.outcome[next_state])
-    if target >= 0:
-        next_state = target
-        reward, outcome = score_jump(mdp, state, target)
-    # Using `mdp` in the last line lets Numba drop its reference counting here.
-    return next_state, reward, outcome, 0 <= target < len(mdp.outcome)
+_PACKED = 4  # branches
+_CERTAIN = 2**32 - 1  # a probability of 1, as a whole number
 
 
 @jitable
-def _draw(noise: float, key: int, states: int, rng: np.random.Generator) -> tuple[float, int]:
-    """Rejection sampling of the noisy row. Returns a draw, and the state jumped to or else -1.
+def sample_start(mdp: MDP, rng: Generator) -> int:
+    index = 0
+    if len(mdp.starts) > 1:
+        index = _pick(mdp.start_probability, 0, len(mdp.starts), rng.random())
+    return uint64(mdp.starts[index])
 
-    A draw below 1 follows the clean row. Above 1 it proposes a jump to a uniformly drawn state,
-    which is accepted if the excess is below that state's |ε|. Otherwise we draw again.
+
+@jitable
+def sample_step(mdp: MDP, state: int, action: int, rng: Generator) -> tuple[int, float, int, bool]:
+    """Returns the next state, the reward, the `Outcome`, and whether this was a noise jump.
+
+    This is rejection sampling of the noisy row. A draw below 1 follows the clean row. Above 1 it
+    proposes a jump to a uniformly drawn state, which is accepted if the excess is below that
+    state's |ε|. Otherwise we draw again.
     """
+    pair = uint64(mdp.pair[state, action])
     while True:
-        draw, target = rng.random() * (1.0 + noise * LARGEST_HALF_NORMAL), -1
+        draw = rng.random() * (1.0 + mdp.noise * LARGEST_HALF_NORMAL)
         if draw < 1.0:
             break
-        target = int64(rng.random() * states)
-        if draw - 1.0 < epsilon(noise, key + target):
-            break
-    return draw, target
+        target = int64(rng.random() * len(mdp.outcome))
+        if draw - 1.0 < epsilon(mdp.noise, first_key(mdp, pair) + target):
+            reward, outcome = score_jump(mdp, state, uint64(target))
+            return uint64(target), reward, outcome, True
+
+    packed, level = listed(mdp.successors[state, action]), int64(draw * _CERTAIN)
+    # Counting the branches passed is quicker than an `if` that the processor cannot predict.
+    passed = int64(level >= packed[0]) + int64(level >= packed[1]) + int64(level >= packed[2])
+    branch, next_state = int64(mdp.first_branch[pair]) + passed, packed[_PACKED + passed]
+    if level >= packed[3]:
+        first, end = int64(mdp.first_branch[pair]), int64(mdp.first_branch[int64(pair) + 1])
+        branch = _pick(mdp.probability, first, end, draw)
+        next_state = mdp.next_state[branch]
+    return uint64(next_state), mdp.reward[branch], int64(mdp.outcome[next_state]), False
+
+
+@jitable
+def _pick(probabilities: Floats, first: int, end: int, draw: float) -> int:
+    for index in range(first, end - 1):
+        draw -= probabilities[index]
+        if draw < 0.0:
+            return index
+    return end - 1
+
+
+def packed_successors(
+    pairs: Indices, first_branch: Indices, next_state: Indices, probability: Floats
+) -> Indices:
+    """For each state and action: four cumulative probabilities, and then those four next states.
+
+    Few pairs have more branches. So a step mostly reads one place in memory, and not five.
+    """
+    first, last = first_branch[:-1, np.newaxis], first_branch[1:, np.newaxis] - 1
+    branches = np.minimum(first + np.arange(_PACKED, dtype=np.uint32), last)
+    cumulative = np.where(branches == last, 1, probability[branches].cumsum(axis=1).clip(max=1))
+    packed = np.zeros((*pairs.shape, 2 * _PACKED), np.uint32)
+    packed[pairs != ILLEGAL, :_PACKED] = cumulative * _CERTAIN
+    packed[pairs != ILLEGAL, _PACKED:] = next_state[branches]
+    return packed

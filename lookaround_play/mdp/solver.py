@@ -17,7 +17,7 @@ from lookaround_play.core.errors import require_between
 from lookaround_play.core.jit import compiled
 from lookaround_play.core.threads import interruptibly
 from lookaround_play.games.grid import STEP_LIMIT, Outcome, Scoring
-from lookaround_play.mdp.model import MDP, START, Floats, Indices
+from lookaround_play.mdp.model import MDP, Floats, Indices
 from lookaround_play.mdp.noise import MEAN_HALF_NORMAL, epsilon, first_key, score_jump
 
 MAX_DRAWN_SIZE = 100_000_000  # pairs times states
@@ -99,7 +99,7 @@ def forecast(mdp: MDP, q: Floats) -> Forecast:
         return np.bincount(pair_states, policy * returns, mdp.state_count).astype(float)
 
     score, win_rate = (
-        float(_fixed_point(scored, 1.0, follow_policy, mean=False).values[START])
+        mdp.at_start(_fixed_point(scored, 1.0, follow_policy, mean=False).values)
         for scored in (mdp, _paying_for_wins(mdp))
     )
     return Forecast(score, min(win_rate, 1.0))
@@ -107,7 +107,7 @@ def forecast(mdp: MDP, q: Floats) -> Forecast:
 
 def highest_win_rate(mdp: MDP) -> float:
     """What no policy can beat. The optimum for a γ below 1 may risk a loss in order to win soon."""
-    return float(_fixed_point(_paying_for_wins(mdp), 1.0, best_by_state(mdp), False).values[START])
+    return mdp.at_start(_fixed_point(_paying_for_wins(mdp), 1.0, best_by_state(mdp), False).values)
 
 
 def _paying_for_wins(mdp: MDP) -> MDP:

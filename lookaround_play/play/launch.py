@@ -9,8 +9,6 @@ from lookaround_play.core.chance import require_seed
 from lookaround_play.core.errors import InputError, printable, require_between
 from lookaround_play.core.names import find_name
 from lookaround_play.games.arcade import levels
-from lookaround_play.games.catalog import DEFAULT_GAME
-from lookaround_play.games.pacman import PacMan
 from lookaround_play.learning.learner import StepLearner
 from lookaround_play.learning.policies import ValuePolicy
 from lookaround_play.learning.settings import DEFAULT_DISCOUNT
@@ -27,8 +25,6 @@ from lookaround_play.play.watch.steps import StepTraining
 from lookaround_play.run.agents import HUMAN, PERSON, RANDOM, find_player, spell_player
 from lookaround_play.run.opening import Training, open_policy, open_training
 from lookaround_play.run.options import Options
-
-FULL_MAZE = "full"
 
 
 def open_match(
@@ -141,11 +137,9 @@ def _side(typed: str, game: str, *others: str) -> Side:
 
 
 def _on_a_grid(options: Options) -> Match:
-    if not (options.layout or options.noise) and find_name(
-        options.game or DEFAULT_GAME, [DEFAULT_GAME]
-    ):
-        options = replace(options, layout=FULL_MAZE)
+    if not (options.layout or options.noise):
+        options = replace(options, layout=options.game_spec().entry.campaign_layout or None)
     env = options.grid()
-    if not (env.noise or is_small(env.game)) and isinstance(env.game, PacMan):
+    if env.spec.entry.campaign_layout and not (env.noise or is_small(env.game)):
         return Campaign(env, keep_opponent=options.opponent is not None)
     return HumanMatch(env)

@@ -6,7 +6,6 @@ import numpy as np
 
 from lookaround_play.environments.grid import GridEnvironment
 from lookaround_play.games.grid import Outcome
-from lookaround_play.mdp.model import START
 from lookaround_play.mdp.noise import jump_share
 from lookaround_play.mdp.solver import forecast, solve, solves_exactly
 
@@ -32,7 +31,7 @@ def board_facts(env: GridEnvironment, gamma: float) -> Facts:
         int(np.count_nonzero(mdp.outcome)),
         mdp.pair_count,
         gamma,
-        float(solution.values[START]),
+        mdp.at_start(solution.values),
         *forecast(mdp, solution.q),
         bool((mdp.outcome == Outcome.WON).any()),
         jump_share(mdp.noise),

@@ -258,6 +258,21 @@ def test_linear_weights_take_numpy_arithmetic(edited, cli_json):
     assert mine["mean_reward"] == cli_json(train, "approximate-q")["mean_reward"]
 
 
+def test_a_linear_update_can_be_on_policy_and_remember(edited):
+    memory = "on_policy=True, memory=lambda weights, settings, rng: ([],), update=update"
+    check = (
+        "update(weights, step, settings, promised):\n"
+        "    assert not promised or promised.pop() == step.features\n"
+        "    if not (step.terminated or step.truncated):\n"
+        "        promised.append(step.next_features[step.next_action])\n"
+        "        weights[0] += 1\n"
+        "def unused("
+    )
+    agent = edited("update=update", memory, "def update(", f"def {check}", of="approximate-q")
+    learner = lp.train(agent=agent, layout="v3", episodes=5, epsilon=1)._learner
+    assert learner.policy().weights["bias"] == learner.steps - 5
+
+
 def test_a_helper_counts_as_their_code_wherever_it_is_imported(edited, refusal, tmp_path):
     agent = edited("    target =", "    import late_helper\n    target =")
     digests = set()

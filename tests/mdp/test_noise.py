@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from boards import env, maze
+from boards import env, maze, options_of
 from scipy import stats
 
 from lookaround_play.core.chance import Stream, generator
@@ -49,7 +49,7 @@ def test_the_sampler_draws_from_the_explicit_formula(noise):
     assert transition_row(mdp, 0) == pytest.approx(formula)
 
     rng = generator(0, Stream.PLAY)
-    steps = [sample_step(mdp, 0, 0, rng) for _ in range(draws)]
+    steps = [sample_step(mdp, 0, mdp.action[0], rng) for _ in range(draws)]
     seen = np.bincount([step[0] for step in steps], minlength=mdp.state_count)
     common = draws * formula >= 5  # the test needs the rare states pooled
 
@@ -62,6 +62,15 @@ def test_the_sampler_draws_from_the_explicit_formula(noise):
     assert p_value(formula) > 0.001
     assert p_value(transition_row(with_noise(clean, noise, seed=5), 0)) < 1e-9
     assert np.mean([step[3] for step in steps]) == pytest.approx(jump_share(noise), rel=0.15)
+
+
+@pytest.mark.parametrize("opponent", ["directional:0.6", "teleporting:0.9"])
+def test_the_sampler_follows_rows_of_few_and_of_many_branches(opponent):
+    mdp = options_of(layout="v2", opponent=opponent).grid().mdp
+    rng, row = generator(0, Stream.PLAY), transition_row(mdp, 0)
+    steps = [sample_step(mdp, 0, mdp.action[0], rng)[0] for _ in range(20_000)]
+    seen = np.bincount(steps, minlength=mdp.state_count)
+    assert stats.chisquare(seen[row > 0], len(steps) * row[row > 0]).pvalue > 0.001
 
 
 def test_the_share_of_jumps():

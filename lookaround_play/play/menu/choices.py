@@ -9,7 +9,6 @@ from lookaround_play.environments.arcade import ARCADE_GAMES
 from lookaround_play.games.catalog import GAMES, choose_game, shipped_layouts
 from lookaround_play.games.entry import Choice
 from lookaround_play.play.human.grid import is_small
-from lookaround_play.play.launch import FULL_MAZE
 from lookaround_play.run.agents import HUMAN, OPTIMAL, PERSON, READY, identify, shipped_agents
 from lookaround_play.run.options import Options
 
@@ -114,7 +113,8 @@ def _boards(game: str) -> dict[str, list[Choice]]:
     boards: dict[str, list[Choice]] = {"arcade": [], "large": [], "small": []}
     if arcade := ARCADE_GAMES.get(game):
         boards["arcade"] = [Choice(name, name, blurb) for name, blurb in arcade.layouts.items()]
-    first = (FULL_MAZE, GAMES[game].small_layout, *GAMES[game].featured_layouts)
+    entry = GAMES[game]
+    first = (entry.campaign_layout, entry.small_layout, *entry.featured_layouts)
     names = shipped_layouts(game)
     for name in dict.fromkeys([*(name for name in first if name in names), *names]):
         rules = choose_game(game, name).build()

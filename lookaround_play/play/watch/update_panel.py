@@ -134,12 +134,12 @@ def _commentary(latest: UpdateRecord) -> list[Line]:
         return []
     if latest.transition.jumped:
         news = "Noise threw the game to a random state, and it learns from that like any result."
+    elif number(latest.terms["target"]) == number(old):
+        news = "The move went as it expected, so its Q-value hardly changes."
     elif latest.terms["target"] > old:
         news = "The move went better than it expected, so its Q-value rises."
-    elif latest.terms["target"] < old:
-        news = "The move went worse than it expected, so its Q-value falls."
     else:
-        news = "The move went just as it expected, so its Q-value stays."
+        news = "The move went worse than it expected, so its Q-value falls."
     if latest.features:
         news += " That is the sum of the weights marked •."
     key = "α is the size of each correction; γ discounts points that come later."

@@ -10,13 +10,21 @@ from lookaround_play.course.lessons.setup import RUN_OPTIONS, Setup
 from lookaround_play.course.lessons.views.base import View, shown, state_name, table
 from lookaround_play.environments.grid import Transition
 from lookaround_play.games.grid import ENDINGS, GridGame, Outcome
-from lookaround_play.games.gridworld import Gridworld
 from lookaround_play.play.animation import GridAnimation
 from lookaround_play.play.human.grid import is_small
 from lookaround_play.play.launch import open_match
 from lookaround_play.play.match import ARROW_KEYS, MatchWrapper, steering
 from lookaround_play.render.controls import Control
-from lookaround_play.render.scene import Direction, Mark, Overlay, Panel, Reading, Scene, Tone
+from lookaround_play.render.scene import (
+    PIECES,
+    Direction,
+    Mark,
+    Overlay,
+    Panel,
+    Reading,
+    Scene,
+    Tone,
+)
 from lookaround_play.render.words import number
 from lookaround_play.run.options import GAME_OPTIONS
 
@@ -128,13 +136,14 @@ class Walk(View):
 
 def _cell_names(game: GridGame[Any]) -> Overlay | None:
     """Where a cell is the whole state, each is a tile with its name on it."""
-    if not isinstance(game, Gridworld):
+    if not game.cell_is_state:
         return None
+    taken = {(piece.x, piece.y) for piece in game.sprites(game.start) if piece.role not in PIECES}
     board, blank = game.board, Reading("", 0.0)
     marks = {
         (x, y): Mark(Reading(f"({x},{y})", 0.0))
         for x in range(board.width)
         for y in range(board.height)
-        if board.is_open(x, y) and (x, y) not in game.exits
+        if board.is_open(x, y) and (x, y) not in taken
     }
     return Overlay("", "", marks, (blank, blank))

@@ -12,7 +12,6 @@ from lookaround_play.course.lessons.views.base import View, stepping, without_ti
 from lookaround_play.course.lessons.views.row import state_at
 from lookaround_play.games.grid import STEP_LIMIT
 from lookaround_play.learning.policies import TablePolicy
-from lookaround_play.mdp.model import START
 from lookaround_play.play.match import ARROW_KEYS, steering
 from lookaround_play.play.watch.overlays import Overlays
 from lookaround_play.render.controls import Control
@@ -80,7 +79,7 @@ class Sweeps(View):
         )
 
     def facts(self) -> Facts:
-        facts = {"sweeps": self._count, "start": float(self._now.values[START])}
+        facts = {"sweeps": self._count, "start": self._env.mdp.at_start(self._now.values)}
         facts["states"] = len(self._now.values)
         for (x, y), mark in self._overlay.marks.items():
             if (at := self._number_at((x, y))) is not None:

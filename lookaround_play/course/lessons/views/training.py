@@ -21,7 +21,6 @@ from lookaround_play.course.lessons.views.base import (
 )
 from lookaround_play.course.lessons.views.learner_board import LearnerBoard, weight_facts
 from lookaround_play.games.grid import Outcome
-from lookaround_play.mdp.model import START
 from lookaround_play.play.watch.explain import tried_panel, weights_panel
 from lookaround_play.render.controls import Control
 from lookaround_play.render.scene import RUN_TONES, CurvePanel, Line, Panel, Scene, Tone
@@ -180,5 +179,5 @@ def _facts(board: LearnerBoard, test: Report) -> Facts:
     }
     if (visits := board.learner.visits()) is not None:
         facts |= {"tried": float(np.mean(visits > 0)), "state_actions": len(visits)}
-        facts["optimum"] = float(solve(board.env.mdp, 1.0, mean=True).values[START])
+        facts["optimum"] = board.env.mdp.at_start(solve(board.env.mdp, 1.0, mean=True).values)
     return facts | weight_facts(board.learner)

@@ -1,16 +1,18 @@
 """A grid game's state as a stack of maps of the board, for a network to look at."""
 
+import math
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from itertools import product
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lookaround_play.games.court import BallGame
 from lookaround_play.games.grid import GridGame
-from lookaround_play.games.pacman import FRIGHT_MOVES, PacMan, PacManState
-from lookaround_play.gym.rendering import covered_cells
-from lookaround_play.render.scene import Cell, Direction
+from lookaround_play.render.scene import Board, Cell, Direction, Sprite
+
+if TYPE_CHECKING:
+    from lookaround_play.games.pacman import PacMan, PacManState
 
 Maps = NDArray[np.float32]  # [plane, row, column], each from 0 to 1
 
@@ -20,46 +22,42 @@ class Planes(NamedTuple):
     observe: Callable[[Any], Maps]
 
 
-def planes_of(game: GridGame[Any]) -> Planes:
-    return _pacman_planes(game) if isinstance(game, PacMan) else _sprite_planes(game)
-
-
-def _only_walls(game: GridGame[Any], planes: int) -> Maps:
-    maps = np.zeros((planes, game.board.height, game.board.width), np.float32)
-    for x, y in game.board.walls:
-        maps[0, y, x] = 1
-    return maps
-
-
-def _sprite_planes(game: GridGame[Any]) -> Planes:
-    """One plane for each kind of piece, and one for each way that a ball can be heading."""
+def sprite_planes(game: GridGame[Any], more: tuple[str, ...] = ()) -> Planes:
+    """One plane for each kind of piece, and then some empty ones."""
     roles = dict.fromkeys(sprite.role for sprite in game.sprites(game.start))
-    headings = ("ball up", "ball down", "ball left", "ball right")
-    has_ball = isinstance(game, BallGame)
-    names = ("wall", *roles, *(headings if has_ball else ()))
-    walls = _only_walls(game, len(names))
+    names = ("wall", *roles, *more)
+    walls = _only_walls(game.board, len(names))
 
     def observe(state: Any) -> Maps:
         maps = walls.copy()
         for sprite in game.sprites(state):
             for x, y in covered_cells(sprite, game.board):
                 maps[names.index(sprite.role), y, x] = 1
-        if has_ball:
-            x, y, dx, dy = state.ball
-            maps[-len(headings) :, y, x] = dy < 0, dy > 0, dx < 0, dx > 0
         return maps
 
     return Planes(names, observe)
 
 
-def _pacman_planes(game: PacMan) -> Planes:
+def ball_planes(game: GridGame[Any]) -> Planes:
+    """Also a plane for each way that the ball can be heading."""
+    names, pieces = sprite_planes(game, ("ball up", "ball down", "ball left", "ball right"))
+
+    def observe(state: Any) -> Maps:
+        maps, (x, y, dx, dy) = pieces(state), state.ball
+        maps[-4:, y, x] = dy < 0, dy > 0, dx < 0, dx > 0
+        return maps
+
+    return Planes(names, observe)
+
+
+def maze_planes(game: "PacMan", fright_moves: int) -> Planes:
     """Sprites would not tell how long a fright has to go, and a big maze has hundreds of them."""
     ghosts = (f"ghost {heading.name.lower()}" for heading in Direction)
     names = ("wall", "dot", "capsule", "pacman", "fright", *ghosts)
-    walls = _only_walls(game, len(names))
+    walls = _only_walls(game.board, len(names))
     dots, capsules = _rows_and_columns(game.maze.dots), _rows_and_columns(game.maze.capsules)
 
-    def observe(state: PacManState) -> Maps:
+    def observe(state: "PacManState") -> Maps:
         maps = walls.copy()
         _, dot, capsule, pacman, fright, *headings = maps
         dot[dots] = _bits(state.dots, len(game.maze.dots))
@@ -69,7 +67,7 @@ def _pacman_planes(game: PacMan) -> Planes:
             # A ghost that is between two cells is half in each.
             for place in (ghost.cell[::-1], ((ghost.y2 + 1) // 2, (ghost.x2 + 1) // 2)):
                 headings[ghost.heading][place] = min(headings[ghost.heading][place] + 0.5, 1)
-                fright[place] = ghost.fright / FRIGHT_MOVES
+                fright[place] = ghost.fright / fright_moves
         return maps
 
     return Planes(names, observe)
@@ -82,3 +80,20 @@ def _rows_and_columns(cells: tuple[Cell, ...]) -> tuple[NDArray[np.intp], ...]:
 def _bits(mask: int, count: int) -> NDArray[np.uint8]:
     packed = np.frombuffer(mask.to_bytes(count // 8 + 1, "little"), np.uint8)
     return np.unpackbits(packed, count=count, bitorder="little")
+
+
+def _only_walls(board: Board, planes: int) -> Maps:
+    maps = np.zeros((planes, board.height, board.width), np.float32)
+    for x, y in board.walls:
+        maps[0, y, x] = 1
+    return maps
+
+
+def covered_cells(sprite: Sprite, board: Board) -> list[Cell]:
+    def span(centre: float, length: float, cells: int) -> range:
+        count = max(round(length), 1)
+        first = math.floor(centre - (count - 1) / 2 + 0.5)
+        return range(max(first, 0), min(first + count, cells))
+
+    columns = span(sprite.x, sprite.width, board.width)
+    return list(product(columns, span(sprite.y, sprite.height, board.height)))
