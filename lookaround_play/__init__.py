@@ -17,12 +17,14 @@ __all__ = [
     "Game",
     "InputError",
     "NoiseMap",
+    "Race",
     "Report",
     "Result",
     "__version__",
     "compare",
     "evaluate",
     "make_game",
+    "race",
     "train",
 ]
 
@@ -34,11 +36,13 @@ if TYPE_CHECKING:
         Facts,
         Game,
         NoiseMap,
+        Race,
         Report,
         Result,
         compare,
         evaluate,
         make_game,
+        race,
         train,
     )
 else:

@@ -3,6 +3,7 @@
 from lookaround_play.api.agents import Agent
 from lookaround_play.api.comparing import NoiseMap, Result, compare
 from lookaround_play.api.games import Game, make_game
+from lookaround_play.api.racing import Race, race
 from lookaround_play.api.training import evaluate, train
 from lookaround_play.run.facts import Facts
 from lookaround_play.run.training import Report
@@ -12,10 +13,12 @@ __all__ = [
     "Facts",
     "Game",
     "NoiseMap",
+    "Race",
     "Report",
     "Result",
     "compare",
     "evaluate",
     "make_game",
+    "race",
     "train",
 ]

@@ -14,7 +14,6 @@ from lookaround_play.learning.policies import ValuePolicy
 from lookaround_play.mdp.model import Floats
 from lookaround_play.mdp.numbering import public_numbers
 from lookaround_play.play.watch.evaluation import ValueEvaluation
-from lookaround_play.render.scene import Direction
 from lookaround_play.run.checkpoints import snapshot_of
 from lookaround_play.run.training import Report
 
@@ -39,12 +38,12 @@ class Agent:
         policy = self._value_policy()
         game, space = policy.env.game, policy.env.space
         numbers = public_numbers(policy.env.spec, space)
-        values = np.full((len(numbers), len(Direction)), np.nan)
+        values = np.full((len(numbers), game.action_count), np.nan)
         for state, number in numbers.items():
             if not game.outcome(state):  # against this opponent, it may never occur
                 known = state in space.numbers or not policy.tabular
                 values[number, [*game.actions(state)]] = policy.values(state) if known else 0.0
-        return values
+        return values[: game.public_shape[0], : game.public_shape[1]]
 
     def plot_values(self) -> Figure:
         """The Q-values, laid out on the board as a game begins."""

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from lookaround_play.api.arguments import checked, saving
-from lookaround_play.api.games import Game, as_options
+from lookaround_play.api.games import AnyGame, as_options
 from lookaround_play.experiments import compare as protocol
 from lookaround_play.experiments import export, noise_map
 from lookaround_play.experiments.baselines import Baselines
@@ -64,7 +64,7 @@ class Result(Comparison):
 
 
 def compare(
-    game: Game | str | None = None,
+    game: AnyGame = None,
     *,
     agent: str | Path | type | None = None,
     train_noise: float | None = None,

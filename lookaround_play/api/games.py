@@ -10,7 +10,8 @@ from matplotlib.figure import Figure
 from lookaround_play.api.arguments import checked
 from lookaround_play.api.figures import scene_figure
 from lookaround_play.core.errors import InputError
-from lookaround_play.games.catalog import GAMES
+from lookaround_play.games import gymnasium_table
+from lookaround_play.games.catalog import GAMES, GameSpec
 from lookaround_play.gym.base import GameEnv
 from lookaround_play.gym.registration import environment_id
 from lookaround_play.run.facts import Facts, board_facts
@@ -46,6 +47,8 @@ class Game:
     ) -> gymnasium.Env[Any, Any]:
         """This game as a Gymnasium environment."""
         options = self.options
+        if options["game"] not in GAMES:
+            raise InputError(f"{self.title} is a Gymnasium environment already. Use that one.")
         name, seed = environment_id(GAMES[options.pop("game")].title), options.pop("seed", None)
         if "noise" in options:
             options["noise_seed"] = seed
@@ -67,8 +70,11 @@ class Game:
         return f"<{self.title}>"
 
 
+AnyGame = Game | str | gymnasium.Env[Any, Any] | None
+
+
 def make_game(
-    game: str | None = None,
+    game: "str | gymnasium.Env[Any, Any] | None" = None,
     *,
     layout: str | Path | None = None,
     rules: str | None = None,
@@ -89,8 +95,12 @@ def as_options(game: Any, *also: str, **arguments: Any) -> dict[str, Any]:
     given = {name: value for name, value in arguments.items() if value is not None}
     options = {name: checked(name, given.pop(name)) for name in (*_OPTIONS, *also) if name in given}
     options["set"] = tuple(given.items())
+    if isinstance(game, gymnasium.Env):
+        name = game.spec.id if game.spec else type(game.unwrapped).__name__
+        spec = GameSpec(gymnasium_table.NAME, name, gymnasium_table.read_environment(game, name))
+        return options | {"game": f"{spec.game}:{name}", "spec": spec}
     if not isinstance(game, Game):
         return options | {"game": checked("game", game)}
     if "layout" in options:
         raise InputError("layout does not apply: a Game has its own. Give that to make_game.")
-    return game.options | options
+    return game.options | options | {"spec": game._options.spec}

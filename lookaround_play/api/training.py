@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from lookaround_play.api.agents import Agent
-from lookaround_play.api.games import Game, as_options
+from lookaround_play.api.games import AnyGame, as_options
 from lookaround_play.learning.learner import Episodes
 from lookaround_play.run import training
 from lookaround_play.run.checkpoints import snapshot_of
@@ -18,7 +18,7 @@ from lookaround_play.run.training import Report
 
 
 def train(
-    game: Game | str | None = None,
+    game: AnyGame = None,
     *,
     agent: str | Path | type | None = None,
     episodes: int | None = None,
@@ -40,7 +40,7 @@ def train(
 
 def evaluate(
     agent: Agent | str | Path | type,
-    game: Game | str | None = None,
+    game: AnyGame = None,
     *,
     episodes: int | None = None,
     **options: Any,

@@ -45,7 +45,7 @@ _AGENTS = (
     f"{', '.join(MODULES)}, follow, predict, optimal, random, a saved agent, "
     "or your own FILE.py or FILE.py:CLASS."
 )
-_GAMES = "pacman (the default), pong, breakout or gridworld."
+_GAMES = "pacman (the default), pong, breakout, gridworld, or gymnasium:ID."
 _SET = "Any setting that `algorithm list` shows. It may repeat."
 _SHARED: dict[str, tuple[Any, Any]] = {
     "game": (str, option(WORLD, "NAME", _GAMES, completion.games)),
@@ -53,7 +53,7 @@ _SHARED: dict[str, tuple[Any, Any]] = {
     "rules": (str, option(WORLD, "NAME", "paper (the default on v2, v3 and v4) or classic.")),
     "opponent": (str, option(WORLD, "KIND", _OPPONENTS)),
     "train_opponent": (str, option(WORLD, "KIND", "Train against this; test against --opponent.")),
-    "slip": (float, option(WORLD, "CHANCE", "Of a sideways move. Default 0.2; cliff 0.")),
+    "slip": (float, option(WORLD, "CHANCE", "Of a sideways move. Usually 0.2.")),
     "noise": (float, option(WORLD, "SIGMA", "Jumps to random states: 0.1 is low, 0.5 high.")),
     "train_noise": (float, option(WORLD, "SIGMA", "Train with this noise; test with --noise.")),
     "agent": (str, option(LEARNING, "NAME|FILE", _AGENTS, completion.agents)),

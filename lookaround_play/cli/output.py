@@ -51,7 +51,7 @@ def print_plot(title: str, series: "Sequence[Series]") -> None:
 
     out = console()
     out.print(Text(title, "bold"))
-    canvas = Canvas.blank(min(max(out.width, 30), _WIDEST_PLOT), _PLOT_ROWS)
+    canvas = Canvas.blank(min(max(out.width, 30), _WIDEST_PLOT), max(_PLOT_ROWS, 2 * len(series)))
     plot(canvas, series, "training episodes")
     for y in range(canvas.height):
         out.print(Segments([*canvas.segments(y), Segment.line()]))

@@ -1,5 +1,6 @@
 """The `race` command."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -9,10 +10,8 @@ from lookaround_play.core.errors import InputError, printable
 from lookaround_play.run.destination import Destination
 
 if TYPE_CHECKING:
-    from lookaround_play.experiments.learning_curves import Curves
     from lookaround_play.experiments.race import Race
-
-_FIGURES = (".png", ".svg", ".pdf")
+    from lookaround_play.experiments.race_results import RaceResult
 
 
 @options.taking(*options.GAME, *options.LEARNER[1:], "preset", "generations", "batch", "seed")
@@ -40,7 +39,12 @@ def race(
     ] = None,
     jobs: options.Jobs = None,
     out: Annotated[
-        Path | None, options.option(options.RUNNING, "FILE", "Save the figure: .png, .svg or .pdf.")
+        list[Path] | None,
+        options.option(
+            options.RUNNING,
+            "FILE",
+            "Save a .png, .svg or .pdf figure, or a .csv table. It may repeat.",
+        ),
     ] = None,
     force: options.Force = False,
     json: options.Json = False,
@@ -48,70 +52,70 @@ def race(
 ) -> None:
     """Set algorithms side by side: their learning curves, or what a win rate costs each."""
     from lookaround_play.cli.output import print_json, progress_bar
-    from lookaround_play.experiments import learning_curves as curves
+    from lookaround_play.experiments import export
+    from lookaround_play.experiments.learning_curves import learning_curves, plan_curves
     from lookaround_play.experiments.race import plan_race, run_race
     from lookaround_play.run.options import Options
 
-    if out and out.suffix.lower() not in _FIGURES:
-        raise InputError(f"--out names the figure, so end it in one of {', '.join(_FIGURES)}.")
     asked = Options.among(given)
-    destination = Destination(
-        out, f"figures/race-{{}}{out and out.suffix}", force=force, inputs=asked.files()
-    )
+    inputs = [
+        file for each in [None, *(agent or ())] for file in replace(asked, agent=each).files()
+    ]
+    destinations = []
+    for path in dict.fromkeys(out) if out else (None,):
+        if path:
+            export.require_suffix(path, export.RACE_FILES if agent else export.FIGURE_FILES)
+        spare = f"figures/race-{{}}{path and path.suffix}"
+        destinations.append(Destination(path, spare, force=force, inputs=inputs))
     if agent:
         if target is not None:
             raise InputError("--target does not apply: with --agent, each trains for --episodes.")
-        runs, (env, entries) = 20 if agents is None else agents, curves.plan_entries(asked, agent)
-        with progress_bar("Agents", runs * len(entries)) as progress:
-            found = curves.learning_curves(env, entries, runs, jobs, progress)
-        title, optimum = f"{env.full_title}: means of {runs:,} runs", curves.optimum_of(env)
-        totals = {name: sum(getattr(each, name) for each in found) for name in ("steps", "seconds")}
-        summary = {
-            "title": title,
-            "optimum": optimum,
-            "entries": [each.summary() for each in found],
-            **totals,
-        }
-        show = partial(_print_curves, title, found, optimum)
+        curves_plan = plan_curves(asked, agent, agents)
+        with progress_bar("Agents", curves_plan.runs * len(curves_plan.entries)) as progress:
+            curves = learning_curves(curves_plan, jobs, progress)
+        print_json(curves.summary()) if json else _print_curves(curves)
+        write = export.race_writer(curves)
     else:
         asked.refuse("episodes", because="without --agent, each trains until it reaches --target")
         plan = plan_race(asked, runs := 5 if agents is None else agents, target)
         with progress_bar("Agents", len(plan.entries)) as progress:
             result = run_race(plan, jobs, progress)
-        summary, show = result.summary(), partial(_print_table, result, runs)
+        print_json(result.summary()) if json else _print_table(result, runs)
+        write = partial(_save_costs, result)
 
-    print_json(summary) if json else show()
-    if out:
-        from lookaround_play.experiments.plots.race import curves_figure, race_figure
-        from lookaround_play.experiments.plots.style import save_figure
-
-        figure = curves_figure(title, found, optimum) if agent else race_figure(result)
-        destination.save(partial(save_figure, figure))
+    saved = [destination.save(write) for destination in destinations if destination.path]
+    for destination in destinations:
         destination.require_reached()
-        if not json:
-            print(f"Saved the figure to {printable(str(out))}")
+    for path in () if json else saved:
+        print(f"Saved to {printable(str(path))}")
 
 
-def _print_curves(title: str, found: "list[Curves]", optimum: float | None) -> None:
-    import numpy as np
+def _save_costs(result: "Race", path: Path, *, overwrite: bool) -> None:
+    from lookaround_play.experiments.plots.race import race_figure
+    from lookaround_play.experiments.plots.style import save_figure
 
-    from lookaround_play.cli.output import print_facts, print_plot
+    save_figure(race_figure(result), path, overwrite=overwrite)
+
+
+def _print_curves(result: "RaceResult") -> None:
+    from lookaround_play.cli.output import console, print_facts, print_plot
+    from lookaround_play.experiments.race_results import MEASURES, Band
     from lookaround_play.experiments.statistics import points
-    from lookaround_play.render.scene import RUN_TONES, Series
+    from lookaround_play.render.scene import RUN_TONES
 
-    series = [
-        Series(each.entry.label, np.array(each.entry.test_points), each.test_reward, tone)
-        for each, tone in zip(found, RUN_TONES, strict=False)
-    ]
-    shown = f" of the first {len(series)}" * (len(series) < len(found))
-    print_plot(f"{title}\nGreedy tests{shown}", series)
-    facts = {
-        each.entry.label: f"{points(each.training_reward.mean()):>8}  "
-        f"{points(each.test_reward[-1]):>9} ± {points(each.test_margin[-1])}"
-        for each in found
-    }
-    best = {} if optimum is None else {"exact optimum": f"{points(optimum):>19}"}
-    print_facts("Mean reward", {"": "training  last test"} | facts | best)
+    def last(band: Band) -> str:
+        return f"{points(band.mean[-1]):>8} ± {points(band.margin[-1]):<5}"
+
+    console().print(result.title, style="bold")
+    shown = f" (the first {len(RUN_TONES)})" * (len(result.entries) > len(RUN_TONES))
+    for measure, name in MEASURES.items():
+        print_plot(name + shown, result.series(measure))
+    facts = {"": "".join(f"{name:^16}" for name in ("all training", "late training", "last test"))}
+    for each in result.entries:
+        facts[each.label] = "".join(map(last, (each.overall, each.rounds, each.test)))
+    if result.optimum is not None:
+        facts["exact optimum"] = f"{points(result.optimum):>40}"
+    print_facts("Mean reward, with 95% margins", facts)
 
 
 def _print_table(result: "Race", agents: int) -> None:

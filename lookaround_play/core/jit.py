@@ -88,7 +88,9 @@ class _Kernel:
     def _wrap(self, *, cached: bool) -> Any:
         import numba
 
-        return numba.njit(cache=cached, nogil=True, error_model="numpy")(self._function)
+        return numba.njit(cache=cached, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(
+            self._function
+        )
 
 
 _kernels: dict[Callable[..., Any], _Kernel] = {}

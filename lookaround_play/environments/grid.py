@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lookaround_play.core.chance import Dice, require_seed
+from lookaround_play.core.errors import InputError
 from lookaround_play.environments.vector import NetworkInputs
 from lookaround_play.environments.vector_grid import VectorGrid
 from lookaround_play.games.catalog import GameSpec
@@ -42,6 +43,8 @@ class GridEnvironment:
         self.spec, self.noise, self.seed = spec, float(noise), seed
         self.game = spec.build() if space is None else space.game
         self.board = self.game.board
+        if noise and not self.game.takes_noise:
+            raise InputError(f"--noise does not apply: {spec.title} has no rule to score a jump.")
         if space is not None:
             self.space = space
 

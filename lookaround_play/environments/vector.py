@@ -50,6 +50,7 @@ class VectorEnvironment(ABC):
     step_limit: int
     steps_a_second: float  # on screen
     seats = 1
+    reward_scale = 1.0  # the size of a big reward
     features: tuple[Feature, ...] | None = None
     map_axes: MapAxes | None = None
     visits: Array | None = None  # on a grid: how often each pair has been taken

@@ -14,7 +14,7 @@ from lookaround_play.mdp.model import ILLEGAL, MDP
 from lookaround_play.mdp.sampling import sample_start, sample_step
 from lookaround_play.render.scene import Direction, Sprite
 
-_MOST_VALUES = 32
+_MOST_VALUES, _MOST_BARE_STATES = 32, 1_000
 _ALL_BITS = -1
 _OUTCOMES = np.array([PLAYING, WON, LOST], dtype=np.int8)  # in the order of the grid games' own
 
@@ -22,9 +22,10 @@ _OUTCOMES = np.array([PLAYING, WON, LOST], dtype=np.int8)  # in the order of the
 def features_of(space: StateSpace) -> tuple[Feature, ...]:
     """An input for each value that each number takes, or for each bit if it takes very many."""
     features: list[Feature] = []
-    for place, column in enumerate(_columns(space)):
+    columns = _columns(space)
+    for place, column in enumerate(columns):
         values = sorted(set(column))
-        if len(values) > _MOST_VALUES:
+        if len(values) > (_MOST_VALUES if len(columns) > 1 else _MOST_BARE_STATES):
             features += [Feature(place, 1 << n, 1 << n) for n in range(values[-1].bit_length())]
         elif len(values) > 1:
             features += [Feature(place, _ALL_BITS, value) for value in values]
@@ -50,9 +51,10 @@ class VectorGrid(VectorEnvironment):
 
     def __init__(self, space: StateSpace, mdp: MDP, features: tuple[Feature, ...] | None) -> None:
         self.space, self.mdp, self.step_limit = space, mdp, mdp.step_limit
-        self.moves = tuple(Direction)
+        self.moves = (*Direction, *range(len(Direction), space.game.action_count))
         self.features = features = features_of(space) if features is None else features
         self.board, self.inputs = space.game.board, len(features)
+        self.reward_scale = space.game.reward_scale
         self.visits = np.zeros(mdp.pair_count, np.int64)
         columns = dict(enumerate(_columns(space)))
         self._seen = np.zeros((mdp.state_count, len(features)), dtype=np.uint8)

@@ -2,23 +2,27 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
-from lookaround_play.core.errors import spreadsheet_text
+from lookaround_play.core.errors import InputError, spreadsheet_text
 from lookaround_play.core.storage import atomic_write, require_writable
 from lookaround_play.experiments import specification
 from lookaround_play.experiments.baselines import pair_cells, tested_space
 from lookaround_play.experiments.comparison import Comparison, Explored
 from lookaround_play.experiments.noise_map import NoiseMap
+from lookaround_play.experiments.race_results import RaceResult
 from lookaround_play.mdp.numbering import public_numbers
 from lookaround_play.render.scene import Direction
+from lookaround_play.run.destination import Writer
 
 Row = Mapping[str, object]
 
+FIGURE_FILES = (".png", ".svg", ".pdf")
+RACE_FILES = (*FIGURE_FILES, ".csv")
 _PICTURES = (".png", ".svg")
 _TABLES = ("summary", "curves", "agents", "exploration")
 _FIGURES = ("curves", "exploration", "board")
@@ -64,12 +68,31 @@ def write_comparison(
     specification.write_specification(folder, "comparison", comparison.experiment, overwrite=True)
 
 
-def write_csv(path: Path, rows: Iterable[Row]) -> None:
+def race_writer(result: RaceResult) -> Writer:
+    """The numbers to a .csv file, or the figure to a file of another kind."""
+
+    def write(path: Path, *, overwrite: bool) -> None:
+        if path.suffix.lower() == ".csv":
+            return write_csv(path, result.rows(), overwrite=overwrite)
+        from lookaround_play.experiments.plots.race import curves_figure
+        from lookaround_play.experiments.plots.style import save_figure
+
+        return save_figure(curves_figure(result), path, overwrite=overwrite)
+
+    return write
+
+
+def require_suffix(path: Path, suffixes: Sequence[str]) -> None:
+    if path.suffix.lower() not in suffixes:
+        raise InputError(f"End the name of {path.name} in one of {', '.join(suffixes)}.")
+
+
+def write_csv(path: Path, rows: Iterable[Row], *, overwrite: bool = True) -> None:
     """In a list, rows may have different columns. Otherwise the first row has them all."""
     stream = iter(rows)
     first = next(stream)
     columns = {name: 0 for row in (rows if isinstance(rows, list) else [first]) for name in row}
-    with atomic_write(path, overwrite=True) as file:
+    with atomic_write(path, overwrite=overwrite) as file:
         text = io.TextIOWrapper(file, encoding="utf-8", newline="")
         writer = csv.writer(text)
         writer.writerow(map(spreadsheet_text, columns))

@@ -3,10 +3,10 @@
 import itertools
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import CancelledError
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -18,16 +18,19 @@ from lookaround_play.core.names import find_name
 from lookaround_play.environments.grid import GridEnvironment
 from lookaround_play.experiments.experiment import MAX_AGENTS, MAX_EPISODES
 from lookaround_play.experiments.parallel import in_parallel
+from lookaround_play.experiments.race_results import Band, Curves, RaceResult
 from lookaround_play.experiments.statistics import t_multiplier
 from lookaround_play.learning.generations import without_checks
 from lookaround_play.learning.learner import Algorithm, Learner
+from lookaround_play.learning.settings import as_typed
 from lookaround_play.mdp.model import Floats
 from lookaround_play.mdp.solver import solve
 from lookaround_play.run.options import Options
 from lookaround_play.run.training import Progress, no_progress, train_and_test
 
-MAX_ENTRIES = 50
-_TESTS, _TEST_EPISODES = 50, 10
+DEFAULT_RUNS, MAX_ENTRIES = 20, 50
+_TESTS = 50  # in the course of a run
+_TEST_EPISODES = 200  # at each test, shared among the runs
 _BATCH = 10  # compiled runs in one task
 
 
@@ -38,6 +41,7 @@ class Entry(NamedTuple):
     algorithm: Algorithm
     settings: Any
     episodes: int
+    varied: Mapping[str, Any] = {}  # the settings that were given several values
 
     @property
     def test_every(self) -> int:
@@ -51,119 +55,133 @@ class Entry(NamedTuple):
         return self.algorithm.learner(env, without_checks(self.settings), Seed(env.seed, (run,)))
 
 
-class Curves(NamedTuple):
-    """Means over the runs. A margin is half of a 95% confidence interval."""
+@dataclass(frozen=True)
+class RacePlan:
+    env: Any
+    entries: Sequence[Entry]
+    runs: int
 
-    entry: Entry
-    training_reward: Floats  # by episode, exploring included
-    training_margin: Floats
-    test_reward: Floats  # of the greedy policy, at each of `test_points`
-    test_margin: Floats
-    round_reward: Floats  # of the training episodes since the test before, which draws better
-    round_margin: Floats
-    steps: int
-    seconds: float
-
-    def summary(self) -> dict[str, object]:
-        named = {"agent": self.entry.algorithm.name, "settings": self.entry.settings.values()}
-        arrays = {name: getattr(self, name).tolist() for name in self._fields[1:5]}
-        return (
-            named
-            | arrays
-            | {"test_points": self.entry.test_points, "steps": self.steps, "seconds": self.seconds}
-        )
+    def __post_init__(self) -> None:
+        require_between("The number of entries", len(self.entries), 1, MAX_ENTRIES)
+        require_between("--episodes", max(each.episodes for each in self.entries), 1, MAX_EPISODES)
+        require_between("--agents", self.runs, 2, MAX_AGENTS)
+        if len({entry.label for entry in self.entries}) < len(self.entries):
+            raise InputError(
+                "An agent or a value is given twice. Give each once, and each file its own name."
+            )
 
 
-def plan_entries(options: Options, agents: Sequence[str]) -> tuple[Any, list[Entry]]:
-    """Every agent, with every combination of those settings that it has. Commas list values."""
+def plan_curves(options: Options, agents: Sequence[Any], runs: int | None) -> RacePlan:
+    """Every agent, with every combination of those settings that it has."""
+    require_between("The number of agents", len(agents), 1, MAX_ENTRIES)
     players = [replace(options, agent=agent, settings=(), preset=None) for agent in agents]
     # The game has to suit them all, so the one that can play the fewest kinds of board chooses.
     env = min(
         players, key=lambda each: (each.player.boards[0] == "arcade", len(each.player.boards))
     ).environment()
-    choices = {name: str(value).split(",") for name, value in options.settings}
+    choices = {name: _listed(value) for name, value in options.settings}
     entries, used = [], set()
-    for player in players:
-        algorithm = player.algorithm()
+    for algorithm in (player.algorithm() for player in players):
         preset = options.preset if "arcade" in algorithm.boards else None
         known = algorithm.choose_settings(env, {}, preset).values()
-        own = {name: values for name, values in choices.items() if find_name(name, known)}
-        used |= {*own, "preset" * bool(preset)}
+        own = {found: choices[name] for name in choices if (found := find_name(name, known))}
+        used |= {name for name in choices if find_name(name, known)} | {"preset" * bool(preset)}
         for values in itertools.islice(itertools.product(*own.values()), MAX_ENTRIES + 1):
             given = dict(zip(own, values, strict=True))
             settings = algorithm.choose_settings(env, given, preset)
-            varied = [
-                f"{name}={value.strip()}" for name, value in given.items() if len(own[name]) > 1
-            ]
-            label = ", ".join([algorithm.name, *varied])
-            entries.append(
-                Entry(label, algorithm, *algorithm.plan(settings, options.episodes, given))
-            )
+            varied = {name: settings.values()[name] for name in own if len(own[name]) > 1}
+            label = ", ".join([algorithm.name, *(f"{k}={as_typed(v)}" for k, v in varied.items())])
+            planned = algorithm.plan(settings, options.episodes, given)
+            entries.append(Entry(label, algorithm, *planned, varied))
     options.refuse(
         *sorted({*choices, "preset"} - used), because="none of these agents has that setting"
     )
-    require_between("The number of entries", len(entries), 1, MAX_ENTRIES)
-    require_between("--episodes", max(entry.episodes for entry in entries), 1, MAX_EPISODES)
-    if len({entry.label for entry in entries}) < len(entries):
-        raise InputError(
-            "An agent or a value is given twice. Give each once, and each file its own name."
-        )
-    return env, entries
+    return RacePlan(env, entries, DEFAULT_RUNS if runs is None else runs)
 
 
-def optimum_of(env: Any) -> float | None:
-    """The highest mean reward that any policy can get, on a board that has been enumerated."""
-    solvable = isinstance(env, GridEnvironment) and env.is_enumerated
-    return env.mdp.at_start(solve(env.mdp, gamma=1.0).values) if solvable else None
+def _listed(value: Any) -> list[Any]:
+    """Several values are typed with commas. In Python they are a list, a range or an array."""
+    if isinstance(value, str):
+        return [part.strip() for part in value.split(",")]
+    return list(value) if isinstance(value, list | range | np.ndarray) and len(value) else [value]
 
 
 def learning_curves(
-    env: Any,
-    entries: Sequence[Entry],
-    runs: int,
-    jobs: int | None,
-    progress: Progress = no_progress,
-) -> list[Curves]:
-    """Every run meets the same noisy world, and run n of each entry has the same seed."""
-    require_between("--agents", runs, 2, MAX_AGENTS)
+    plan: RacePlan, jobs: int | None, progress: Progress = no_progress
+) -> RaceResult:
+    with closing(curves_gradually(plan, jobs)) as results:
+        for result in results:
+            progress(sum(curves.runs for curves in result.entries))
+    return result
+
+
+def curves_gradually(plan: RacePlan, jobs: int | None = None) -> Generator[RaceResult]:
+    """Yield the result so far as runs finish. Closing the iterator stops the work.
+
+    Every run meets the same noisy world, and run n of each entry has the same seed.
+    """
+    env, began = plan.env, time.perf_counter()
+    # Any refusal, or a slip in a user's code, comes before the long work.
+    compiled = [_try_out(entry.learner(env, 0)) for entry in plan.entries]
+    solvable = isinstance(env, GridEnvironment) and env.is_enumerated
+    optimum = env.mdp.at_start(solve(env.mdp, gamma=1.0).values) if solvable else None
     found: list[Curves] = []
-    for entry in entries:
-        began, first = time.perf_counter(), entry.learner(env, 0)
-        if first.compiles:
-            first.compile()
-        first.advance(1)  # to meet any slip in a user's code before the workers start
-        size = _BATCH if first.compiles else 1
-        batches = [range(runs)[start : start + size] for start in range(0, runs, size)]
-        totals: Any = 0
-        with closing(
-            in_parallel(partial(_run, env, entry), batches, jobs, threads=first.compiles)
-        ) as parts:
-            for batch, part in zip(batches, parts, strict=True):
-                totals = totals + part
-                progress(len(found) * runs + batch.stop)
-        means = totals[0, :-1] / runs
-        margins = t_multiplier(runs) * np.sqrt(
-            np.maximum(totals[1, :-1] / runs - means**2, 0) / (runs - 1)
-        )
-        cuts = [entry.episodes, entry.episodes + len(entry.test_points)]
-        pairs = zip(np.split(means, cuts), np.split(margins, cuts), strict=True)
-        arrays = [array for pair in pairs for array in pair]
-        found.append(Curves(entry, *arrays, int(totals[0, -1]), time.perf_counter() - began))  # type: ignore[call-arg, arg-type]
-    return found
+    for entry, threads in zip(plan.entries, compiled, strict=True):
+        with closing(_curves_of(plan, entry, jobs, threads=threads)) as growing:
+            for curves in growing:
+                yield RaceResult(
+                    env.full_title, optimum, [*found, curves], time.perf_counter() - began
+                )
+        found.append(curves)
 
 
-def _run(env: Any, entry: Entry, runs: range, stop: threading.Event) -> Floats:
-    """Two rows, of sums and of sums of squares: episodes, tests, rounds, and last the steps."""
+def _try_out(learner: Learner) -> bool:
+    """Returns whether it is compiled."""
+    if learner.compiles:
+        learner.compile()
+    learner.advance(1)
+    return learner.compiles
+
+
+def _curves_of(
+    plan: RacePlan, entry: Entry, jobs: int | None, *, threads: bool
+) -> Generator[Curves]:
+    size, began = _BATCH if threads else 1, time.perf_counter()
+    batches = [range(plan.runs)[start : start + size] for start in range(0, plan.runs, size)]
+    cuts = np.cumsum([entry.episodes, len(entry.test_points), len(entry.test_points), 1])
+    named = entry.label, entry.algorithm.name, entry.settings.values(), entry.varied
     totals: Any = 0
+    tests = min(-(-_TEST_EPISODES // plan.runs), 10)
+    work = partial(_run, plan.env, entry, tests)
+    with closing(in_parallel(work, batches, jobs, threads=threads)) as parts:
+        for batch, part in zip(batches, parts, strict=True):
+            totals, runs = totals + part, batch.stop
+            if runs > 1:
+                means, squares = totals / runs
+                margins = t_multiplier(runs) * np.sqrt((squares - means**2).clip(0) / (runs - 1))
+                training, test, rounds, overall, _ = map(
+                    Band, np.split(means, cuts), np.split(margins, cuts)
+                )
+                cost = runs, int(totals[0, -1]), time.perf_counter() - began
+                yield Curves(
+                    *named, np.array(entry.test_points), training, test, rounds, overall, *cost
+                )
+
+
+def _run(env: Any, entry: Entry, test_episodes: int, runs: range, stop: threading.Event) -> Floats:
+    """Two rows, of sums and of sums of squares: episodes, tests, rounds, the mean, and steps."""
+    totals: Any = 0
+    starts = np.array([0, *entry.test_points])
     for run in runs:
         rng, rounds = Seed(env.seed, (run,)).generator(Stream.TESTING), []
-        protocol = entry.episodes, entry.test_every, _TEST_EPISODES
+        protocol = entry.episodes, entry.test_every, test_episodes
         for some in train_and_test(entry.learner(env, run), env.for_testing(), rng, *protocol):
             if stop.is_set():
                 raise CancelledError
             rounds.append(some)
-        scores, tests, steps = zip(*rounds, strict=True)
-        by_round = np.split(np.concatenate(scores), entry.test_points[:-1])
-        results = np.concatenate([*scores, *tests, [*map(np.mean, by_round), sum(steps)]])
+        parts, tests, steps = zip(*rounds, strict=True)
+        scores = np.concatenate(parts)
+        by_round = np.add.reduceat(scores, starts[:-1]) / np.diff(starts)
+        results = np.concatenate([scores, *tests, by_round, [scores.mean(), sum(steps)]])
         totals = totals + np.array([results, results**2])
     return np.asarray(totals)

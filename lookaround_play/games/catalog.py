@@ -1,5 +1,6 @@
 """The games and their shipped boards, and the one way from names to a game."""
 
+from collections import ChainMap
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from lookaround_play.core.errors import InputError, printable, require_between
 from lookaround_play.core.names import find_name, require_name
 from lookaround_play.core.resources import shipped
 from lookaround_play.core.storage import read_text, user_path
-from lookaround_play.games import breakout, gridworld, pacman, pong
+from lookaround_play.games import breakout, gridworld, gymnasium_table, pacman, pong
 from lookaround_play.games.arcade import levels
 from lookaround_play.games.drawing import WALL, drawn_lines
 from lookaround_play.games.entry import GameEntry
@@ -23,6 +24,7 @@ GAMES: dict[str, GameEntry] = {
     "gridworld": gridworld.ENTRY,
 }
 DEFAULT_GAME = "pacman"
+_ENTRIES = ChainMap({gymnasium_table.NAME: gymnasium_table.ENTRY}, GAMES)
 
 
 class GameSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -36,13 +38,13 @@ class GameSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     slip: float = 0.0
 
     def __post_init__(self) -> None:
-        if self.game not in GAMES:
+        if self.game not in _ENTRIES:
             raise InputError(f"Unknown game '{self.game}'. Choose from: {', '.join(GAMES)}.")
         require_between("slip", self.slip, 0, 1)
 
     @property
     def entry(self) -> GameEntry:
-        return GAMES[self.game]
+        return _ENTRIES[self.game]
 
     @property
     def options(self) -> dict[str, Any]:
@@ -111,7 +113,12 @@ def choose_game(
 ) -> GameSpec:
     """Fill in and check what a user asked for. `small` picks the default that a table can hold."""
     if game is not None:
-        game = require_name("game", game, GAMES)
+        game = require_name("game", game, _ENTRIES)
+    if game == gymnasium_table.NAME:
+        if not layout:
+            raise InputError(f"Name the environment too, as in --game {game}:FrozenLake-v1.")
+        drawing = gymnasium_table.read_named(str(layout))
+        return GameSpec(game, str(layout), drawing).changed(rules, opponent, slip)
     if layout is None:
         game = game or DEFAULT_GAME
         layout = GAMES[game].small_layout

@@ -12,6 +12,7 @@ State = TypeVar("State", bound=Hashable)
 
 STEP_LIMIT = 1_000
 """An episode is cut after this many steps. That is a truncation: the game itself has not ended."""
+LONGEST_EPISODE = 10_000  # the highest step limit that any game may have
 
 
 class Outcome(enum.IntEnum):
@@ -57,6 +58,8 @@ class GridGame(ABC, Generic[State]):
     action_count, step_limit = len(Direction), STEP_LIMIT
     piece: str  # what `place` moves, as a sentence names it: "PacMan"
     cell_is_state = False  # whether that piece's cell is the whole state
+    takes_noise = True
+    public_shape: tuple[int | None, int | None] = None, None  # if a user's Q-table is smaller
     footnote = "a move earlier or later"  # the legend's words for a starred cell
     overlay_note = ""  # for the help screen: how to read values that are laid out by `place`
 
@@ -83,6 +86,11 @@ class GridGame(ABC, Generic[State]):
     def starts(self) -> Odds[State]:
         """For a game that can begin in several states. `start` is then the first of them."""
         return [(self.start, 1.0)]
+
+    @property
+    def first_states(self) -> list[State]:
+        """Those that enumeration numbers first."""
+        return [state for state, _ in self.starts]
 
     def begin(self, chance: Chance) -> State:
         return chance.pick(self.starts) if len(self.starts) > 1 else self.start
@@ -118,6 +126,10 @@ class GridGame(ABC, Generic[State]):
 
     def action_name(self, action: Direction) -> str:
         return action.arrow
+
+    def action_word(self, action: Direction) -> str | int:
+        """As a user's own class is told it."""
+        return action.name.lower()
 
     def piece_cell(self, state: State) -> Cell:
         """Where PacMan, the ball or the walker is."""

@@ -147,7 +147,7 @@ class TableEnv(GridEnv):
         return self.states[self._s]
 
     @cached_property
-    def P(self) -> dict[int, dict[int, list[Branch]]]:  # noqa: N802
+    def P(self) -> dict[int, dict[int, list[Branch]]]:
         """`P[state][action]` lists what can happen, as in Gymnasium's toy-text games."""
         if self.env.noise:
             raise AttributeError("With noise every state leads to every other, so there is no P.")

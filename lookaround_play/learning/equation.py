@@ -1,11 +1,11 @@
-"""The equation that the screen shows for an update, and the numbers that go into it."""
+"""What the screen shows of an update: its equation, the numbers in that, and its moves."""
 
 import math
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from numbers import Real
 from types import FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
 
 class Equation:
@@ -13,10 +13,28 @@ class Equation:
 
     They can use the update's local variables, the settings, `reward`, and the value of the action
     before and after the update: `Q` and `new_Q`. A keyword gives a name other words on screen.
+    `note` is a sentence to go under the sums. `otherwise` is what to say in their place, after a
+    step in which the update did not get that far.
     """
 
-    def __init__(self, *lines: str, **labels: str) -> None:
-        self.lines, self.labels = lines, labels
+    def __init__(self, *lines: str, note: str = "", otherwise: str = "", **labels: str) -> None:
+        self.lines, self.labels, self.note, self.otherwise = lines, labels, note, otherwise
+
+
+Move = tuple[int, int]  # a state and an action, as indices into Q
+
+
+class Moves(NamedTuple):
+    """Moves for the board to show after an update.
+
+    `function(step, settings, *memory)` returns a list, and the board shows how each one's Q has
+    changed. Or it returns a dictionary that gives each a number from 0 to 1.
+    """
+
+    title: str
+    caption: str
+    function: Callable[..., Sequence[Move] | Mapping[Move, float]]
+    others: str = ""  # a word for all but the move just played, which then get a star
 
 
 def is_true(line: str, terms: Mapping[str, float]) -> bool:

@@ -8,9 +8,11 @@ docs/algorithms.md is the guide.
 import inspect
 import math
 import random
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field, make_dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, make_dataclass, replace
+from functools import cache
+from numbers import Integral
 from typing import Any, ClassVar, NamedTuple, get_type_hints
 
 import numpy as np
@@ -34,11 +36,9 @@ from lookaround_play.learning.own_code import UserCode, blamed_on
 from lookaround_play.learning.own_state import OwnState
 from lookaround_play.learning.policies import TablePolicy, ValuePolicy
 from lookaround_play.learning.rules_loop import RulesLoop
-from lookaround_play.learning.settings import LiveSettings, Settings, StepSize
+from lookaround_play.learning.settings import Settings, StepSize
 from lookaround_play.learning.table_files import table_checkpoint
-from lookaround_play.render.scene import Direction
 
-_NAMES = {action: action.name.lower() for action in Direction}
 _SETTING_TYPES = {bool: bool, int: int | float, float: float, str: str}
 
 
@@ -46,7 +46,7 @@ class Step(NamedTuple):
     """What `learn` is given. It is the `Step` of the Q-learning assignment."""
 
     state: Any
-    action: str
+    action: Any
     reward: float
     next_state: Any
     next_actions: list[str]
@@ -143,24 +143,22 @@ class ClassPolicy(ValuePolicy):
     ) -> None:
         self.name, self.env, self._algorithm = algorithm.title, env, algorithm
         self.counts: Counts | None = None
+        self.word = cache(env.game.action_word)
         self.own_state = OwnState(algorithm.code, seed, algorithm.kind)
-        kind = algorithm.kind
-        given = {
-            "game": env.game,
-            "rng": random.Random(seed.for_python()),
-            **UsualSettings().values(),
+        kind, keywords = algorithm.kind, _init_defaults(algorithm.kind)
+        usual = {
+            name: keywords.get(name, value) for name, value in UsualSettings().values().items()
         }
-        del given["exploration"]
+        given = {"game": env.game, "rng": random.Random(seed.for_python()), **usual}
         with blamed_on(algorithm.code), self.own_state:
             self.instance: Any = kind.__new__(kind)  # type: ignore[call-overload]
             # These are there for `__init__` to read. A default of ours yields to the class's own.
             self.set({name: value for name, value in given.items() if not hasattr(kind, name)})
             self.set(settings)
-            keywords = _init_defaults(kind)
-            self.instance.__init__(
-                **{name: settings[name] for name in keywords if name in settings}
-            )
-            self.set(settings)
+            with _overriding(self.instance, settings):
+                self.instance.__init__(
+                    **{key: settings[key] for key in keywords if key in settings}
+                )
 
     @property
     def tabular(self) -> bool:  # type: ignore[override]
@@ -179,8 +177,8 @@ class ClassPolicy(ValuePolicy):
         """With the random numbers of a table, so that its saved table scores just the same."""
         return (self.env.sample if self.tabular else self.env.step)(state, action, rng)
 
-    def actions(self, state: Any) -> list[str]:
-        return [_NAMES[action] for action in self.env.game.actions(state)]
+    def actions(self, state: Any) -> list[Any]:
+        return [*map(self.word, self.env.game.actions(state))]
 
     def values(self, state: Any) -> Sequence[float]:
         with blamed_on(self._algorithm.code), self.own_state:
@@ -197,7 +195,7 @@ class ClassPolicy(ValuePolicy):
 
     def choose(self, state: Any) -> int:
         action = self.instance.choose(state, self.actions(state))
-        if not isinstance(action, str) or action not in (legal := self.actions(state)):
+        if not isinstance(action, str | Integral) or action not in (legal := self.actions(state)):
             raise InputError(
                 f"{self._algorithm.title}.choose() returned {action!r:.40}. "
                 f"It must return one of its `actions`, here {self.actions(state)}."
@@ -224,7 +222,6 @@ class FreeFormLearner(RulesLoop):
         self, algorithm: FreeForm, env: GridEnvironment, settings: Any, seed: Seed
     ) -> None:
         env.try_to_enumerate()  # to count its visits, and to save it as a table
-        self._live = LiveSettings(settings)
         self._own = ClassPolicy(algorithm, env, _changes(settings), seed)
         super().__init__(algorithm, env, settings, seed, self._own.own_state)
         self._own.counts = self._visits
@@ -233,6 +230,17 @@ class FreeFormLearner(RulesLoop):
     def policy(self, env: GridEnvironment | None = None) -> ClassPolicy:
         self._own.env = env or self.env
         return self._own
+
+    @property
+    def settings_now(self) -> Any:
+        now = {name: getattr(self._own.instance, name, None) for name in UsualSettings().values()}
+        return replace(
+            self.settings, **{k: v for k, v in now.items() if isinstance(v, float | int)}
+        )
+
+    def tune(self, **changes: Any) -> None:
+        super().tune(**changes)
+        self._own.set(changes)
 
     def checkpoint(self) -> Checkpoint:
         """Its values are saved as a table, and its code is not."""
@@ -253,8 +261,6 @@ class FreeFormLearner(RulesLoop):
 
     def _learn_step(self, steered: int | None, record: bool) -> Transition:
         own, state = self._own, self.state
-        if changes := self._live.follow(self.settings):
-            own.set(changes)
         values = own.unguarded_values(state) if record else []
         choice = self._next_choice if steered is None else steered
         choice = self._choose(state) if choice is None else choice
@@ -267,7 +273,9 @@ class FreeFormLearner(RulesLoop):
             legal, self._next_choice = own.actions(next_state), self._choose(next_state)
             next_action = legal[self._next_choice]
         ends = bool(outcome), not outcome and self._length == self.env.game.step_limit
-        own.instance.learn(Step(state, _NAMES[move], reward, next_state, legal, next_action, *ends))
+        own.instance.learn(
+            Step(state, own.word(move), reward, next_state, legal, next_action, *ends)
+        )
         if record:
             terms = {
                 "reward": reward,
@@ -291,6 +299,20 @@ class FreeFormLearner(RulesLoop):
 def _changes(settings: Settings) -> dict[str, Any]:
     """Only these are set on an instance, which may work out its other attributes from them."""
     return settings.differences(type(settings)())
+
+
+@contextmanager
+def _overriding(instance: Any, settings: Mapping[str, Any]) -> Iterator[None]:
+    """With `--set n=4`, `self.n = 1` stores 4, so that what is built from it next is right."""
+    kind: Any = type(instance)
+
+    def assign(self: Any, name: str, value: Any) -> None:
+        kind.__setattr__(self, name, settings.get(name, value))
+
+    if settings:
+        instance.__class__ = type(kind.__name__, (kind,), {"__setattr__": assign, "__slots__": ()})
+    yield
+    object.__setattr__(instance, "__class__", kind)
 
 
 def _init_defaults(kind: type) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The loop of algorithms with a policy network.
+"""The loop of algorithms with a network.
 
 Each round is called a generation: it plays a batch of episodes, and then learns from them.
 """
@@ -20,6 +20,7 @@ from lookaround_play.core.threads import interruptibly
 from lookaround_play.environments.base import Environment
 from lookaround_play.environments.vector import (
     ActionRepeat,
+    Array,
     Feature,
     NetworkInputs,
     VectorEnvironment,
@@ -35,11 +36,11 @@ from lookaround_play.learning.learner import (
     Episodes,
     Summary,
 )
-from lookaround_play.learning.network import Network, one_thread, random_network
+from lookaround_play.learning.network import Network, Outputs, one_thread, random_network
 from lookaround_play.learning.network_policy import VectorPolicy, as_outcomes
-from lookaround_play.learning.own_code import blamed_on
+from lookaround_play.learning.own_code import NEVER_CHANGED, blamed_on
 from lookaround_play.learning.own_state import OwnState
-from lookaround_play.learning.rollouts import Rollouts, greedy, play_episodes, sampling
+from lookaround_play.learning.rollouts import Actor, greedy, play_episodes, sample_policy
 from lookaround_play.learning.settings import Setting, Settings
 from lookaround_play.learning.snapshots import (
     Check,
@@ -49,7 +50,7 @@ from lookaround_play.learning.snapshots import (
     to_checkpoint,
 )
 
-PRESETS = ("tuned", "article")
+DEFAULT_PRESET = "tuned"
 MAX_GENERATIONS = 1_000_000
 MAX_GENERATION_STEPS = 12_000_000  # they are all in memory at once
 ARTICLE = dict(
@@ -96,8 +97,13 @@ class NetworkSettings(Settings):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Generational(Algorithm):
-    update: Callable[[Network, Adam, Rollouts, Any, Generator], object]
-    """`update(network, optimizer, episodes, settings, rng)` changes `network.theta` in place."""
+    update: Callable[..., object]
+    """`update(network, optimizer, episodes, settings, rng, *memory)` changes `network.theta`."""
+    act: Callable[[Network, Array, Array | None, Any, Generator], Array] = sample_policy
+    """`act(network, observations, legal, settings, rng)` chooses the actions in training."""
+    memory: Callable[[Network, Any], tuple[Any, ...]] | None = None
+    """`memory(network, settings)` returns what else `update` needs. This is not saved."""
+    outputs: Outputs = "policy"
     presets: Mapping[tuple[str, str], Mapping[str, Any]] = field(default_factory=dict)
     """Changes to the default settings, by preset and by the environment's kind, or "any"."""
 
@@ -111,7 +117,8 @@ class Generational(Algorithm):
     def choose_settings(
         self, env: Environment, given: Mapping[str, Any], preset: str | None = None
     ) -> Settings:
-        name = require_name("preset", PRESETS[0] if preset is None else preset, PRESETS)
+        known = dict.fromkeys([DEFAULT_PRESET, *(name for name, _ in self.presets)])
+        name = require_name("preset", DEFAULT_PRESET if preset is None else preset, known)
         defaults = {**self.presets.get((name, "any"), {}), **self.presets.get((name, env.kind), {})}
         settings: Any = self.settings().changed(defaults).changed(given)
         most = _most_episodes(env, settings)
@@ -143,14 +150,18 @@ class GenerationLearner:
         features: tuple[Feature, ...] | None = None,
     ) -> None:
         self.algorithm, self.env, self.settings, self.seed = algorithm, env, settings, seed
-        self.seconds, self._own_state = 0.0, OwnState(algorithm.code, seed, algorithm.update)
+        self.seconds, self._memory = 0.0, tuple[Any, ...]()
+        self._own_state = OwnState(
+            algorithm.code, seed, algorithm.update, algorithm.act, algorithm.memory
+        )
         if settings.batch > (most := _most_episodes(env, settings)):
             raise InputError(
                 f"A generation of this game holds at most {most:,} episodes. Lower --batch."
             )
         self.vector = env.vector(NetworkInputs(settings.raw_state, features))
         self._vectors: dict[Environment | None, tuple[Environment, VectorEnvironment]] = {}
-        network = random_network(_sizes(self.vector, settings), seed.generator(Stream.TRAINING, 0))
+        sizes = _sizes(self.vector, settings, algorithm.outputs)
+        network = random_network(sizes, seed.generator(Stream.TRAINING, 0), algorithm.outputs)
         self.now = self._first = Snapshot(network, Adam.at_rest(network.theta), network)
 
     @property
@@ -185,10 +196,15 @@ class GenerationLearner:
         network, optimizer = before.network.copy(), copy.deepcopy(before.optimizer)
 
         with one_thread():
-            episodes = play_episodes(self.training_vector, sampling(network), games, rng)
+            episodes = play_episodes(self.training_vector, self.exploring(network), games, rng)
             rewarded = rewarded_by_outcome(episodes) if settings.by_outcome else episodes
+            if network.outputs != "policy" and not settings.by_outcome:
+                # A network learns values best if they are near 1.
+                rewarded = episodes._replace(rewards=episodes.rewards / self.vector.reward_scale)
             with blamed_on(self.algorithm.code), self._own_state:
-                self.algorithm.update(network, optimizer, rewarded, settings, rng)
+                if self.algorithm.memory and not self._memory:
+                    self._memory = self.algorithm.memory(network, settings)
+                self.algorithm.update(network, optimizer, rewarded, settings, rng, *self._memory)
         if not np.isfinite(network.theta).all():
             raise InputError(f"{self.algorithm.title} put inf or nan into the network's weights.")
 
@@ -206,6 +222,24 @@ class GenerationLearner:
             now = now.with_check(self.check(now))
         scores, outcomes = episodes.scores[:games], as_outcomes(episodes.outcomes[:games])
         return now, Episodes(scores.astype(float), outcomes, len(episodes.actions))
+
+    def exploring(self, network: Network) -> Actor:
+        """How the network plays in training."""
+
+        def act(states: Array, observations: Array, legal: Array | None, rng: Generator) -> Array:
+            if not self.algorithm.code:
+                return self.algorithm.act(network, observations, legal, self.settings, rng)
+            with blamed_on(self.algorithm.code):
+                actions = self.algorithm.act(network, observations, legal, self.settings, rng)
+                allowed = (
+                    np.ones((len(observations), network.actions), bool) if legal is None else legal
+                )
+                chosen = allowed[np.arange(len(allowed)), actions]
+                if np.shape(actions) != (len(allowed),) or not chosen.all() or np.min(actions) < 0:
+                    raise ValueError("act() must return one legal action for each observation")
+            return np.asarray(actions)
+
+        return act
 
     def check(self, snapshot: Snapshot) -> Check:
         """Try its latest network greedily, on episodes that only this generation meets."""
@@ -232,8 +266,8 @@ class GenerationLearner:
         idle = now.generation > self._first.generation and np.array_equal(
             now.network.theta, self._first.network.theta
         )
-        why = "The update never changed `network.theta`."
-        if not np.any(now.succeeded):
+        why = NEVER_CHANGED.format("network.theta")
+        if not np.any(now.succeeded) and not getattr(self.settings, "failure_weight", -1):
             why = "No training episode was won, so there was nothing to imitate."
         if self.settings.keep_best and now.best and not idle:
             facts["Kept"] = f"generation {now.best.generation:,}, the best in the checks"
@@ -252,7 +286,7 @@ def restore_network(name: str, env: Environment, content: Any, arrays: Arrays) -
     shape = {key: content["learner"][key] for key in ("hidden", "raw_state")}
     settings, header = NetworkSettings().changed(shape), msgspec.convert(content, Header)
     vector = env.vector(NetworkInputs(settings.raw_state, header.features))
-    network = from_checkpoint(content, arrays, _sizes(vector, settings)).kept
+    network = from_checkpoint(content, arrays, _sizes(vector, settings, header.outputs)).kept
     return VectorPolicy(name, env, vector, greedy(network), network)
 
 
@@ -261,6 +295,10 @@ def resume(
 ) -> GenerationLearner:
     """A learner that goes on exactly as if it had never stopped."""
     saved = msgspec.convert(content, Header)
+    if saved.outputs != algorithm.outputs:
+        raise InputError(
+            f"That network gives {saved.outputs}, so {algorithm.name} cannot train it."
+        )
     learner = GenerationLearner(algorithm, env, settings, Seed(env.seed), saved.features)
     learner.now = learner._first = from_checkpoint(content, arrays, learner.now.network.sizes)
     learner.seconds = saved.seconds
@@ -274,8 +312,10 @@ def without_checks(settings: Any) -> Any:
     return replace(settings, check_every=NO_LIMIT, generations=MAX_GENERATIONS)
 
 
-def _sizes(vector: VectorEnvironment, settings: NetworkSettings) -> tuple[int, ...]:
-    return vector.inputs, *settings.hidden, len(vector.moves)
+def _sizes(
+    vector: VectorEnvironment, settings: NetworkSettings, outputs: Outputs
+) -> tuple[int, ...]:
+    return vector.inputs, *settings.hidden, len(vector.moves) + (outputs == "policy and value")
 
 
 def _most_episodes(env: Environment, settings: NetworkSettings) -> int:

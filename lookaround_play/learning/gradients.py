@@ -7,10 +7,8 @@ import numpy as np
 
 from lookaround_play.core.jit import compiled, jitable
 from lookaround_play.environments.vector import Array
-from lookaround_play.learning.network import Network, log_policy_gradient
+from lookaround_play.learning.network import STEPS_AT_ONCE, Network, log_policy_gradient
 from lookaround_play.learning.rollouts import Rollouts
-
-_STEPS_AT_ONCE = 1000  # few enough that their activations stay in the processor's cache
 
 
 @jitable
@@ -62,12 +60,20 @@ def entropy_weight(advantages: Array, share: float) -> float:
 
 
 def mean_gradient(
-    network: Network, episodes: Rollouts, advantages: Array, steps: Array, entropy: float = 0.0
+    network: Network,
+    episodes: Rollouts,
+    advantages: Array,
+    steps: Array,
+    entropy: float = 0.0,
+    critic: float = 0.0,
 ) -> Array:
-    """The mean over the chosen steps of: advantage · ∇ log π(a | s) + entropy · ∇ H(π)."""
+    """The mean over the chosen steps of: advantage · ∇ log π(a | s) + entropy · ∇ H(π).
+
+    A network that has a value also gets critic · advantage · ∇ V(s).
+    """
     total = np.zeros_like(network.theta)
-    for first in range(0, len(steps), _STEPS_AT_ONCE):
-        some = steps[first : first + _STEPS_AT_ONCE]
+    for first in range(0, len(steps), STEPS_AT_ONCE):
+        some = steps[first : first + STEPS_AT_ONCE]
         total += log_policy_gradient(
             network,
             episodes.observations.take(some, axis=0),
@@ -75,6 +81,7 @@ def mean_gradient(
             advantages.take(some),
             None if episodes.legal is None else episodes.legal.take(some, axis=0),
             entropy,
+            critic,
         )
     return total / len(steps)
 

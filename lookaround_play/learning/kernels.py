@@ -5,7 +5,6 @@ import threading
 import warnings
 from typing import TYPE_CHECKING, Any
 
-from lookaround_play.core.errors import InputError
 from lookaround_play.core.jit import compiled, jitable
 from lookaround_play.learning.own_code import UserCode, first_line
 from lookaround_play.learning.own_state import own_functions
@@ -16,7 +15,6 @@ if TYPE_CHECKING:
 
 # Compiled code would draw from a generator of Numba's own, which no seed of ours reaches.
 _GLOBAL_DRAW = r"[^#]*(\b(np|numpy)\.random\.[a-z]|(?<![.\w])random\.[a-z])"
-_NEXT_ACTION = r"[^#]*\.next_action\b"
 
 
 class NotCompiledWarning(UserWarning):
@@ -30,8 +28,6 @@ class Kernels:
         checked = algorithm.code is not None
         own = own_functions(algorithm.code, algorithm.update) if algorithm.code else []
         self._functions = [*dict.fromkeys([algorithm.update, *own])]
-        if algorithm.code and not algorithm.on_policy:
-            _refuse_next_action(algorithm.code, self._functions)
         for function in self._functions:
             jitable(function, boundscheck=checked)
         learn = make_loop(algorithm.update, on_policy=algorithm.on_policy, keep_last=checked)
@@ -84,13 +80,6 @@ def kernels_of(algorithm: "Tabular", actions: int) -> Kernels:
 def _key(algorithm: "Tabular", actions: int) -> str:
     name = algorithm.code.digest if algorithm.code else algorithm.name.replace("-", "_")
     return f"{name}_{actions}"
-
-
-def _refuse_next_action(code: UserCode, functions: list[Any]) -> None:
-    if where := first_line(code, functions, _NEXT_ACTION):
-        raise InputError(
-            f"step.next_action needs on_policy=True in ALGORITHM. It is used in {where}"
-        )
 
 
 def _place(error: Exception, code: UserCode, functions: list[Any]) -> str:

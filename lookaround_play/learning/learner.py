@@ -20,7 +20,7 @@ from lookaround_play.core.errors import InputError
 from lookaround_play.environments.base import Environment
 from lookaround_play.environments.grid import GridEnvironment, Transition
 from lookaround_play.games.grid import GridGame, Outcome
-from lookaround_play.learning.equation import Equation
+from lookaround_play.learning.equation import Equation, Moves
 from lookaround_play.learning.own_code import UserCode
 from lookaround_play.learning.own_state import own_functions
 from lookaround_play.learning.settings import Settings, require_declared
@@ -131,13 +131,17 @@ class UpdateRecord(NamedTuple):
     next_action: Direction | None  # if it was chosen before the update
     terms: Mapping[str, float]  # the numbers that an `Equation` can name
     features: Mapping[str, float] = {}  # of the action, where a value is a sum of features
+    changed: int = 1  # how many Q-values
+    moves: Mapping[tuple[Any, Direction], float] = {}  # the algorithm's `Moves`, in a game's states
+    shares: bool = False  # whether their numbers are from 0 to 1, and not changes of Q
+    tables: Mapping[str, tuple[Sequence[float], bool]] = {}  # this state's values, and if changed
 
 
 @runtime_checkable
 class StepLearner(Learner, Protocol):
     """It learns Q-values after every step, so it can be watched and steered move by move.
 
-    Its `env` and `settings` may be replaced between steps, to change the noise or a setting.
+    Its `env` may be replaced between steps, to change the noise.
     """
 
     latest: UpdateRecord | None  # of the last call to `step`
@@ -148,6 +152,12 @@ class StepLearner(Learner, Protocol):
     @property
     def score(self) -> float:
         """The rewards of this episode so far."""
+
+    @property
+    def settings_now(self) -> Any:
+        """Its settings as its own code has changed them, as when it lowers ε."""
+
+    def tune(self, **changes: Any) -> None: ...
 
     def step(self, action: Direction | None = None) -> Episodes:
         """One move and its update. With no action, the learner chooses."""
@@ -161,6 +171,7 @@ class Algorithm(ABC):
     summary: str  # one sentence, for the menu and `algorithm list`
     settings: type[Settings]
     equation: Equation | None = None
+    moves: Moves | None = None
     name: str = ""  # as `--agent` spells it. The registry fills in this and the next
     code: UserCode | None = None  # for a user's own
 

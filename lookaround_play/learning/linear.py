@@ -28,8 +28,8 @@ from lookaround_play.learning.learner import (
     UpdateRecord,
     require_grid,
 )
-from lookaround_play.learning.own_code import blamed_on, require_changes_in_place
-from lookaround_play.learning.own_state import OwnState
+from lookaround_play.learning.own_code import NEVER_CHANGED, blamed_on, require_changes_in_place
+from lookaround_play.learning.own_state import OwnState, require_on_policy
 from lookaround_play.learning.policies import ValuePolicy
 from lookaround_play.learning.rules_loop import RulesLoop
 from lookaround_play.mdp.enumeration import TooBigError
@@ -101,6 +101,7 @@ class LinearLearner(RulesLoop):
     def __init__(self, algorithm: Linear, env: GridEnvironment, settings: Any, seed: Seed) -> None:
         self._extractor = _extractor_for(env)
         require_changes_in_place(algorithm.code, algorithm.update)
+        require_on_policy(algorithm.code, algorithm.update, algorithm.on_policy)
         own_state = OwnState(algorithm.code, seed, algorithm.update, algorithm.memory)
         super().__init__(algorithm, env, settings, seed, own_state)
         weights = np.zeros(len(FEATURES))
@@ -122,7 +123,10 @@ class LinearLearner(RulesLoop):
     def summary(self) -> Summary:
         weights = self.policy().weights.items()
         lines = {name: f"{number(weight, 1):>7}  {FEATURES[name]}" for name, weight in weights}
-        return Summary(sections={"Weights": lines})
+        idle = self.algorithm.code and self.steps and not any(self._weights)
+        return Summary(
+            sections={"Weights": lines}, warning=NEVER_CHANGED.format("weights") if idle else ""
+        )
 
     def _begin_episode(self) -> None:
         super()._begin_episode()

@@ -14,7 +14,7 @@ from lookaround_play.games.arcade import batch
 from lookaround_play.games.arcade.physics import LOST, Player, State
 from lookaround_play.games.grid import Outcome
 from lookaround_play.learning.learner import Episodes, Frame
-from lookaround_play.learning.network import Network, forward, one_thread
+from lookaround_play.learning.network import Network, action_values, one_thread
 from lookaround_play.learning.rollouts import Actor, transitions
 from lookaround_play.render.scene import Sprite
 
@@ -102,7 +102,9 @@ class NetworkPlayer:
     vector: VectorEnvironment
 
     def pushes(self, states: State) -> Array:
-        return np.asarray(forward(self.network, self.vector.observe(states))[-1].argmax(axis=1) - 1)
+        return np.asarray(
+            action_values(self.network, self.vector.observe(states)).argmax(axis=1) - 1
+        )
 
     def __call__(self, state: State, luck: float) -> int:
         return int(self.pushes(state[np.newaxis])[0])

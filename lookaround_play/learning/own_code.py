@@ -19,6 +19,8 @@ from lookaround_play.core.errors import InputError
 from lookaround_play.core.storage import read_text
 from lookaround_play.core.user_code import explain, load_module
 
+NEVER_CHANGED = "The update never changed `{}`. It has to do that in place, and not return a value."
+
 
 @dataclass(frozen=True, eq=False)
 class UserCode:

@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 
 from lookaround_play.core.chance import Seed
-from lookaround_play.learning.own_code import UserCode
+from lookaround_play.core.errors import InputError
+from lookaround_play.learning.own_code import UserCode, first_line
 
 _PLAIN = (int, float, str, type(None), list, dict, set, deque, tuple)
 _CHANGEABLE = (*_PLAIN, np.ndarray, np.generic, np.random.Generator, random.Random)
@@ -76,6 +77,14 @@ def own_functions(code: UserCode, *entries: Any) -> list[Any]:
     """The user's functions that these functions and classes can reach, in the order met."""
     reached = _reach(code, entries)[1]
     return [*dict.fromkeys(f for f in reached if inspect.isfunction(f) and _is_in(f, code))]
+
+
+def require_on_policy(code: UserCode | None, update: Any, on_policy: bool) -> None:
+    functions = own_functions(code, update) if code and not on_policy else []
+    if code and (where := first_line(code, functions, r"[^#]*\.next_action\b")):
+        raise InputError(
+            f"step.next_action needs on_policy=True in ALGORITHM. It is used in {where}"
+        )
 
 
 def _reach(code: UserCode, entries: tuple[Any, ...]) -> tuple[list[tuple[Any, str]], list[Any]]:

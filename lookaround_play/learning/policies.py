@@ -1,5 +1,6 @@
 """Policies for grid games. Each gives every legal action a value, and takes the highest."""
 
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -27,6 +28,7 @@ class ValuePolicy(ABC):
     env: GridEnvironment
     tabular = False  # whether it has values only for the states that can occur
     weights: Mapping[str, float] = {}  # by feature, if a value is a weighted sum
+    tables: Mapping[str, Floats] = {}  # by name, if its values come from several tables
 
     @abstractmethod
     def values(self, state: Any) -> Sequence[float]:
@@ -35,6 +37,12 @@ class ValuePolicy(ABC):
     def visits(self) -> Counts | None:
         """By state and action: how much experience is behind each value, if that is known."""
         return None
+
+    def table(self, name: str) -> "ValuePolicy":
+        """The policy of one of `tables` alone."""
+        alone: Any = copy.copy(self)
+        alone.Q = self.tables[name]
+        return alone  # type: ignore[no-any-return]
 
     def take(self, state: Any, action: Any, rng: Generator) -> Transition:
         return self.env.step(state, action, rng)

@@ -1,9 +1,10 @@
 """Playing many episodes in step with each other, so that the network sees them as one batch."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.random import Generator
 
 from lookaround_play.environments.vector import Array, VectorEnvironment
 from lookaround_play.games.arcade.physics import PLAYING
@@ -16,8 +17,15 @@ Actor = Callable[[Array, Array, Array | None, np.random.Generator], Array]
 _NONE = np.empty(0)
 
 
+def sample_policy(
+    network: Network, observations: Array, legal: Array | None, settings: Any, rng: Generator
+) -> Array:
+    """An action for each observation, drawn from π."""
+    return sample_actions(policy(network, observations, legal), rng)
+
+
 def sampling(network: Network) -> Actor:
-    return lambda states, seen, legal, rng: sample_actions(policy(network, seen, legal), rng)
+    return lambda states, seen, legal, rng: sample_policy(network, seen, legal, None, rng)
 
 
 def greedy(network: Network) -> Actor:
@@ -76,6 +84,21 @@ class Rollouts(NamedTuple):
     def in_failure(self) -> Array:
         """For each step, whether its episode failed."""
         return np.repeat(~self.succeeded, self.lengths)
+
+    @property
+    def terminated(self) -> Array:
+        """For each step, whether it ended the game."""
+        return self._at_last_steps(self.outcomes != PLAYING)
+
+    @property
+    def truncated(self) -> Array:
+        """For each step, whether the step limit cut the episode short after it."""
+        return self._at_last_steps(self.outcomes == PLAYING)
+
+    def _at_last_steps(self, by_episode: Array) -> Array:
+        by_step = np.zeros(len(self.actions), bool)
+        by_step[np.cumsum(self.lengths) - 1] = by_episode
+        return by_step
 
 
 def play_episodes(

@@ -1,6 +1,7 @@
 """The step loop for learners that need no table: it plays by the game's rules, in plain Python."""
 
 from abc import ABC, abstractmethod
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -37,6 +38,13 @@ class RulesLoop(ABC):
     @abstractmethod
     def _learn_step(self, steered: int | None, record: bool) -> Transition:
         """Make one move from `state`, and learn from it. `steered` is a legal action's place."""
+
+    @property
+    def settings_now(self) -> Any:
+        return self.settings
+
+    def tune(self, **changes: Any) -> None:
+        self.settings = replace(self.settings, **changes)
 
     def compile(self) -> None:  # noqa: B027
         pass

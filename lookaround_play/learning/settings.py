@@ -8,8 +8,7 @@ A plain `n: int = 4` works too, with no description and no limits.
 import inspect
 import math
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cache, cached_property
 from numbers import Real
@@ -111,26 +110,6 @@ class Settings:
         return {field.name: _unpacked(hints[field.name]) for field in fields(self)}
 
 
-class LiveSettings:
-    """A learner's settings as they are `now`, after changes by keys and by its own update."""
-
-    def __init__(self, settings: Settings) -> None:
-        self.now = self._given = settings
-
-    def follow(self, given: Settings) -> dict[str, Any]:
-        """Take over whatever a key has changed since the last call, and return that."""
-        changes = {} if given is self._given else given.differences(self._given)
-        self.now, self._given = replace(self.now, **changes) if changes else self.now, given
-        return changes
-
-    @contextmanager
-    def lent(self, given: Settings, *, compiled: bool) -> Iterator[Any]:
-        """A copy for an update to use. Its changes to that copy are kept."""
-        self.follow(given)
-        yield (writable := self.now.writable(compiled=compiled))
-        self.now = self.now.as_changed_in(writable)
-
-
 def require_declared(kind: type[Settings]) -> None:
     """Without its type, or without `@dataclass`, Python would pass over a setting in silence."""
     typed = inspect.get_annotations(kind)
@@ -153,6 +132,8 @@ def option_name(setting: str) -> str:
 
 
 def as_typed(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.12g}"
     return "x".join(map(str, value)) if isinstance(value, tuple | list) else str(value).lower()
 
 

@@ -10,7 +10,7 @@ from lookaround_play.core.archive import Arrays, require_arrays
 from lookaround_play.environments.vector import Array, Feature
 from lookaround_play.learning.adam import Adam
 from lookaround_play.learning.learner import Checkpoint
-from lookaround_play.learning.network import Network, parameter_count
+from lookaround_play.learning.network import Network, Outputs, parameter_count
 
 FORMAT = "policy agent"
 _ARRAYS = ("agent", "latest", "mean", "square")
@@ -57,13 +57,15 @@ class Header(msgspec.Struct):
     checks: tuple[Check, ...]
     best: Check | None
     features: tuple[Feature, ...] | None = None
+    outputs: Outputs = "policy"
 
 
 def to_checkpoint(
     now: Snapshot, seconds: float, features: tuple[Feature, ...] | None
 ) -> Checkpoint:
     adam = now.optimizer
-    header = Header(now.generation, now.steps, seconds, adam.steps, now.checks, now.best, features)
+    counts = now.generation, now.steps, seconds, adam.steps
+    header = Header(*counts, now.checks, now.best, features, now.network.outputs)
     arrays = now.kept.theta, now.network.theta, adam.mean, adam.square
     return Checkpoint(
         FORMAT, msgspec.structs.asdict(header), dict(zip(_ARRAYS, arrays, strict=True))
@@ -74,6 +76,7 @@ def from_checkpoint(content: Any, arrays: Arrays, sizes: tuple[int, ...]) -> Sna
     saved = msgspec.convert(content, Header)
     require_arrays(arrays, **dict.fromkeys(_ARRAYS, ((parameter_count(sizes),), "f")))
     kept, latest, mean, square = (arrays[name].astype(np.float32) for name in _ARRAYS)
-    networks = Network(sizes, latest), Adam(mean, square, saved.adam_steps), Network(sizes, kept)
+    network, best = (Network(sizes, theta, saved.outputs) for theta in (latest, kept))
+    networks = network, Adam(mean, square, saved.adam_steps), best
     counts = saved.generation, content["episodes"], saved.steps
     return Snapshot(*networks, *counts, saved.checks, saved.best)

@@ -13,7 +13,6 @@ from lookaround_play.core.archive import Arrays, require_arrays
 from lookaround_play.environments.grid import GridEnvironment
 from lookaround_play.learning.learner import Checkpoint
 from lookaround_play.learning.policies import TablePolicy, blank_table, observations
-from lookaround_play.render.scene import Direction
 
 FORMAT = "tabular agent"
 
@@ -33,7 +32,7 @@ def table_checkpoint(policy: TablePolicy, observe: str) -> Checkpoint:
 
 def restore_table(name: str, env: GridEnvironment, content: Any, arrays: Arrays) -> TablePolicy:
     header = msgspec.convert(content, _Header)
-    shape = len(header.states), len(Direction)
+    shape = len(header.states), env.game.action_count
     require_arrays(arrays, q=(shape, "f"), visits=(shape, "i"))
     keys, rows = observations(env.space, header.observe)
     numbers = {key: row for row, key in enumerate(keys)}

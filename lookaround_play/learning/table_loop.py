@@ -38,6 +38,7 @@ class Step(NamedTuple):
     next_action: int  # the one that will be played, for an algorithm that is `on_policy`
     terminated: bool  # the game has ended
     truncated: bool  # the step limit has cut the episode short, but the game has not ended
+    time: int  # 0 for an episode's first step
 
 
 @partial(jitable, inline="always")  # so that it checks the index if its caller does
@@ -86,20 +87,19 @@ def make_loop(update: Callable[..., Any], *, on_policy: bool, keep_last: bool) -
             visits[pair] += 1
             steps, length, score = steps + 1, length + 1, score + reward
 
-            terminated, next_action = outcome != _PLAYING, NO_ACTION
-            truncated = length == mdp.step_limit and not terminated
-            if on_policy and not terminated:
+            next_action = NO_ACTION
+            if on_policy and outcome == _PLAYING:
                 next_action = explore(listed(Q[rows[next_state]]), settings, rng)
             if keep_last:
                 last[0], last[1], last[2], last[3] = state, action, reward, next_state
-                last[4], last[5], last[6], last[7] = next_action, outcome, truncated, jumped
+                last[4], last[5], last[6], last[7] = next_action, outcome, length, jumped
             step = make_step(
-                mdp, rows, state, action, reward, next_state, next_action, terminated, truncated
+                mdp, rows, state, action, reward, next_state, next_action, outcome, length
             )
             update(Q, step, settings, *memory)
 
             state, action = next_state, next_action
-            if terminated or truncated:
+            if step.terminated or step.truncated:
                 scores[episodes], outcomes[episodes] = score, outcome
                 episodes += 1
                 state, action, length, score = sample_start(mdp, rng), NO_ACTION, 0, 0.0
@@ -117,12 +117,13 @@ def make_step(
     reward: float,
     next_state: int,
     next_action: int,
-    terminated: bool,
-    truncated: bool,
+    outcome: int,
+    length: int,  # of the episode, with this step
 ) -> Step:
     legal = mdp.action[mdp.first_pair[next_state] : mdp.first_pair[int64(next_state) + 1]]
     seen, next_seen = int64(rows[state]), int64(rows[next_state])
-    return Step(seen, action, reward, next_seen, legal, next_action, terminated, truncated)
+    ends = outcome != _PLAYING, outcome == _PLAYING and length == mdp.step_limit
+    return Step(seen, action, reward, next_seen, legal, next_action, ends[0], ends[1], length - 1)
 
 
 @jitable

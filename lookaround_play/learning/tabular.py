@@ -2,8 +2,8 @@
 
 import copy
 import inspect
-from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Annotated, Any
 
@@ -14,7 +14,7 @@ from lookaround_play.core.chance import Seed, Stream
 from lookaround_play.core.errors import InputError
 from lookaround_play.core.threads import interruptibly
 from lookaround_play.environments.grid import GridEnvironment, Transition
-from lookaround_play.games.grid import Outcome
+from lookaround_play.games.grid import LONGEST_EPISODE, Outcome
 from lookaround_play.learning.equation import local_numbers
 from lookaround_play.learning.exploration import EXPLORATIONS, ExplorationSettings
 from lookaround_play.learning.kernels import kernels_of
@@ -28,10 +28,10 @@ from lookaround_play.learning.learner import (
     UpdateRecord,
     require_grid,
 )
-from lookaround_play.learning.own_code import blamed_on, require_changes_in_place
-from lookaround_play.learning.own_state import OwnState
+from lookaround_play.learning.own_code import NEVER_CHANGED, blamed_on, require_changes_in_place
+from lookaround_play.learning.own_state import OwnState, require_on_policy
 from lookaround_play.learning.policies import TablePolicy, blank_table, observations
-from lookaround_play.learning.settings import LiveSettings, Setting
+from lookaround_play.learning.settings import Setting
 from lookaround_play.learning.table_files import table_checkpoint
 from lookaround_play.learning.table_loop import (
     NO_ACTION,
@@ -48,7 +48,15 @@ from lookaround_play.mdp.model import ILLEGAL, Floats
 from lookaround_play.mdp.sampling import sample_start
 from lookaround_play.render.scene import Direction
 
-__all__ = ["QTable", "Step", "Tabular", "TabularLearner", "TabularSettings", "max_q"]
+__all__ = [
+    "LONGEST_EPISODE",
+    "QTable",
+    "Step",
+    "Tabular",
+    "TabularLearner",
+    "TabularSettings",
+    "max_q",
+]
 
 _PLAIN_STEPS, _COMPILED_STEPS = 2_000, 2_000_000  # the most in one go, so that Ctrl-C is answered
 
@@ -68,6 +76,8 @@ class Tabular(Algorithm):
     """Whether the next action is chosen before the update, which finds it in `step.next_action`."""
     memory: Callable[[QTable, Any, Generator], tuple[Any, ...]] | None = None
     """`memory(Q, settings, rng)` returns a tuple of what else it needs: arrays, or `rng`."""
+    tables: tuple[str, ...] = ()
+    """Those arguments of `update` that are further Q-tables, for the screen to show."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -99,7 +109,7 @@ class TabularLearner:
         self._rng = seed.generator(Stream.TRAINING)
         self._kernels = kernels_of(algorithm, env.game.action_count)
         self._own_state = OwnState(algorithm.code, seed, algorithm.update, algorithm.memory)
-        self._live = LiveSettings(settings)
+        self.settings_now = settings
         self._rows = observations(env.space, settings.observe)[1]
         self._blank = blank_table(env.space, settings.observe)
         self.Q = self._blank.copy()
@@ -109,7 +119,9 @@ class TabularLearner:
         with blamed_on(algorithm.code), self._own_state:
             memory = algorithm.memory(self.Q, settings, self._rng) if algorithm.memory else ()
         self._memory = memory if type(memory) is tuple else (memory,)
+        self._first_Q = self.Q.copy() if algorithm.code else None
         if algorithm.code:
+            require_on_policy(algorithm.code, algorithm.update, algorithm.on_policy)
             require_changes_in_place(algorithm.code, algorithm.update)
             self._check_memory(algorithm.code.path.name)
             self.compile()  # to find out now, and not in mid-run, whether Numba can take it
@@ -125,6 +137,10 @@ class TabularLearner:
     @property
     def score(self) -> float:
         return float(self._progress.score)
+
+    def tune(self, **changes: Any) -> None:
+        self.settings = replace(self.settings, **changes)
+        self.settings_now = replace(self.settings_now, **changes)
 
     def compile(self) -> None:
         settings, nothing = self.settings.writable(compiled=True), np.zeros((0, 0))
@@ -156,7 +172,9 @@ class TabularLearner:
 
     def policy(self, env: GridEnvironment | None = None) -> TablePolicy:
         name = self.algorithm.describe(self.settings)
-        return TablePolicy(name, env or self.env, self.Q, self._rows, self._visits)
+        policy = TablePolicy(name, env or self.env, self.Q, self._rows, self._visits)
+        policy.tables = self._tables()
+        return policy
 
     def visits(self) -> Counts:
         return self._visits
@@ -165,7 +183,8 @@ class TabularLearner:
         return table_checkpoint(self.policy(), self.settings.observe)
 
     def summary(self) -> Summary:
-        return Summary()
+        idle = self._first_Q is not None and self.steps and np.array_equal(self.Q, self._first_Q)
+        return Summary(warning=NEVER_CHANGED.format("Q") if idle else "")
 
     def _advance(self, plain_update: Any, episodes: int, steps: int) -> Episodes:
         room = min(episodes, steps)
@@ -179,10 +198,11 @@ class TabularLearner:
         if plain_update:
             learn = make_loop(plain_update, on_policy=self.algorithm.on_policy, keep_last=True)
             loop = with_tests(learn, self.Q.shape[1])
-        with self._live.lent(self.settings, compiled=not plain_update) as settings:
-            work = partial(loop, *self._arguments(settings, *budget))
-            work = work if plain_update else partial(interruptibly, work)
-            self._progress, episodes, steps, test_steps = self._guarded(work)
+        settings = self.settings_now.writable(compiled=not plain_update)
+        work = partial(loop, *self._arguments(settings, *budget))
+        work = work if plain_update else partial(interruptibly, work)
+        self._progress, episodes, steps, test_steps = self._guarded(work)
+        self.settings_now = self.settings_now.as_changed_in(settings)
         self.episodes, self.steps = self.episodes + episodes, self.steps + steps
         return episodes, steps, test_steps
 
@@ -229,7 +249,9 @@ class TabularLearner:
             raise
 
     def _update_again(self, step: Step) -> None:
-        self.algorithm.update(self.Q, step, self._live.now.writable(compiled=False), *self._memory)
+        self.algorithm.update(
+            self.Q, step, self.settings_now.writable(compiled=False), *self._memory
+        )
 
     def _is_sound(self) -> bool:
         legal_as_before = np.array_equal(np.isfinite(self.Q), np.isfinite(self._blank))
@@ -248,24 +270,49 @@ class TabularLearner:
             )
 
     def _last_step(self) -> Step:
-        state, action, reward, next_state, next_action, outcome, truncated, _ = self._last.tolist()
-        numbers = int(state), int(action), reward, int(next_state), int(next_action)
-        return make_step(self.env.mdp, self._rows, *numbers, bool(outcome), bool(truncated))
+        state, action, _, *rest, _ = self._last.astype(int).tolist()
+        return make_step(self.env.mdp, self._rows, state, action, float(self._last[2]), *rest)
+
+    def _tables(self) -> dict[str, QTable]:
+        if not self.algorithm.tables:
+            return {}
+        names = list(inspect.signature(self.algorithm.update).parameters)[3:]
+        memory = dict(zip(names, self._memory, strict=False))
+        return {name: memory[name] for name in self.algorithm.tables if name in memory}
 
     def _recorded_update(self, Q: QTable, step: Step, *rest: Any) -> None:
-        if self.algorithm.on_policy:
-            self._before_update = Q.copy(), copy.deepcopy(self._memory, {id(self._rng): self._rng})
+        algorithm, states, old_Q = self.algorithm, self.env.space.states, Q.copy()
+        if algorithm.on_policy:
+            self._before_update = old_Q, copy.deepcopy(self._memory, {id(self._rng): self._rng})
         state, _, _, next_state, _, outcome, _, jumped = self._last.astype(int).tolist()
-        choices = Q[step.state, self.env.mdp.pair[state] != ILLEGAL].tolist()
-        terms = asdict(self._live.now) | {"reward": step.reward, "Q": Q[step.state, step.action]}
-        terms |= local_numbers(self.algorithm.update, Q, step, *rest)
-        terms["new_Q"] = Q[step.state, step.action]
-        states, action = self.env.space.states, Direction(step.action)
-        transition = Transition(
-            states[state], action, states[next_state], step.reward, Outcome(outcome), bool(jumped)
+        here, pair = (step.state, self.env.mdp.pair[state] != ILLEGAL), (step.state, step.action)
+        old_tables = {name: table[here].tolist() for name, table in self._tables().items()}
+
+        terms = asdict(self.settings_now) | {"reward": step.reward, "Q": Q[pair]}
+        terms |= local_numbers(algorithm.update, Q, step, *rest)
+        terms["new_Q"] = Q[pair]
+
+        action, ending = Direction(step.action), (Outcome(outcome), bool(jumped))
+        shown = algorithm.moves.function(step, *rest) if algorithm.moves else []
+        numbers = shown if isinstance(shown, Mapping) else {m: Q[m] - old_Q[m] for m in shown}
+        tables = {name: table[here].tolist() for name, table in self._tables().items()}
+        self.latest = UpdateRecord(
+            Transition(states[state], action, states[next_state], step.reward, *ending),
+            old_Q[here].tolist(),
+            None if step.next_action == NO_ACTION else Direction(step.next_action),
+            terms,
+            changed=int(np.count_nonzero(old_Q != Q)),
+            moves={
+                (self._state_of(row), Direction(a)): float(x) for (row, a), x in numbers.items()
+            },
+            shares=numbers is shown,
+            tables={name: (now, now != old_tables[name]) for name, now in tables.items()},
         )
-        next_action = None if step.next_action == NO_ACTION else Direction(step.next_action)
-        self.latest = UpdateRecord(transition, choices, next_action, terms)
+
+    def _state_of(self, row: int) -> Any:
+        """One of those that share this row of Q."""
+        same = len(self.Q) == len(self._rows)
+        return self.env.space.states[row if same else int(np.argmax(self._rows == row))]
 
     def _steer(self, action: Direction) -> None:
         if self._before_update and self._progress.steps:

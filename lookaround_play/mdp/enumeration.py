@@ -55,7 +55,7 @@ def enumerate_together(
     rules = games[0]
     if rules.has_far_more_states_than(MAX_STATES):
         raise TooBigError(f"{MAX_STATES:,} states")
-    states = list(first or (state for state, _ in rules.starts))
+    states = list(first or rules.first_states)
     numbers: dict[Hashable, int] = {state: number for number, state in enumerate(states)}
     outcomes, pair_action, first_pair = array("I"), array("q"), array("I", [0])
     transitions = [_Transitions(game, states, numbers) for game in games]

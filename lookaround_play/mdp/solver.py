@@ -51,6 +51,8 @@ def solve(mdp: MDP, gamma: float, *, mean: bool = False) -> Solution:
     Acting greedily on this Q is optimal, even where two values are too close for a float.
     """
     require_between("gamma", gamma, 0, 1)
+    if gamma < 1:  # a discounted value looks past a short step limit, as the learners do
+        mdp = mdp._replace(step_limit=max(mdp.step_limit, STEP_LIMIT))
     if mdp.noise:  # a jump can reach any state, so no reward is far away
         return _fixed_point(mdp, gamma, best_by_state(mdp), mean)
 
@@ -129,7 +131,7 @@ def best_by_state(mdp: MDP) -> Operator:
 def _sweeps(mdp: MDP, backup: Operator, combine: Operator) -> Iterator[Solution]:
     """Sweep n looks n steps ahead, so there is no call for more than an episode has steps."""
     values = np.zeros(mdp.state_count)
-    for _ in range(STEP_LIMIT):
+    for _ in range(mdp.step_limit):
         q = backup(values)
         before, values = values, combine(q)
         yield Solution(q, values)

@@ -108,6 +108,10 @@ def shaded(colour: int) -> int:
     return int(from_channels(0.55 * channels(colour)))
 
 
+def faint(colour: int) -> int:
+    return int(from_channels(0.25 * channels(colour) + 0.75 * channels(BACKGROUND)))
+
+
 def text_colour_on(colour: int) -> int:
     """Black or white, whichever is easier to read on this colour."""
     brightness = 0.3 * (colour >> 16) + 0.59 * (colour >> 8 & 0xFF) + 0.11 * (colour & 0xFF)

@@ -97,7 +97,15 @@ class Mark(NamedTuple):
 
 
 Tone = Literal["plain", "dim", "strong", "good", "bad", "old", "reward", "ahead", "alert"]
-RUN_TONES: tuple[Tone, ...] = ("good", "bad", "old", "ahead", "reward")  # for curves side by side
+RUN_TONES: tuple[Tone, ...] = (
+    "good",
+    "bad",
+    "old",
+    "ahead",
+    "reward",
+    "alert",
+    "plain",
+)  # by curve
 Span = tuple[str, Tone]
 Line = Sequence[Span]
 
@@ -128,6 +136,7 @@ class Series(NamedTuple):
     y: NDArray[Any]
     tone: Tone = "good"
     percent: bool = False  # its axis then runs from 0% to 100%, whatever its values
+    margin: NDArray[Any] | None = None  # half the height of a band around it
 
 
 class CurvePanel(NamedTuple):

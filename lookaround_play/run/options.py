@@ -60,8 +60,13 @@ class Options:
     preset: str | None = None
     resume: str | None = None  # a saved agent, for `agent` to go on training
     settings: tuple[tuple[str, Any], ...] = ()  # the algorithm's own, such as alpha
+    spec: GameSpec | None = None  # for a game that has no name to find it by
 
     def __post_init__(self) -> None:
+        if self.game and ":" in self.game:  # `gymnasium:ID`, whose ID stands for a layout
+            self.refuse("layout", because=f"{self.game} is a whole game")
+            for name, part in zip(("game", "layout"), self.game.split(":", 1), strict=True):
+                object.__setattr__(self, name, part.strip())
         if self.episodes is not None:
             require_between("episodes", self.episodes, 1, MAX_EPISODES)
 
@@ -163,6 +168,8 @@ class Options:
         return self.grid(small=self.player.boards[0] != "large" or bool(self.noise))
 
     def game_spec(self, *, small: bool = True) -> GameSpec:
+        if self.spec:
+            return self.spec.changed(self.rules, self.opponent, self.slip)
         return choose_game(
             self.game, self.layout, self.rules, self.opponent, self.slip, small=small
         )
@@ -211,7 +218,7 @@ class Options:
             return arcade_environment(self._against(trained) if keep_level else asked, seed)
         game = trained
         if self.layout is not None:
-            board = choose_game(self.game, self.layout)
+            board = self.spec or choose_game(self.game, self.layout)
             if board.drawing != trained.drawing:
                 game = board.changed(**trained.options) if board.game == trained.game else board
         game = game.changed(self.rules, self.opponent, self.slip)

@@ -42,9 +42,24 @@ def plot(canvas: Canvas, series: Sequence[Series], x_label: str) -> None:
         x, y = axes.normalise(line)
         fine = np.linspace(x[0], x[-1], 16 * area.width)  # enough for an unbroken line
         paint_dots(area, fine, np.interp(fine, x, y), palette.TONES[line.tone])
+        if line.margin is not None:
+            _shade_band(area, axes, line)
     _name_lines(area, axes, series)
     if has_axis or not _dotted(area)[-1, -len(end) :].any():
         canvas.write(canvas.width - len(end), canvas.height - 1, end, palette.DIM)
+
+
+def _shade_band(area: Canvas, axes: Axes, line: Series) -> None:
+    """Tint the characters whose middles are inside the band. A thin band hides behind its line."""
+    across = np.linspace(0, 1, area.width)
+    top, bottom = (
+        np.interp(
+            across, *axes.normalise(line._replace(y=line.y + side * line.margin)), np.nan, np.nan
+        )
+        for side in np.array([1, -1])
+    )
+    down = (np.arange(area.height)[:, np.newaxis] + 0.5) / area.height
+    area.bg[(top <= down) & (down <= bottom)] = palette.faint(palette.TONES[line.tone])
 
 
 def _name_lines(area: Canvas, axes: Axes, series: Sequence[Series]) -> None:

@@ -23,7 +23,7 @@ RESULTS = ("steps", "mean_reward", "win_rate")
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("algorithms")
-    (folder / "example.py").write_text(example("expected_sarsa.py"), encoding="utf-8")
+    (folder / "example.py").write_text(example("slowing_q.py"), encoding="utf-8")
     for name in MODULES:
         assert run(["algorithm", "copy", name, str(folder / f"{name}.py")]) == 0
     return folder
@@ -85,12 +85,14 @@ def test_it_takes_its_settings_and_no_others(agent, cli_json, refusal):
 def test_it_is_watched_with_its_own_equation(agent):
     match = open_match(options_of(**small(agent), episodes=100), watch=True)
     inner = match.inner if isinstance(match, Guarded) else match
-    inner.press("s")
-    lines = [line for panel in inner.scene().panels for line in getattr(panel, "lines", ())]
-    shown = "\n".join("".join(text for text, _ in line) for line in lines)
-    equation = identify(agent).algorithm.equation
-    words = equation.labels.get("next_value", equation.lines[0]).partition(" (")[0]
+    equation, shown = identify(agent).algorithm.equation, ""
+    for _ in range(40 if equation.otherwise else 1):  # some wait before their first update
+        inner.press("s")
+        lines = [line for panel in inner.scene().panels for line in getattr(panel, "lines", ())]
+        shown += "\n".join("".join(text for text, _ in line) for line in lines)
+    words = next(iter(equation.labels.values()), equation.lines[0]).partition(" (")[0]
     assert words in shown
+    assert "by your code" not in shown
     match.close()
 
 

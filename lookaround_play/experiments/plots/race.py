@@ -1,46 +1,86 @@
 """Races as figures."""
 
-from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
-from lookaround_play.experiments.learning_curves import Curves
-from lookaround_play.experiments.plots.style import BLUE, GREY, ORANGE, TEAL, VIOLET, styled_figure
+from lookaround_play.experiments.plots.style import (
+    BLUE,
+    GREY,
+    INK,
+    ORANGE,
+    SLIDE,
+    TEAL,
+    VIOLET,
+    styled_figure,
+    wrapped,
+)
 from lookaround_play.experiments.race import Race
+from lookaround_play.experiments.race_results import MEASURES, Curves, RaceResult
+from lookaround_play.learning.settings import as_typed
 
 _COSTS = {"seconds": "Seconds of one core", "episodes": "Episodes", "generation": "Generations"}
 _COLOURS = (ORANGE, TEAL, VIOLET, BLUE)
 _MARKERS = "os^D"
+_STYLES = cycler(linestyle=["-", "--", "-."]) * cycler(color=[*_COLOURS, "#c2378a", "#8a7500", INK])
 
 
-def curves_figure(title: str, found: Sequence[Curves], optimum: float | None) -> Figure:
-    """Each entry's training and test curves, with their 95% confidence bands."""
-    styles = cycler(linestyle=["-", "--", ":", "-."]) * cycler(color=_COLOURS)
-    with styled_figure() as figure:
-        training, tests = figure.subplots(1, 2, sharey=True)
-        for each, style in zip(found, styles(), strict=False):
-            x = each.entry.test_points
-            for axes, mean, margin in (
-                (training, each.round_reward, each.round_margin),
-                (tests, each.test_reward, each.test_margin),
-            ):
-                axes.plot(x, mean, linewidth=1.2, label=each.entry.label, **style)
-                axes.fill_between(
-                    x, mean - margin, mean + margin, color=style["color"], alpha=0.15, linewidth=0
-                )
-        for axes, name in (
-            (training, "In training, exploring included"),
-            (tests, "In greedy tests"),
-        ):
-            if optimum is not None:
-                axes.axhline(optimum, color=GREY, linewidth=1, linestyle=":", label="exact optimum")
-            axes.set(xlabel="Training episodes", title=name)
-        training.set_ylabel("Mean reward")
-        figure.suptitle(title)
-        figure.legend(*tests.get_legend_handles_labels(), loc="outside lower center", ncols=3)
+def curves_figure(result: RaceResult) -> Figure:
+    """Training and test curves with their 95% bands. A parameter study has a second row."""
+    rows, legend_rows = 2 if result.studied else 1, len(result.entries) // 4
+    with styled_figure((SLIDE[0], 1.3 + 4.1 * rows + 0.25 * legend_rows)) as figure:
+        parts = figure.subfigures(rows, squeeze=False)[:, 0]
+        for axes, (measure, name) in zip(parts[0].subplots(1, 2), MEASURES.items(), strict=True):
+            for each, style in zip(result.entries, _STYLES(), strict=False):
+                mean, margin = getattr(each, measure)
+                _draw_band(axes, each.test_points, mean, margin, each.label, style)
+            _finish(axes, result, name, "Training episodes")
+            axes.set_ylim(bottom=max(axes.get_ylim()[0], result.floor(measure)))
+        if result.studied:
+            _draw_study(parts[1].subplots(1, 2), result, result.studied)
+        for part in parts:
+            part.axes[0].set_ylabel("Mean reward")
+            named = part.axes[0].get_legend_handles_labels()
+            columns = max(min(100 // (8 + max(map(len, named[1]))), 4), 1)
+            part.legend(*named, loc="outside lower center", ncols=columns, fontsize="small")
+        figure.suptitle(wrapped(result.title))
     return figure
+
+
+def _draw_study(panels: Any, result: RaceResult, name: str) -> None:
+    """Reward against one setting, with a line for each agent and combination of the others."""
+    lines: dict[str, list[Curves]] = {}
+    for each in result.entries:
+        others = (f"{key}={as_typed(value)}" for key, value in each.varied.items() if key != name)
+        if name in each.varied:
+            lines.setdefault(", ".join([each.agent, *others]), []).append(each)
+    titles = {"overall": "Over all the training episodes", "test": "In the last test"}
+    for axes, (measure, title) in zip(panels, titles.items(), strict=True):
+        for (label, own), style in zip(lines.items(), _STYLES(), strict=False):
+            points = ((each.varied[name], *np.array(getattr(each, measure))[:, -1]) for each in own)
+            x, mean, margin = np.array(sorted(points)).T
+            _draw_band(axes, x, mean, margin, label, style | {"marker": "o", "markersize": 4})
+        if x[0] > 0 and x[-1] > 15 * x[0]:
+            axes.set_xscale("log")
+            axes.minorticks_off()
+        axes.set_xticks(x, [f"{value:g}" for value in x])
+        _finish(axes, result, title, name)
+
+
+def _draw_band(axes: Axes, x: Any, mean: Any, margin: Any, label: str, style: Any) -> None:
+    axes.plot(x, mean, linewidth=1.4, label=label, **style)
+    axes.fill_between(
+        x, mean - margin, mean + margin, color=style["color"], alpha=0.15, linewidth=0
+    )
+
+
+def _finish(axes: Axes, result: RaceResult, title: str, x_label: str) -> None:
+    if result.optimum is not None:
+        axes.axhline(result.optimum, color=GREY, linewidth=1, linestyle=":", label="exact optimum")
+    axes.set(xlabel=x_label, title=title)
 
 
 def race_figure(race: Race) -> Figure:

@@ -53,6 +53,18 @@ def weights_panel(
     return BarsPanel(f"Weights ({_ON} on for that move)" if latest else "Weights", bars)
 
 
+def tables_panel(game: GridGame[Any], latest: UpdateRecord) -> TextPanel:
+    """Each table's values for the state that was just left."""
+    moves = [action_label(game, action) for action in game.actions(latest.transition.state)]
+    lines: list[Line] = [[("  " + "".join(f"{move:>7}" for move in moves), "dim")]]
+    for name, (values, changed) in latest.tables.items():
+        numbers = "".join(f"{brief(value):>7}" for value in values)
+        lines.append(
+            [(f"{name:<2}{numbers}", "strong" if changed else "dim"), (" ◀" * changed, "alert")]
+        )
+    return TextPanel("Its tables, where it just was", lines)
+
+
 def tried_panel(visits: Counts) -> GridPanel:
     tried = visits > 0
     title = f"Moves tried {int(tried.sum()):,}/{len(tried):,}"

@@ -17,7 +17,6 @@ from lookaround_play.games.grid import ENDINGS, Outcome
 from lookaround_play.learning.generations import GenerationLearner
 from lookaround_play.learning.learner import Episodes
 from lookaround_play.learning.network_policy import VectorPolicy, as_outcomes
-from lookaround_play.learning.rollouts import sampling
 from lookaround_play.learning.snapshots import Check
 from lookaround_play.play.animation import Animation
 from lookaround_play.play.watch import network_panels as pictures
@@ -34,7 +33,7 @@ _WATCHED_SECONDS, _LONGEST_REST = 150, 0.7
 class NetworkEvaluation(Spectator):
     about = (
         "The agent plays its best, and learns nothing. If it is a network, the bars are its "
-        "probabilities now, and the map shows what it would do from other places."
+        "outputs now, and the map shows what it would do from other places."
     )
 
     def __init__(self, policy: VectorPolicy) -> None:
@@ -120,8 +119,8 @@ class NetworkEvaluation(Spectator):
 class GenerationTraining(NetworkEvaluation):
     about = (
         "Behind the screen the network plays a generation of episodes, learns from them, and plays "
-        "again. The game that you see is its present policy, sampling actions as it does in "
-        "training. The curve is its win rate on fresh episodes, taking its likeliest action."
+        "again. The game that you see is its present policy, exploring as it does in "
+        "training. The curve is its win rate on fresh episodes, taking its best action."
     )
 
     def __init__(self, learner: GenerationLearner, episodes: int) -> None:
@@ -206,7 +205,7 @@ class GenerationTraining(NetworkEvaluation):
         if learner.episodes >= self._episodes:
             return learner.policy(learner.env)
         network = learner.now.network
-        return replace(learner.policy(learner.env, network), actor=sampling(network))
+        return replace(learner.policy(learner.env, network), actor=learner.exploring(network))
 
     def _train(self) -> None:
         self.warm.result()

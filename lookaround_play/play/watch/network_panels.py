@@ -7,7 +7,7 @@ import numpy as np
 
 from lookaround_play.environments.vector import Array, MapAxes, VectorEnvironment
 from lookaround_play.environments.vector_grid import VectorGrid
-from lookaround_play.learning.network import Network, policy
+from lookaround_play.learning.network import Network, action_values, policy, state_values
 from lookaround_play.learning.snapshots import Check
 from lookaround_play.render.layout import HEAVY_ARROWS
 from lookaround_play.render.scene import (
@@ -22,6 +22,7 @@ from lookaround_play.render.scene import (
     Series,
     Span,
 )
+from lookaround_play.render.words import number
 
 _MAP_SIDE = 32
 
@@ -37,9 +38,27 @@ def policy_panels(network: Network, vector: VectorEnvironment, states: Array) ->
 
 
 def action_bars(network: Network, vector: VectorEnvironment, states: Array) -> BarsPanel:
-    shares = sorted(zip(vector.moves, chances(network, vector, states)[0].tolist(), strict=True))
-    bars = {f"{move.arrow} {move.name.lower()}": Reading(f"{p:.0%}", p) for move, p in shares}
-    return BarsPanel("Action probabilities", bars)
+    seen, scale = vector.observe(states)[:1], vector.reward_scale
+    outputs, shares = action_values(network, seen)[0].tolist(), chances(network, vector, states)[0]
+    has_q, best = network.outputs == "Q-values", int(shares.argmax())
+    bars = {}
+    for move in sorted(vector.moves):
+        share, name = (
+            float(shares[action := vector.moves.index(move)]),
+            f"{move.arrow} {move.name.lower()}",
+        )
+        if not has_q:
+            bars[name] = Reading(f"{share:.0%}", share)
+        elif share:
+            bars[f"{name:<7}{' •' if action == best else '  '}"] = _value(outputs[action], scale)
+    if network.outputs == "policy and value":
+        bars["critic: V"] = _value(float(state_values(network, seen)[0]), scale)
+    return BarsPanel("Q-values (• is the best)" if has_q else "Action probabilities", bars)
+
+
+def _value(output: float, scale: float) -> Reading:
+    """The network has its values in units of a big reward."""
+    return Reading(number(output * scale, 0 if scale > 50 else 2), min(max(output, -1), 1))
 
 
 def policy_map(
@@ -73,19 +92,29 @@ def policy_overlay(network: Network, vector: VectorEnvironment, state: Any) -> O
         if cell not in board.walls
     }
     playable = {
-        cell: number
-        for cell, number in numbers.items()
-        if number is not None and not vector.mdp.outcome[number]
+        cell: at for cell, at in numbers.items() if at is not None and not vector.mdp.outcome[at]
     }
-    rows = chances(network, vector, np.array([*playable.values()], dtype=int))
-    marks = {
-        cell: Mark(
-            Reading(f"{row.max():.0%}", float(row.max())), arrows=(vector.moves[row.argmax()],)
+    states, scale = np.array([*playable.values()], dtype=int), vector.reward_scale
+    rows, seen = chances(network, vector, states), vector.observe(states)
+    caption = f"Its best move with {space.game.piece} on each cell, and "
+    if network.outputs == "policy":
+        readings = [Reading(f"{share:.0%}", share) for share in rows.max(axis=1).tolist()]
+        caption, ends = caption + "how likely that is.", (Reading("unsure", 0), Reading("sure", 1))
+    else:
+        has_q = network.outputs == "Q-values"
+        values = (
+            action_values(network, seen, rows > 0).max(axis=1)
+            if has_q
+            else state_values(network, seen)
         )
-        for cell, row in zip(playable, rows, strict=True)
+        readings = [_value(value, scale) for value in values.tolist()]
+        caption += "its Q-value." if has_q else "the critic's value."
+        ends = _value(-1, scale), _value(1, scale)
+    marks = {
+        cell: Mark(reading, arrows=(vector.moves[row.argmax()],))
+        for cell, row, reading in zip(playable, rows, readings, strict=True)
     }
-    caption = f"Its likeliest move with {space.game.piece} on each cell, and how likely that is."
-    return Overlay("Policy map", caption, marks, (Reading("unsure", 0), Reading("sure", 1)))
+    return Overlay("Policy map", caption, marks, ends)
 
 
 def episode_grid(succeeded: Array, settings: Any) -> GridPanel:

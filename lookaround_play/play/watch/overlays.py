@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lookaround_play.games.grid import GridGame
+from lookaround_play.learning.equation import Moves
+from lookaround_play.learning.learner import UpdateRecord
 from lookaround_play.learning.policies import ValuePolicy
 from lookaround_play.render.layout import HEAVY_ARROWS, UNVISITED_GLYPH
 from lookaround_play.render.scene import Cell, Direction, Line, Mark, Overlay, Reading, Span
@@ -68,6 +70,29 @@ class Overlays:
 
         meaning = f"Its best move in each cell{self._waiting}, and the points that it expects."
         return self._overlay("State values", meaning, mark)
+
+    def moves(self, about: Moves, latest: UpdateRecord | None) -> Overlay:
+        """Each is drawn where the piece was at the time, whatever else has moved since."""
+        marks, shares = {}, bool(latest and latest.shares)
+        for (state, action), value in latest.moves.items() if latest else ():
+            assert latest
+            cell, played = self._game.piece_cell(state), (state, action) == latest.transition[:2]
+            if shares:
+                reading = Reading(f"{value:.2f}".removeprefix("0").removesuffix(".00"), value)
+            else:
+                text = f"{'+' * (value > 0)}{brief(value)}" if value or about.others else "…"
+                reading = self._reading(value)._replace(text=text)
+            if value or played or cell not in marks:
+                marks[cell] = Mark(
+                    reading, arrows=(action,), footnote=bool(about.others) and not played
+                )
+        size = self._game.reward_scale
+        scale = (
+            (Reading("0", 0), Reading("1", 1))
+            if shares
+            else (self._reading(-size), self._reading(size))
+        )
+        return Overlay(about.title, about.caption, marks, scale, about.others)
 
     def optimum(self) -> Overlay:
         meaning = f"The best moves{self._waiting} and their true values, worked out from the rules."

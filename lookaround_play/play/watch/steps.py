@@ -9,7 +9,13 @@ from lookaround_play.core.threads import in_background
 from lookaround_play.learning.learner import StepLearner
 from lookaround_play.learning.policies import GreedyEpisode
 from lookaround_play.play.match import ARROW_KEYS, steering
-from lookaround_play.play.watch.explain import about, greedy_panel, tried_panel, weights_panel
+from lookaround_play.play.watch.explain import (
+    about,
+    greedy_panel,
+    tables_panel,
+    tried_panel,
+    weights_panel,
+)
 from lookaround_play.play.watch.history import History
 from lookaround_play.play.watch.spectator import WATCHABLE
 from lookaround_play.play.watch.tuning import tuning_controls
@@ -55,6 +61,10 @@ class StepTraining(LearnerSpectator):
     @property
     def moving(self) -> bool:
         return self.speed in WATCHABLE
+
+    @property
+    def shows_updates(self) -> bool:
+        return not (self.fast_forwarding or self.greedy_game)
 
     @property
     def fast_forwarding(self) -> bool:
@@ -197,6 +207,8 @@ class StepTraining(LearnerSpectator):
         if policy.weights:
             used = None if self.greedy_game else learner.latest
             panels.insert(1, weights_panel(policy.weights, used, diverged=bool(learner.failure)))
+        if learner.latest and learner.latest.tables and not self.greedy_game:
+            panels.insert(1, tables_panel(self.env.game, learner.latest))
         if policy.tabular and (visits := learner.visits()) is not None:
             panels.append(tried_panel(visits))
         return self.overlay(

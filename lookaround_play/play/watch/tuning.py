@@ -1,7 +1,6 @@
 """The keys that change a learner's settings while it learns."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 
 from lookaround_play.learning.exploration import EXPLORATIONS
@@ -30,20 +29,20 @@ def tuning_controls(
 ) -> list[Control]:
     """Without `set_noise` there is no dial for the noise."""
     settings, noise, unused = (
-        learner.settings,
+        learner.settings_now,
         learner.env.noise,
         learner.algorithm.unused_settings(),
     )
 
     def change(setting: str, value: object) -> None:
-        learner.settings = replace(learner.settings, **{setting: value})
+        learner.tune(**{setting: value})
 
     def dial(key: str, label: str, setting: str, notches: Sequence[float] = ()) -> Control:
         def turn(way: int) -> None:
-            now = getattr(learner.settings, setting)
+            now = getattr(learner.settings_now, setting)
             change(setting, next_notch(now, notches or NOTCHES[setting], way))
 
-        return _two_keys(key, f"{label}={getattr(settings, setting):g}", setting, turn)
+        return _two_keys(key, f"{label}={getattr(settings, setting):.3g}", setting, turn)
 
     ways = [dial("e", "explore ε", "epsilon"), dial("e", "explore T", "temperature")]
     if settings.softmax or "epsilon" in unused:

@@ -7,13 +7,16 @@ from lookaround_play.learning.equation import Equation, is_true
 from lookaround_play.learning.learner import StepLearner, UpdateRecord
 from lookaround_play.play.watch.explain import action_label
 from lookaround_play.render.scene import Line, Span, TextPanel, Tone
-from lookaround_play.render.words import number
+from lookaround_play.render.words import counted, number
 
 TITLE = "Latest update"
+_KEY: Line = [("α is the size of each correction; γ discounts points that come later.", "dim")]
 _GAP: Span = ("  ", "plain")
 _NAME = re.compile(r"(?<![\w.])([^\W\d]\w*)")
 _SYMBOLS = {"alpha": "α", "gamma": "γ", "epsilon": "ε", "lambda_": "λ", "delta": "δ"}
 _TONES: dict[str, Tone] = {"reward": "reward", "Q": "old", "target": "plain", "new_Q": "strong"}
+_TONES |= {"before": "old", "G": "plain", "rewards": "reward"}
+_WORDS = _SYMBOLS | {"before": "Q", "after": "new Q"}
 
 
 def update_panel(learner: StepLearner, *, steered: bool = False) -> TextPanel:
@@ -38,13 +41,15 @@ def update_panel(learner: StepLearner, *, steered: bool = False) -> TextPanel:
         }
         lines, (words, numbers) = _filled_in(equation, latest, labels)
         terse: list[Line] = [[*words, _GAP, *choice[:2]], numbers]
+    elif equation and equation.otherwise and not latest.changed:
+        lines = [[(equation.otherwise, "plain")]]
+        terse = [choice, *lines]
     else:  # how its code gets from one value to the next is unknown
         lines = reward, before, after = _before_and_after(latest)
         terse = [[*choice[:2], _GAP, *reward], [*before, _GAP, *after]]
+    more = _commentary(latest, equation.note if equation and latest.changed else "")
     title = f"{TITLE}: NOISE JUMP" if jumped else TITLE
-    return TextPanel(
-        title, [choice, *lines], _commentary(latest), height=5, alert=jumped, terse=terse
-    )
+    return TextPanel(title, [choice, *lines], more, height=5, alert=jumped, terse=terse)
 
 
 def _reason(latest: UpdateRecord, steered: bool) -> list[Span]:
@@ -81,9 +86,7 @@ def _filled_in(
 
 def _in_words(line: str, labels: Mapping[str, str]) -> Line:
     names = _NAME.findall(line)
-    words = {
-        name: labels.get(name) or _SYMBOLS.get(name) or name.replace("_", " ") for name in names
-    }
+    words = {name: labels.get(name) or _WORDS.get(name) or name.replace("_", " ") for name in names}
     return _spans(line, words)
 
 
@@ -128,8 +131,10 @@ def _before_and_after(latest: UpdateRecord) -> list[Line]:
     ]
 
 
-def _commentary(latest: UpdateRecord) -> list[Line]:
-    old = latest.terms["Q"]
+def _commentary(latest: UpdateRecord, note: str) -> list[Line]:
+    if note:
+        return [[(f"{note} {counted(latest.changed, 'Q-value')} changed.", "plain")], _KEY]
+    old = latest.terms.get("before", latest.terms["Q"])
     if "target" not in latest.terms:
         return []
     if latest.transition.jumped:
@@ -142,5 +147,4 @@ def _commentary(latest: UpdateRecord) -> list[Line]:
         news = "The move went worse than it expected, so its Q-value falls."
     if latest.features:
         news += " That is the sum of the weights marked •."
-    key = "α is the size of each correction; γ discounts points that come later."
-    return [[(news, "plain")], [(key, "dim")]]
+    return [[(news, "plain")], _KEY]

@@ -40,6 +40,11 @@ class ValueSpectator(Spectator):
         """Changes whenever the policy's values do."""
         return None
 
+    @property
+    def shows_updates(self) -> bool:
+        """Whether the moves on the board are those that it is learning from."""
+        return False
+
     def watching_controls(self) -> list[Control]:
         views = Control(
             "v", "view", {"v": self._next_view}, f"Show in turn: {', '.join(self.views)}."
@@ -64,7 +69,14 @@ class ValueSpectator(Spectator):
         if self.view == "board":
             return None
         solved = self.view == "optimum" and self._optimum().done()
-        shown = (self.animation.state, self.animation.turn, self.view, when, solved)
+        shown = (
+            self.animation.state,
+            self.animation.turn,
+            self.view,
+            when,
+            solved,
+            self.shows_updates,
+        )
         key = (*shown, self.version, self.env.noise)
         if key != self._laid_out[0]:  # most frames fall between two moves
             self._laid_out = key, self._lay_out(when)
@@ -75,9 +87,16 @@ class ValueSpectator(Spectator):
         if policy.weights:  # they say more than its values do, and a big maze needs the room
             return ["board", "Q-values", "state values"]
         extra = ["visits"] * (policy.visits() is not None) + ["optimum"] * policy.tabular
-        return ["Q-values", "state values", *extra, "board"]
+        return ["Q-values", *policy.tables, "state values", *extra, "board"]
 
     def _lay_out(self, when: str) -> Overlay:
+        if self.view in self.policy.tables:
+            table = self.policy.table(self.view)
+            return (
+                Overlays(table, self._situations(), when)
+                .q_values()
+                ._replace(title=f"Table {self.view}")
+            )
         solving = self._optimum() if self.view == "optimum" else None
         policy = solving.result() if solving and solving.done() else self.policy
         overlays = Overlays(policy, self._situations(), when)
@@ -86,11 +105,10 @@ class ValueSpectator(Spectator):
                 title="The optimum", caption="Working it out…", marks={}
             )
         return {
-            "Q-values": overlays.q_values,
             "state values": overlays.state_values,
             "visits": overlays.visit_counts,
             "optimum": overlays.optimum,
-        }[self.view]()
+        }.get(self.view, overlays.q_values)()
 
     def _situations(self) -> list[Any]:
         """The state to lay values out for, then the one before it, then a few that may follow."""
@@ -128,3 +146,20 @@ class LearnerSpectator(ValueSpectator):
     @property
     def version(self) -> object:
         return self.learner, self.learner.steps
+
+    @property
+    def shows_updates(self) -> bool:
+        latest = self.learner.latest
+        return latest is not None and latest.transition == self.animation.turn
+
+    def _views(self) -> list[str]:
+        moves = self.learner.algorithm.moves
+        return [*([moves.title] if moves else []), *super()._views()]
+
+    def _lay_out(self, when: str) -> Overlay:
+        """An algorithm's own view gives way to the Q-values when there is no update to show."""
+        moves = self.learner.algorithm.moves
+        if not (moves and self.view == moves.title and self.shows_updates):
+            return super()._lay_out(when)
+        latest = self.learner.latest if self.animation.turn else None
+        return Overlays(self.policy, self._situations(), when).moves(moves, latest)
