@@ -1,4 +1,4 @@
-"""The exact optimum, by value iteration.
+"""The exact optimum, by value iteration. Policy iteration is here for the lessons.
 
 A clean world is sparse. A noisy one is dense, but close to its *mean world*, in which every |ε|
 has its average size and which is therefore sparse plus uniform. So we solve the mean world and,
@@ -31,6 +31,13 @@ Operator = Callable[[Floats], Floats]
 class Solution(NamedTuple):
     q: Floats  # by pair
     values: Floats  # by state
+
+
+class Stage(NamedTuple):
+    """Of policy iteration. After an improvement, the values are still the last policy's."""
+
+    solution: Solution
+    chosen: NDArray[np.intp]  # the policy: a pair for each state that is not terminal
 
 
 class Forecast(NamedTuple):
@@ -87,6 +94,32 @@ def _soonest(mdp: MDP, allowed: NDArray[np.bool_]) -> NDArray[np.bool_]:
 def value_iteration(mdp: MDP, gamma: float) -> Iterator[Solution]:
     """Every sweep on the way to the optimum of a clean or mean world."""
     return _sweeps(mdp, _mean_backup(mdp, gamma), best_by_state(mdp))
+
+
+def policy_iteration(mdp: MDP, gamma: float) -> Iterator[Stage]:
+    """Each evaluation and each improvement in turn, from every state's first action."""
+    states = mdp.pair_states()
+    firsts = chosen = np.unique(states, return_index=True)[1]
+    for _ in range(STEP_LIMIT):
+        solution = _evaluate_policy(mdp, gamma, chosen)
+        yield Stage(solution, chosen)
+        q, best = solution.q, np.lexsort((-solution.q, states))[firsts]
+        # A tie keeps the old action, or two equal policies could take turns for ever.
+        better = ~np.isclose(q[best], q[chosen], rtol=_TIE, atol=0)
+        if not better.any():
+            return
+        chosen = np.where(better, best, chosen)
+        yield Stage(solution, chosen)
+
+
+def _evaluate_policy(mdp: MDP, gamma: float, chosen: NDArray[np.intp]) -> Solution:
+    """Sweep with V(s) = Q(s, the policy's action) until the values settle."""
+    states = mdp.pair_states()[chosen]
+
+    def follow_policy(q: Floats) -> Floats:
+        return np.bincount(states, q[chosen], mdp.state_count).astype(float)
+
+    return _fixed_point(mdp, gamma, follow_policy, mean=True)
 
 
 def forecast(mdp: MDP, q: Floats) -> Forecast:

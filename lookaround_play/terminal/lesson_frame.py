@@ -1,6 +1,8 @@
 """Paint one frame of a lesson: the title bar, the text, the view and the list of keys."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +14,9 @@ from lookaround_play.render.layout import side_panels
 from lookaround_play.render.panel_layout import Item, hints_that_fit
 from lookaround_play.render.scene import Line, Scene
 from lookaround_play.terminal import frame
+from lookaround_play.terminal.board_text import SIZE_FOR_ALL_VALUES
 from lookaround_play.terminal.canvas import Canvas, line_width, wrap
+from lookaround_play.terminal.geometry import Geometry
 from lookaround_play.terminal.layout import SIDE, Box, Layout
 from lookaround_play.terminal.lesson_layout import margins, split_screen, split_view
 from lookaround_play.terminal.panels import minimum_rows, paint_column, size_hints
@@ -20,12 +24,21 @@ from lookaround_play.terminal.plot import paint_dots
 
 _ROWS_FOR_LEGEND = 34
 _MAX_DOTS = 24  # a lesson with more steps shows its progress only as a number
+_ANSWER_MARKER = re.compile(r"\d[)▶✓✗] ")
+_SIZE_FOR_NUMBER = 6  # in a smaller cell, the number would hide the walker
+
+Button = tuple[Box, str]  # a click there presses this key
+
+
+class Painted(NamedTuple):
+    hidden_rows: int  # of text that does not fit
+    layout: Layout | None  # if there is a board
+    buttons: list[Button]
 
 
 def paint_lesson(
     canvas: Canvas, state: LessonState, screen_keys: Sequence[Control], scroll: int
-) -> tuple[int, Layout | None]:
-    """Returns how many rows of text do not fit, and the board's layout if there is a board."""
+) -> Painted:
     frame.paint_title_bar(canvas, state.lesson.title, _progress(state))
     keys = _key_rows([*state.lesson_controls, *screen_keys], state.view_controls, canvas.width)
     trouble = state.bookmark.trouble
@@ -36,9 +49,29 @@ def paint_lesson(
     scene, space = state.scene(), Box(0, 1, canvas.width, bottom - 1)
     board, title = scene.board if state.step.setup else None, state.step.passage.title
     text, lines, view = split_screen(space, state.pages(), board)
-    hidden = _paint_text(canvas.part(*text), title, lines, margins(space), scroll)
+    hidden, answers = _paint_text(canvas, text, title, lines, margins(space), scroll)
     rays = state.view.rays if state.view else None
-    return hidden, _paint_view(canvas, view, scene, rays) if view else None
+    layout = _paint_view(canvas, view, scene, rays) if view else None
+    return Painted(hidden, layout, [*answers, *_key_buttons(canvas, state.lesson_controls)])
+
+
+def _key_buttons(canvas: Canvas, controls: Sequence[Control]) -> Iterator[Button]:
+    for y in range(canvas.height - 2, canvas.height):  # a narrow screen has two rows of them
+        row = canvas.rows(y, 1).lines()[0]
+        for shown, label, actions, _ in controls:
+            if (x := row.find(entry := f"{shown} {label}")) >= 0:
+                yield Box(x, y, len(entry), 1), next(iter(actions))
+
+
+def _answer_keys(lines: Sequence[Line]) -> Iterator[str]:
+    """For each line, the key of the answer that it is part of, or nothing."""
+    key = ""
+    for line in lines:
+        if not line:
+            key = ""
+        elif _ANSWER_MARKER.fullmatch(line[0][0]):
+            key = line[0][0][0]
+        yield key
 
 
 def _progress(state: LessonState) -> Line:
@@ -63,11 +96,16 @@ def _key_rows(
 
 
 def _paint_text(
-    canvas: Canvas, title: str, lines: Sequence[Line], margin: tuple[int, int], scroll: int
-) -> int:
-    """Returns the number of lines that do not fit."""
+    screen: Canvas,
+    box: Box,
+    title: str,
+    lines: Sequence[Line],
+    margin: tuple[int, int],
+    scroll: int,
+) -> tuple[int, list[Button]]:
+    """Returns the number of lines that do not fit, and where the answers are."""
     across, down = margin
-    canvas.fill(palette.CARD)
+    canvas = screen.box(*box, palette.CARD)
     canvas = canvas.part(across, down, canvas.width - 2 * across, canvas.height - 2 * down)
     canvas.write(0, 0, title, palette.TONES["good"], bold=True)
     top = 2 if down or len(lines) + 2 <= canvas.height else 1
@@ -77,8 +115,10 @@ def _paint_text(
         more = "▼ PgDn for more" if scroll + rows < len(lines) else "▲ PgUp"
         canvas.write_line(canvas.width - len(more), canvas.height - 1, [(more, "alert")])
     hidden = max(len(lines) - rows, 0)
-    canvas.write_lines(0, top, lines[min(scroll, hidden) :][:rows])
-    return hidden
+    first = min(scroll, hidden)
+    canvas.write_lines(0, top, lines[first:][:rows])
+    keys = enumerate([*_answer_keys(lines)][first:][:rows], box.y + down + top)
+    return hidden, [(box._replace(y=y, height=1), key) for y, key in keys if key]
 
 
 def _paint_view(
@@ -101,7 +141,24 @@ def _paint_view(
     if geometry is None:
         return None
     frame.paint_board_area(canvas.part(*board), scene, geometry)
+    _paint_walkers_number(canvas.part(*board), scene, geometry)
     return Layout(geometry, board)
+
+
+def _paint_walkers_number(canvas: Canvas, scene: Scene, geometry: Geometry) -> None:
+    """The text is often about the cell that the walker covers, so write its number on top."""
+    scrolls = canvas.width < geometry.columns or canvas.height < geometry.rows
+    if not scene.overlay or scrolls or geometry.cell_size < _SIZE_FOR_NUMBER:
+        return
+    for sprite in scene.sprites:
+        cell = round(sprite.x), round(sprite.y)
+        mark = scene.overlay.marks.get(cell)
+        if sprite.role == "walker" and mark and mark.whole and cell == (sprite.x, sprite.y):
+            if mark.arrows and geometry.cell_size >= SIZE_FOR_ALL_VALUES:
+                continue  # a large cell has it at the edge
+            text = mark.whole.text
+            x, y = geometry.centre(sprite.x) - len(text) // 2, geometry.text_row(sprite.y) + 1
+            canvas.box(x, y, len(text), 1, palette.YELLOW).label(0, 0, text)
 
 
 def _paint_rays(canvas: Canvas, rays: Sequence[Ray]) -> None:

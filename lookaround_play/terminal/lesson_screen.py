@@ -10,9 +10,9 @@ from lookaround_play.course.lessons.lesson_state import LessonState
 from lookaround_play.render import palette
 from lookaround_play.terminal.canvas import Canvas, line_width
 from lookaround_play.terminal.frame import paint_button, paint_keys, paint_title_bar
-from lookaround_play.terminal.lesson_frame import paint_lesson
+from lookaround_play.terminal.lesson_frame import Button, paint_lesson
+from lookaround_play.terminal.lesson_glossary import GLOSSARY_KEY, ScreenWithGlossary
 from lookaround_play.terminal.lesson_layout import wrap_page
-from lookaround_play.terminal.match_screen import MatchScreen
 from lookaround_play.terminal.views import MatchView
 
 _SCROLL_ROWS = 8
@@ -23,6 +23,7 @@ _SUMMARY_ROWS = 6
 class LessonView(MatchView):
     match: LessonState
     hidden_rows = _scroll = 0
+    _buttons: Sequence[Button] = ()
     _page: object = None  # the scroll position goes back to the top when this changes
 
     def paint(self, canvas: Canvas) -> None:
@@ -30,7 +31,13 @@ class LessonView(MatchView):
         page = state.index, state.picked, state.showing_code
         if page != self._page:
             self._page, self._scroll = page, 0
-        self.hidden_rows, self._layout = paint_lesson(canvas, state, self.screen_keys, self._scroll)
+        painted = paint_lesson(canvas, state, self.screen_keys, self._scroll)
+        self.hidden_rows, self._layout, self._buttons = painted
+
+    def on_click(self, event: events.Click) -> None:
+        for (x, y, width, _), key in self._buttons:
+            if event.y == y and x <= event.x < x + width:
+                self.match.press(key)
 
     def on_key(self, event: events.Key) -> None:
         """The page keys scroll, then change the step, so that a presentation remote is enough."""
@@ -59,7 +66,7 @@ class LessonView(MatchView):
         return self._scroll != before
 
 
-class LessonScreen(MatchScreen):
+class LessonScreen(ScreenWithGlossary):
     view_class = LessonView
 
 
@@ -70,7 +77,9 @@ class ContentsView(MatchView):
     def paint(self, canvas: Canvas) -> None:
         contents, scene = self.match, self.match.scene()
         paint_title_bar(canvas, scene.title, scene.status)
-        bottom = canvas.height - paint_keys(canvas, self.controls)
+        bottom = canvas.height - paint_keys(
+            canvas, [*contents.controls, GLOSSARY_KEY, *self.screen_keys]
+        )
         width, count = min(canvas.width - 2, _WIDEST_LIST), len(contents.entries)
         room = max(bottom - 3 - _SUMMARY_ROWS, 3)
         spacing = 2 if room >= 2 * count else 1
@@ -98,14 +107,14 @@ class ContentsView(MatchView):
         entry, current = self.match.entries[index], index == self.match.cursor
         fg = paint_button(line, current=current)
         state, tone = entry.state
-        state = f"{entry.length}  {state:>11}"
+        state = f"{entry.length}  {state:>17}"
         x = line.width - line_width([(state, tone)]) - 1
         label = f"{'▶' if current else ' '}{index + 1:>2}  {entry.title}"
         line.part(0, 0, x - 1, 1).write(0, 0, label, fg, bold=current)
         line.write(x, 0, state, fg if current else palette.TONES[tone])
 
 
-class CourseScreen(MatchScreen):
+class CourseScreen(ScreenWithGlossary):
     view_class = ContentsView
 
     def __init__(

@@ -203,6 +203,13 @@ def test_the_course_names_every_assignment():
     assert set(re.findall(r"assignment start (\S+)", text)) == set(shipped_assignments())
 
 
+def test_no_lesson_says_where_a_panel_is():
+    """A panel is under the board or beside it, as the screen's size decides."""
+    for folder in course_folders():
+        text = " ".join((folder / TEXT).read_text("utf-8").split())
+        assert not re.search(r"(under|below|beside) (the board|this)", text)
+
+
 def test_the_manual_lists_every_view():
     manual = (shipped("lessons").parent / "docs" / "lessons.md").read_text("utf-8")
     assert all(f"| `{view}` |" in manual for view in VIEWS)

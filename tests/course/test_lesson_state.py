@@ -1,4 +1,6 @@
+import json
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -6,7 +8,11 @@ from boards import learn, new_learner, options_of
 from sample_course import SAMPLES, run_until, sample_lesson, sit
 
 from lookaround_play.course.lessons.checking import run_view
+from lookaround_play.course.lessons.contents import Entry
+from lookaround_play.course.lessons.course import course_folders
+from lookaround_play.course.lessons.lesson import lesson_name
 from lookaround_play.course.lessons.prose import plain
+from lookaround_play.course.lessons.script import read_script
 from lookaround_play.course.lessons.setup import Setup
 from lookaround_play.course.lessons.views import open_view
 from lookaround_play.course.lessons.views.gradients import Sample
@@ -58,6 +64,43 @@ def test_progress_resumes(folder):
     for key in ("enter", "enter"):
         again.press(key)
     assert again.left and sit(folder).bookmark.progress.finished
+
+
+def test_a_skipped_question_is_left_to_do(folder):
+    first = sit(folder)
+    for _ in first.lesson.steps:
+        first.press("enter")
+    assert first.left and Entry(folder).state[0] == "1 question left"
+    again = sit(folder)
+    assert again.index == 1 and again.press("2")
+    assert Entry(folder).state[0] == "✓ done"
+
+
+def test_a_lesson_that_was_saved_as_done_stays_done(folder, saved):
+    saved.write_text('{"version":1,"step":"","finished":true,"answers":{}}')
+    sit(folder).press("enter")
+    assert Entry(folder).state[0] == "✓ done"
+
+
+def test_the_steps_and_answers_that_saved_progress_names_are_still_there():
+    """The sample lists each step's answers, the right one first."""
+    now = {lesson_name(folder): folder for folder in course_folders()}
+    for name, steps in json.loads((SAMPLES / "lesson-steps-1.json").read_bytes()).items():
+        passages = {each.title: each for each in read_script(now[name] / "README.md").passages}
+        for title, answers in steps.items():
+            marked = {answer.words: answer.right for answer in passages[title].answers}
+            assert marked == {words: words == answers[0] for words in answers}
+
+
+@pytest.mark.parametrize(("key", "shared"), [("x", True), ("s", False)])
+def test_a_question_does_not_inherit_a_view_that_the_learner_moved_on(tmp_path, key, shared):
+    same = ("lesson.toml", '"walk"', '"sweeps"\nsweeps = 1000')
+    lesson_state = sit(sample_lesson(tmp_path, same, ("lesson.toml", "predict = true", "")))
+    run_until(lesson_state, lambda: lesson_state.view)
+    view = lesson_state.view
+    lesson_state.press(key)
+    lesson_state.press("enter")
+    assert (lesson_state.view is view) == shared
 
 
 def test_the_sample_of_saved_progress_opens(folder, saved):
@@ -151,6 +194,35 @@ def test_sweeps_step_and_rewind():
         view.press(key)
         values.append(view.facts()["value_2_0"])
     assert values == pytest.approx([0, 0.72, 0.7848, 0.72])
+
+
+@pytest.mark.parametrize(
+    "options", [{"layout": "textbook"}, {"layout": "cliff", "gamma": 1}, {"layout": "v3"}]
+)
+def test_policy_iteration_only_improves_and_ends_at_the_optimum(options):
+    setup = Setup("sweeps", options_of(**options), sweeps=1000, at_once=True)
+    view = open_view(replace(setup, method="policy iteration", at_once=1))
+    starts = [view.facts()["start"]]
+    while "stable" not in str(view.scene().status):
+        view.press("s")
+        starts.append(view.facts()["start"])
+    assert min(np.diff(starts)) > -1e-9
+    assert starts[-1] == pytest.approx(open_view(setup).facts()["start"])
+
+
+def test_a_row_gives_a_cell_one_chance_on_the_board_and_in_the_table():
+    view = open_view(Setup("row", options_of(layout="textbook", noise=0.5), cell=(2, 1)))
+    view.advance(0)
+    scene = view.scene()
+    assert scene.overlay.marks[3, 1].whole.text == "11%"
+    assert ["(3,1)", "0.10", "0.11"] in [line[0][0].split() for line in scene.panels[0].lines]
+
+
+def test_w_goes_through_the_weights_that_the_step_lists():
+    view = open_view(Setup("gradients", options_of(layout="cliff"), weights=("baseline", "return")))
+    view._job.results = [Sample(np.array([True, False]), *np.ones((3, 2)))]
+    seen = [view.press("w") and view.scene().status[0][0] for _ in range(2)]
+    assert seen == ["weight ±1", "with baseline"]
 
 
 def test_training_is_the_run_that_the_train_command_makes():

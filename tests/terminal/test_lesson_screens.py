@@ -2,13 +2,14 @@ import asyncio
 
 import pytest
 from sample_course import run_until, sample_lesson, sit
-from textual.events import Key
+from textual.events import Click, Key
 
 from lookaround_play.course.lessons.course import course_folders
 from lookaround_play.terminal.app import LookaroundApp
 from lookaround_play.terminal.canvas import Canvas
 from lookaround_play.terminal.home_screen import HomeScreen
 from lookaround_play.terminal.lesson_frame import paint_lesson
+from lookaround_play.terminal.lesson_glossary import GlossaryScreen
 from lookaround_play.terminal.lesson_screen import CourseScreen, LessonScreen
 
 
@@ -86,6 +87,36 @@ def test_escape_closes_the_code_and_only_then_the_lesson():
         await until(lambda: app.screen is course)
 
     drive(course, script)
+
+
+def test_the_mouse_answers_and_turns_and_g_opens_the_glossary(tmp_path):
+    def click(view, words):
+        y, row = next(each for each in enumerate(text(view).split("\n")) if words in each[1])
+        view.on_click(Click(view, row.index(words), y, 0, 0, 1, False, False, False))
+
+    async def script(app, pilot):
+        view = await opened(app)
+        click(view, "next")
+        click(view, "What is the start")
+        assert (view.match.index, view.match.picked) == (1, None)
+        click(view, "Exactly 1")
+        assert view.match.picked == 1
+        click(view, "back")
+        assert view.match.index == 0
+        await press(app, "g")
+        await until(lambda: isinstance(app.screen, GlossaryScreen) and app.screen.query("Static"))
+        assert "Bootstrapping" in str(app.screen.query_one("Static").render())
+
+    drive(CourseScreen([sample_lesson(tmp_path)], 0), script)
+
+
+@pytest.mark.parametrize("size", [(80, 24), (160, 45)])
+def test_the_walker_does_not_hide_its_cells_number(tmp_path, size):
+    row = ("lesson.toml", '"walk"', '"row"\nmoves = ["up"]'), ("lesson.toml", 'like = "Try it"', "")
+    lesson_state = sit(sample_lesson(tmp_path, *row))
+    run_until(lesson_state, lambda: lesson_state.view)
+    paint_lesson(canvas := Canvas.blank(*size), lesson_state, [], 0)
+    assert "90%" in "".join(canvas.lines())
 
 
 def test_home_leads_to_the_lessons_and_back():

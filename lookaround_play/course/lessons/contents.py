@@ -13,6 +13,7 @@ from lookaround_play.course.lessons.views.base import without_board
 from lookaround_play.play.match import Match
 from lookaround_play.render.controls import Control
 from lookaround_play.render.scene import Line, Scene, Span
+from lookaround_play.render.words import counted
 
 
 class Entry:
@@ -42,6 +43,8 @@ class Entry:
         progress, titles = self.bookmark.progress, [s.passage.title for s in self.lesson.steps]
         if progress.finished:
             return "✓ done", "good"
+        if progress.reached_end and (skipped := self.lesson.unanswered(progress.answers)):
+            return f"{counted(len(skipped), 'question')} left", "alert"
         if progress.step in titles:
             return f"step {titles.index(progress.step) + 1}/{len(titles)}", "plain"
         return f"{len(titles)} steps", "dim"
@@ -101,7 +104,7 @@ class Contents(Match):
         return opened
 
     def come_back(self, lesson_state: LessonState) -> None:
-        if lesson_state.left:
+        if lesson_state.left and lesson_state.bookmark.progress.finished:
             self.cursor = min(self.cursor + 1, len(self.entries) - 1)
 
     def _move(self, way: int) -> None:

@@ -1,7 +1,7 @@
 """A lesson: the steps of its README.md, joined to the views and claims of its lesson.toml."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -50,6 +50,15 @@ class Lesson(NamedTuple):
     @property
     def name(self) -> str:
         return lesson_name(self.folder)
+
+    def unanswered(self, answers: Mapping[str, str]) -> list[str]:
+        """The titles of the steps whose question has none of these answers."""
+        return [
+            passage.title
+            for passage, *_ in self.steps
+            if passage.answers
+            and answers.get(passage.title) not in (answer.words for answer in passage.answers)
+        ]
 
 
 def lesson_name(folder: Path) -> str:

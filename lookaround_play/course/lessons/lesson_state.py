@@ -38,7 +38,10 @@ class LessonState(Match):
 
     @property
     def about(self) -> str:  # type: ignore[override]
-        lesson = "Read, predict, then see. Your place and your answers are saved as you go."
+        lesson = (
+            "Read, predict, then see. Your place and your answers are saved as you go. You can "
+            "click an answer, next or back. In the lesson, g opens the glossary."
+        )
         return f"{self.view.about}\n\n{lesson}" if self.view else lesson
 
     @property
@@ -62,7 +65,7 @@ class LessonState(Match):
     def lesson_controls(self) -> list[Control]:
         last = self.index == len(self.lesson.steps) - 1
         skips = self.step.passage.answers and self.picked is None
-        label = "skip" if skips else "done" if last else "next"
+        label = "skip" if skips else "finish" if last else "next"
         on, back = partial(self.turn, 1), partial(self.turn, -1)
         return [
             Control("enter", label, {"enter": on}, "The next step. Page Down does this too."),
@@ -94,20 +97,28 @@ class LessonState(Match):
     def turn(self, way: int) -> None:
         progress, before = self.bookmark.progress, self.step.setup
         if self.index + way == len(self.lesson.steps):
-            progress.step, progress.finished, self.left = "", True, True
+            progress.step = next(iter(self.lesson.unanswered(progress.answers)), "")
+            progress.reached_end = self.left = True
         elif self.index + way >= 0:
             self.index += way
             progress.step, self.showing_code = self.step.passage.title, False
-            if self.step.setup != before or self.held:
+            # Claims and questions are about the view as it opens, not as the learner left it.
+            stale = self._moved_on and (self.step.claims or self.step.passage.answers)
+            if self.step.setup != before or self.held or stale:
                 self._open()
             self._revealed = self.settled and not self.held
-        self.bookmark.save()
+        self._save()
+
+    def press(self, key: str) -> bool:
+        if self.view and not self.held:
+            self._moved_on |= any(key.lower() in each.actions for each in self.view.controls)
+        return super().press(key)
 
     def answer(self, index: int) -> None:
         passage, progress = self.step.passage, self.bookmark.progress
         progress.step, progress.answers[passage.title] = passage.title, passage.answers[index].words
         self.showing_code = False
-        self.bookmark.save()
+        self._save()
 
     def advance(self, seconds: float) -> None:
         self._clock += seconds
@@ -142,9 +153,14 @@ class LessonState(Match):
             self.view.close()
         self.view = self._opening = None
 
+    def _save(self) -> None:
+        progress = self.bookmark.progress
+        progress.finished |= progress.reached_end and not self.lesson.unanswered(progress.answers)
+        self.bookmark.save()
+
     def _open(self) -> None:
         self.close()
-        self._error, self._revealed = "", False
+        self._error, self._revealed, self._moved_on = "", False, False
         if setup := self.step.setup:
             self._opening = in_background(partial(open_view, setup))
 

@@ -13,7 +13,8 @@ class Progress(msgspec.Struct):
 
     version: int = VERSION
     step: str = ""
-    finished: bool = False
+    finished: bool = False  # the end was reached, and every question has an answer
+    reached_end: bool = False
     answers: dict[str, str] = {}  # the words of the latest answer to each step's question
 
 

@@ -35,8 +35,9 @@ class Setup:
     overlay: str | None = None
     moves: tuple[str, ...] = ()
     cell: tuple[int, int] | None = None
-    at_once: bool = False  # open with the sweeps already made
+    at_once: bool | int = False  # open with all the sweeps already made, or this many
     sweeps: int = 0
+    method: str | None = None
     values: tuple[float, ...] = ()
     agents: int | None = None
     train_noise: float | None = None
@@ -44,7 +45,7 @@ class Setup:
     axis: str | None = None
     measure: str | None = None
     outcome: str | None = None
-    weights: str | None = None
+    weights: str | tuple[str, ...] | None = None
     average: int = 1
     watch: bool = False
 

@@ -56,7 +56,7 @@ def _reason(latest: UpdateRecord, steered: bool) -> list[Span]:
     if len(latest.choices) == 1:
         return [("exploited", "good"), (" (its only move)", "plain")]
     if latest.choices.count(best) > 1:
-        return [("explored", "alert"), (" (a tie, so a guess)", "plain")]
+        return [("broke a tie", "good"), (" (at random)", "plain")]
     return [("exploited", "good"), (" (its best move)", "plain")]
 
 

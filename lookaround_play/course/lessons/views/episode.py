@@ -45,8 +45,8 @@ class Episode(View):
     code = ("log_policy_gradient",)
     about = (
         "An untrained network plays one episode. For each decision, π is each action's "
-        "probability, the push is G · (1 if taken, less π), and 'after' is π after one step "
-        "along the gradient of the whole episode."
+        "probability, the push is G · (taken − π), and 'after' is π after one plain step "
+        "along the gradient of the whole episode. The learners that train use Adam's step."
     )
 
     def __init__(self, setup: Setup) -> None:
@@ -97,7 +97,10 @@ class Episode(View):
         )
 
     def facts(self) -> Facts:
+        chance = float(self._before[-1, self._episode.actions[-1]])
         return {
+            "last_chance": chance,
+            "last_push": float(self._returns[-1]) * (1 - chance),
             "decisions": self._last + 1,
             "inputs": self._episode.observations.shape[1],
             "likelier": self._likelier,

@@ -111,7 +111,7 @@ class Experiment(View):
 class Gaps(View):
     options = (*_OPTIONS, "runs")
     about = (
-        "Each row is a whole comparison. G and L are the final rewards, and a gap that could be "
+        "Each row is a whole comparison. G and L are the final scores. A gap that could be due to "
         "chance, at 95% confidence, is a tie."
     )
 

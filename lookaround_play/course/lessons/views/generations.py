@@ -112,7 +112,7 @@ class Generations(View):
     options = (*POLICY_VIEW_OPTIONS, "runs", "show", "axis", "measure", "target")
     about = (
         "Each generation plays a batch of episodes and learns from them. The curve is the win "
-        f"rate of the greedy policy on {_CHECK_EPISODES} fresh episodes. Seconds are the "
+        f"rate of the greedy policy on {_CHECK_EPISODES} new episodes. Seconds are the "
         "processor time that training took on this computer."
     )
 

@@ -146,11 +146,14 @@ class Gradients(View):
         f"Real gradients of {_BATCH * _SAMPLE_BATCHES:,} episodes, of which a few are drawn. To "
         f"the right is uphill: the mean gradient of {_BATCH * _REFERENCE_BATCHES:,} other "
         "episodes. Up is the direction in which the arrows otherwise differ most. A win's return "
-        "is +1 and a loss's is −1."
+        "is +1 and a loss's is −1. The baseline is the mean of all the returns."
     )
 
     def __init__(self, setup: Setup) -> None:
-        self._kind = require_name("weights", setup.weights or "return", WEIGHTS)
+        asked = setup.weights or "return"
+        listed = [asked] if isinstance(asked, str) else asked
+        kinds = [*dict.fromkeys(require_name("weights", kind, WEIGHTS) for kind in listed)]
+        self._kind, self._kinds = kinds[0], kinds if len(kinds) > 1 else list(WEIGHTS)
         self._show = shown(setup, ["uphill", "noise"], ["uphill"])
         self._average, self._clock = setup.average, 0.0
         require_between("average", self._average, 1, _AVERAGES[-1])
@@ -163,8 +166,9 @@ class Gradients(View):
 
     @property
     def controls(self) -> Sequence[Control]:
+        kinds = ", ".join(WEIGHTS[kind] for kind in self._kinds)
         return [
-            Control("w", "weights", {"w": self._next_kind}, f"{', '.join(WEIGHTS.values())}."),
+            Control("w", "weights", {"w": self._next_kind}, f"Show in turn: {kinds}."),
             dial("average", self._turn_average, "Fewer or more episodes in each arrow."),
         ]
 
@@ -202,7 +206,9 @@ class Gradients(View):
         shares = {f"{name}_uphill": share for name, (_, share) in self._uphill(sample).items()}
         noises = {f"noise.{kind}": sample.noise(kind) / sample.noise("return") for kind in WEIGHTS}
         batches = float(np.mean(sample.arrows("return", _AVERAGES[-1])[:, 0] > 0))
-        return {"won": float(sample.won.mean()), "batches_uphill": batches, **shares, **noises}
+        won = float(sample.won.mean())
+        facts = {"episodes": len(sample.won), "won": won, "baseline": 2 * won - 1}
+        return {**facts, "batches_uphill": batches, **shares, **noises}
 
     def close(self) -> None:
         self._job.close()
@@ -212,8 +218,7 @@ class Gradients(View):
         return self._job.results[-1] if self._job.results else None
 
     def _next_kind(self) -> None:
-        kinds = list(WEIGHTS)
-        self._kind = kinds[(kinds.index(self._kind) + 1) % len(kinds)]
+        self._kind = self._kinds[(self._kinds.index(self._kind) + 1) % len(self._kinds)]
         self._aim()
 
     def _turn_average(self, way: int) -> None:

@@ -12,6 +12,7 @@ from lookaround_play.course.lessons.claims import Facts
 from lookaround_play.course.lessons.setup import Setup
 from lookaround_play.course.lessons.views.base import View, dial, state_name, table
 from lookaround_play.environments.grid import GridEnvironment
+from lookaround_play.games.grid import Outcome
 from lookaround_play.mdp.noise import jump_share, transition_row
 from lookaround_play.play.dial import next_notch
 from lookaround_play.play.match import ARROW_KEYS, steering
@@ -55,7 +56,8 @@ class Row(View):
     options = (*GAME_OPTIONS, "cell", "moves")
     about = (
         "The chance of every next state, for one state and one action. A cell shows the chance "
-        "that the piece lands there. A place is written (column,row), from the top left."
+        "that the piece lands there and the game goes on. In PacMan, that is a sum over many "
+        "states. A place is written (column,row), from the top left."
     )
 
     def __init__(self, setup: Setup) -> None:
@@ -121,10 +123,12 @@ class Row(View):
         self._clean = transition_row(known.mdp, pair)
         self._row = transition_row(self._env.mdp, pair)
         self._landings: dict[Cell, float] = defaultdict(float)
-        for cell, chance in zip(self._cells, self._row.tolist(), strict=True):
+        # An ending is a state of its own, so its chance is not added to the cell where it happens.
+        self._ended = known.mdp.outcome != Outcome.PLAYING
+        for cell, chance in zip(self._cells, (self._row * ~self._ended).tolist(), strict=True):
             self._landings[cell] += chance
         marks = {cell: Mark(_reading(chance)) for cell, chance in self._landings.items()}
-        caption = f"The chance that {known.game.piece} lands on each cell."
+        caption = f"The chance that {known.game.piece} lands on each cell, and plays on."
         self._overlay = Overlay("One row", caption, marks, (_reading(0), _reading(1)))
         self._listing = self._list()
 
@@ -133,9 +137,10 @@ class Row(View):
         columns = [self._clean, self._row] if self._dialled else [self._row]
         order = np.argsort(-self._clean, kind="stable")
         listed, rest = np.split(order, [min(int(np.count_nonzero(self._clean)), _LISTED)])
+        names = ["the end" if self._ended[at] else state_name(game, states[at]) for at in listed]
         rows: list[tuple[Tone, Sequence[str]]] = [
-            ("plain", [state_name(game, states[at]), *(f"{row[at]:.2f}" for row in columns)])
-            for at in listed
+            ("plain", [name, *(f"{row[at]:.2f}" for row in columns)])
+            for name, at in zip(names, listed, strict=True)
         ]
         others = [counted(len(rest), "other"), *(f"{row[rest].sum():.2f}" for row in columns)]
         rows.append(("alert" if self._row[rest].any() else "dim", others))
@@ -145,4 +150,5 @@ class Row(View):
 
 
 def _reading(chance: float) -> Reading:
-    return Reading(f"{chance:.1%}" if 0 < chance < 0.0095 else f"{chance:.0%}", chance**0.4)
+    """`.9%` has no 0 in front, so that a small cell has room for the %."""
+    return Reading(f"{chance:.1%}"[1:] if 0 < chance < 0.0095 else f"{chance:.0%}", chance**0.4)

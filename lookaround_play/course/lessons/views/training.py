@@ -36,9 +36,9 @@ class Training(View):
     options = (*RUN_OPTIONS, "runs", "overlay", "show")
     about = (
         "First it trains, and the board shows its values growing. Then it plays greedily. In the "
-        "results, 'train' is the mean score of its last 100 training episodes, exploring and all, "
-        "and 'lost' is the share of those that it lost. 'test' and 'won' are for greedy play on "
-        "fresh episodes."
+        "results, 'train' is the mean score of its last 100 training episodes, in which it "
+        "explores, and 'lost' is the share of those that it lost. 'test' and 'won' are for greedy "
+        "play on new episodes."
     )
     _on_board: int
     _taking_turns: bool
