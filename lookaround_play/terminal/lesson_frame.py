@@ -150,13 +150,13 @@ def _paint_walkers_number(canvas: Canvas, scene: Scene, geometry: Geometry) -> N
     scrolls = canvas.width < geometry.columns or canvas.height < geometry.rows
     if not scene.overlay or scrolls or geometry.cell_size < _SIZE_FOR_NUMBER:
         return
+    large = geometry.cell_size >= SIZE_FOR_ALL_VALUES  # a value is then at the cell's edge
+    numbers = {(sprite.x, sprite.y): sprite.label for sprite in scene.sprites if sprite.label}
+    for cell, mark in scene.overlay.marks.items():
+        if mark.whole and not (large and mark.arrows):
+            numbers[cell] = mark.whole.text
     for sprite in scene.sprites:
-        cell = round(sprite.x), round(sprite.y)
-        mark = scene.overlay.marks.get(cell)
-        if sprite.role == "walker" and mark and mark.whole and cell == (sprite.x, sprite.y):
-            if mark.arrows and geometry.cell_size >= SIZE_FOR_ALL_VALUES:
-                continue  # a large cell has it at the edge
-            text = mark.whole.text
+        if sprite.role == "walker" and (text := numbers.get((sprite.x, sprite.y))):
             x, y = geometry.centre(sprite.x) - len(text) // 2, geometry.text_row(sprite.y) + 1
             canvas.box(x, y, len(text), 1, palette.YELLOW).label(0, 0, text)
 

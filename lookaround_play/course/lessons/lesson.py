@@ -57,7 +57,7 @@ class Lesson(NamedTuple):
             passage.title
             for passage, *_ in self.steps
             if passage.answers
-            and answers.get(passage.title) not in (answer.words for answer in passage.answers)
+            and answers.get(passage.title) not in [answer.words for answer in passage.answers]
         ]
 
 

@@ -26,6 +26,7 @@ class LessonState(Match):
         self.view: View | None = None
         self.left = False  # by the far end
         self.showing_code = False
+        self._moved_on = False  # the learner has used the view's keys
         self._opening: Future[View] | None = None
         self._error, self._clock = "", 0.0
         titles = [step.passage.title for step in lesson.steps]

@@ -93,7 +93,7 @@ class Experiment(View):
         self._live = None
 
     def _results(self) -> Panel:
-        title = f"Mean of {self._experiment.agents:,} agents a side"
+        title = f"Mean of {self._experiment.agents:,} agents of each kind"
         if not (self.done and self._live and (comparison := self._live.comparison)):
             return TextPanel(title, [], height=3)
         from lookaround_play.experiments.statistics import points
@@ -145,7 +145,9 @@ class Gaps(View):
         share = len(found) / len(self._runs)
         status = [] if self.done else progress_bar(share) if share else spinner(self._clock)
         listing = table("Who wins?", ["", "D_LG", "G", "L", "winner"], rows)
-        return without_board(f"{self._experiments[0].agents:,} agents a side", status, [listing])
+        return without_board(
+            f"{self._experiments[0].agents:,} agents of each kind", status, [listing]
+        )
 
     def facts(self) -> Facts:
         return by_run([run.name for run in self._runs], [*map(_facts, self._found())])
