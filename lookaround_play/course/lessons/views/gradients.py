@@ -143,10 +143,11 @@ class Gradients(View):
     options = (*POLICY_VIEW_OPTIONS, "weights", "average", "show")
     code = ("episode_gradients", "reinforce.update")
     about = (
-        f"Real gradients of {_BATCH * _SAMPLE_BATCHES:,} episodes, of which a few are drawn. To "
-        f"the right is uphill: the mean gradient of {_BATCH * _REFERENCE_BATCHES:,} other "
-        "episodes. Up is the direction in which the arrows otherwise differ most. A win's return "
-        "is +1 and a loss's is −1. The baseline is the mean of all the returns."
+        f"Real gradients of {_BATCH * _SAMPLE_BATCHES:,} episodes. A few are drawn, with "
+        "extra ones of the rarer outcome. To the right is uphill: the mean gradient of "
+        f"{_BATCH * _REFERENCE_BATCHES:,} other episodes. Up is the direction in which the arrows "
+        "otherwise differ most. A win's return is +1 and a loss's is −1. The baseline is the mean "
+        "of all the returns."
     )
 
     def __init__(self, setup: Setup) -> None:
