@@ -1,8 +1,8 @@
 """On-policy Monte Carlo control (Sutton and Barto, 2nd edition, section 5.4).
 
 It learns only when an episode ends, from the return G that really followed each move. It does not
-bootstrap, unless the step limit cuts an episode short. The book's box averages all the returns,
-which `average=true` does too. By default it has a constant step size, as in equation 6.1.
+bootstrap, unless the step limit cuts an episode short. The book's box averages all the returns, as
+`sample_average=true` does. By default this has a constant step size, as in equation 6.1.
 
 The loop that chooses actions and calls `update` is in learning/table_loop.py.
 """
@@ -30,7 +30,7 @@ class Settings(TabularSettings):  # it inherits exploration, epsilon, temperatur
     alpha: StepSize = 0.05
     gamma: Discount = 0.9
     first_visit: Annotated[bool, Setting("Count a repeated move only once an episode.")] = True
-    average: Annotated[bool, Setting("Average the returns: use 1/N in the place of α.")] = False
+    sample_average: Annotated[bool, Setting("Use 1/N in the place of α.")] = False
 
 
 def memory(Q: QTable, settings: Settings, rng: Generator) -> tuple[Array, ...]:
@@ -54,7 +54,7 @@ def update(
         G = R[t] + settings.gamma * G
         if t == first[s, a] or not settings.first_visit:
             N[s, a] += 1
-            alpha = 1 / N[s, a] if settings.average else settings.alpha
+            alpha = 1 / N[s, a] if settings.sample_average else settings.alpha
             before = Q[s, a]
             after = before + alpha * (G - before)
             Q[s, a] = after

@@ -60,6 +60,7 @@ class RacePlan:
     env: Any
     entries: Sequence[Entry]
     runs: int
+    estimates: bool = False  # whether to read the start's value at each test, which is slower
 
     def __post_init__(self) -> None:
         require_between("The number of entries", len(self.entries), 1, MAX_ENTRIES)
@@ -148,40 +149,43 @@ def _curves_of(
 ) -> Generator[Curves]:
     size, began = _BATCH if threads else 1, time.perf_counter()
     batches = [range(plan.runs)[start : start + size] for start in range(0, plan.runs, size)]
-    cuts = np.cumsum([entry.episodes, len(entry.test_points), len(entry.test_points), 1])
+    points = len(entry.test_points)
+    cuts = np.cumsum([entry.episodes, points, points, 1, points * plan.estimates])
     named = entry.label, entry.algorithm.name, entry.settings.values(), entry.varied
     totals: Any = 0
     tests = min(-(-_TEST_EPISODES // plan.runs), 10)
-    work = partial(_run, plan.env, entry, tests)
+    work = partial(_run, replace(plan, entries=[entry]), tests)
     with closing(in_parallel(work, batches, jobs, threads=threads)) as parts:
         for batch, part in zip(batches, parts, strict=True):
             totals, runs = totals + part, batch.stop
             if runs > 1:
                 means, squares = totals / runs
                 margins = t_multiplier(runs) * np.sqrt((squares - means**2).clip(0) / (runs - 1))
-                training, test, rounds, overall, _ = map(
-                    Band, np.split(means, cuts), np.split(margins, cuts)
-                )
+                *bands, _ = map(Band, np.split(means, cuts), np.split(margins, cuts))
                 cost = runs, int(totals[0, -1]), time.perf_counter() - began
-                yield Curves(
-                    *named, np.array(entry.test_points), training, test, rounds, overall, *cost
-                )
+                yield Curves._make([*named, np.array(entry.test_points), *bands, *cost])
 
 
-def _run(env: Any, entry: Entry, test_episodes: int, runs: range, stop: threading.Event) -> Floats:
-    """Two rows, of sums and of sums of squares: episodes, tests, rounds, the mean, and steps."""
+def _run(plan: RacePlan, test_episodes: int, runs: range, stop: threading.Event) -> Floats:
+    """Two rows, of sums and of sums of squares: of each `Band` of `Curves`, and last of steps."""
     totals: Any = 0
+    env, (entry,) = plan.env, plan.entries
     starts = np.array([0, *entry.test_points])
+    protocol = entry.episodes, entry.test_every, test_episodes, 1 if plan.estimates else _TESTS
     for run in runs:
-        rng, rounds = Seed(env.seed, (run,)).generator(Stream.TESTING), []
-        protocol = entry.episodes, entry.test_every, test_episodes
-        for some in train_and_test(entry.learner(env, run), env.for_testing(), rng, *protocol):
+        learner: Any = entry.learner(env, run)
+        rng, rounds, estimates = Seed(env.seed, (run,)).generator(Stream.TESTING), [], []
+        for some in train_and_test(learner, env.for_testing(), rng, *protocol):
             if stop.is_set():
                 raise CancelledError
             rounds.append(some)
+            if plan.estimates:
+                estimates.append(max(learner.policy().values(env.game.start)))
         parts, tests, steps = zip(*rounds, strict=True)
         scores = np.concatenate(parts)
         by_round = np.add.reduceat(scores, starts[:-1]) / np.diff(starts)
-        results = np.concatenate([scores, *tests, by_round, [scores.mean(), sum(steps)]])
+        results = np.concatenate(
+            [scores, *tests, by_round, [scores.mean()], estimates, [sum(steps)]]
+        )
         totals = totals + np.array([results, results**2])
     return np.asarray(totals)

@@ -11,7 +11,7 @@ from lookaround_play.learning.settings import as_typed
 from lookaround_play.mdp.model import Floats
 from lookaround_play.render.scene import RUN_TONES, Series
 
-Measure = Literal["rounds", "test"]
+Measure = Literal["rounds", "test", "estimate"]
 MEASURES: dict[Measure, str] = {
     "rounds": "In training, exploring included",
     "test": "In greedy tests",
@@ -37,6 +37,7 @@ class Curves(NamedTuple):
     test: Band  # of the greedy policy
     rounds: Band  # of the training episodes since the test before, which draws better
     overall: Band  # one number, for all the training episodes
+    estimate: Band  # its highest Q-value at the start, at each test, if that was asked for
     runs: int
     steps: int
     seconds: float

@@ -8,12 +8,15 @@ from contributing import example
 from lookaround_play.algorithms import MODULES
 from lookaround_play.cli import completion
 from lookaround_play.cli.main import run
+from lookaround_play.course.lessons.setup import Setup
+from lookaround_play.experiments.experiment import Experiment
 from lookaround_play.learning.generations import Generational
 from lookaround_play.play.launch import open_match
 from lookaround_play.play.menu.choices import Menu
 from lookaround_play.play.watch.guard import Guarded
 from lookaround_play.run.agents import built_in, identify
 from lookaround_play.run.opening import open_training
+from lookaround_play.run.options import Options
 from lookaround_play.run.training import evaluate, train
 
 SMALL_NETWORK = {"batch": 50, "updates": 1, "check_episodes": 20}
@@ -39,7 +42,7 @@ def agent(request, folder, monkeypatch):
 def small(agent):
     """Options for a short run."""
     known = identify(agent).algorithm.settings().values()
-    return {"agent": agent, "layout": "v3"} | (SMALL_NETWORK if "batch" in known else {})
+    return {"agent": agent, "layout": "v3"} | {k: v for k, v in SMALL_NETWORK.items() if k in known}
 
 
 def typed(agent):
@@ -86,7 +89,7 @@ def test_it_is_watched_with_its_own_equation(agent):
     match = open_match(options_of(**small(agent), episodes=100), watch=True)
     inner = match.inner if isinstance(match, Guarded) else match
     equation, shown = identify(agent).algorithm.equation, ""
-    for _ in range(40 if equation.otherwise else 1):  # some wait before their first update
+    for _ in range(80 if equation.otherwise else 1):  # some wait before their first update
         inner.press("s")
         lines = [line for panel in inner.scene().panels for line in getattr(panel, "lines", ())]
         shown += "\n".join("".join(text for text, _ in line) for line in lines)
@@ -118,6 +121,8 @@ def test_an_unedited_copy_gives_the_same_numbers(name, folder, cli_json):
 
 @pytest.mark.parametrize("name", MODULES)
 def test_a_built_in_is_offered_everywhere(name, cli, cli_json):
+    others = {*Setup.__annotations__, *Options.__annotations__, *Experiment.__struct_fields__}
+    assert not others & {*built_in(name).settings().values()}  # files name them side by side
     assert name in completion.agents()
     assert name in [choice.value for choice in Menu().rows()[1].choices]
     assert name in "".join(cli("train --help")[1].replace("│", "").split())

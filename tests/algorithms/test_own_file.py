@@ -258,6 +258,15 @@ def test_linear_weights_take_numpy_arithmetic(edited, cli_json):
     assert mine["mean_reward"] == cli_json(train, "approximate-q")["mean_reward"]
 
 
+def test_an_update_that_changes_nothing_is_reported(edited, cli, refusal):
+    idle = edited("weights[i] +=", "_ =", of="approximate-q")
+    assert "never changed `weights`" in cli("train --layout v3 --episodes 1 --agent", idle)[2]
+    sarsa = edited(
+        "step.next_features)", "step.next_features[step.next_action])", of="approximate-q"
+    )
+    assert "needs on_policy=True" in refusal("train --agent", sarsa)
+
+
 def test_a_linear_update_can_be_on_policy_and_remember(edited):
     memory = "on_policy=True, memory=lambda weights, settings, rng: ([],), update=update"
     check = (

@@ -13,7 +13,7 @@ def test_version(cli):
         ("se", ["serve"]),
         ("--wa", ["--watch"]),
         ("--game p", ["pacman", "pong"]),
-        ("--watch --agent s", ["sarsa", "success-learning"]),
+        ("--watch --agent s", ["sarsa", "sarsa-lambda", "success-learning"]),
         ("train --layout v", ["v2", "v3", "v4"]),
     ],
 )

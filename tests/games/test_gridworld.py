@@ -21,6 +21,23 @@ def test_the_textbook_start_is_worth_the_textbooks_value(cli_json, tmp_path):
     assert cli_json("inspect --layout textbook --slip 0")["optimal_value"] == pytest.approx(0.9**5)
 
 
+def test_steps_cliffs_and_goals_pay_as_the_file_says():
+    field = parse_field("Step=−2\n_ _ _\nS C G\n  goal = 5", "test")
+    assert field.text == "_ _ _\nS C G\nstep = -2\ngoal = 5"
+    assert parse_field(field.text, "test") == field
+    game = Gridworld(field, slip=0)
+    assert branches(game, game.start, Direction.UP) == [(WalkerState((0, 0)), -2, 1)]
+    assert branches(game, game.start, Direction.RIGHT) == [(game.start, -100, 1)]
+    ((after, reward, _),) = branches(game, WalkerState((2, 0)), Direction.DOWN)
+    assert (game.outcome(after), reward) == (Outcome.WON, 3)
+
+
+def test_the_books_boards_have_its_shortest_paths(cli_json):
+    assert cli_json("inspect --layout cliff-walk --gamma 1")["optimal_value"] == -13
+    maze = cli_json("inspect --layout dyna-maze --gamma 0.95")
+    assert (maze["states"], maze["optimal_value"]) == (47, pytest.approx(0.95**13))
+
+
 def test_a_move_slips_to_either_side_and_a_wall_stops_it():
     game = env("textbook").game
     turn = branches(game, game.start, Direction.UP)
@@ -84,7 +101,11 @@ def test_any_text_is_read_or_refused(text):
         ("S__1", "line 1, column 1: 'S__1'.*spaces between"),
         ("S nan", "'nan' means nothing"),
         ("S 0,5", "'0,5' means nothing"),
-        ("S 1e999", "pays from"),
+        ("S 1e999", "a reward is from"),
+        ("S G\nstep = fast", "line 2: 'fast' means nothing here. Write a number"),
+        ("speed = 1\nS G", "line 1: 'speed' is not one of: step, goal, cliff"),
+        ("step = 1\nSTEP=2\nS G", "line 2: 'STEP' is given twice"),
+        ("step = -1", "no start"),
         ("S 1" + " _" * 200, "limit is 200"),
     ],
 )

@@ -119,3 +119,17 @@ def test_an_error_in_mid_watch_closes_the_screen_and_shows_their_line(agent, mon
     match.inner.until_move = 0
     with pytest.raises(InputError, match=r"mine.py, line 6: .*self.steps.add\(step\)"):
         run_screen(MatchScreen(match))
+
+
+def test_settings_reach_whatever_init_builds_from_them(agent):
+    own = "def __init__(self, alpha=0.5): self.n = 1; self.built = alpha, [0] * self.n"
+    name = agent(RECORDER.replace("def __init__(self): self.steps = []", own))
+    usual, changed = new_learner(agent=name), new_learner(agent=name, alpha=0.05, n=2)
+    assert (usual.settings.alpha, usual.policy().instance.built) == (0.5, (0.5, [0]))
+    assert changed.policy().instance.built == (0.05, [0, 0])
+
+
+def test_the_dial_shows_epsilon_as_the_class_has_changed_it(agent):
+    halving = agent(RECORDER.replace("self.steps.append(step)", "self.epsilon /= 2"))
+    dial = tuning_controls(learn(new_learner(agent=halving), 2), None)[0]
+    assert dial.label == "explore ε=0.25"

@@ -8,6 +8,7 @@ from lookaround_play.games.arcade import pong
 from lookaround_play.learning import gradients as updates
 from lookaround_play.learning import network as nn
 from lookaround_play.learning.adam import Adam
+from lookaround_play.learning.replay import ReplayBuffer
 from lookaround_play.learning.rollouts import Rollouts, play_episodes, sampling
 
 
@@ -30,6 +31,45 @@ def test_the_gradient_matches_finite_differences(entropy, masked):
     expected = [(objective(theta + nudge) - objective(theta - nudge)) / 2e-6 for nudge in nudges]
     found = nn.log_policy_gradient(nn.Network(sizes, theta), seen, actions, weights, legal, entropy)
     assert found == pytest.approx(expected, abs=1e-6)
+
+
+def test_the_gradients_of_values_match_finite_differences():
+    rng, sizes = np.random.default_rng(0), (4, 6, 3)
+    theta, seen = rng.normal(0, 0.2, nn.parameter_count(sizes)), rng.normal(size=(9, 4))
+    actions, weights = rng.integers(2, size=9), rng.uniform(-0.2, 0.2, 9)
+
+    def with_critic(theta):
+        network = nn.Network(sizes, theta, "policy and value")
+        chances = nn.policy(network, seen)[np.arange(9), actions]
+        return weights @ (np.log(chances) + 0.5 * nn.state_values(network, seen))
+
+    def minus_error(theta):
+        values = nn.action_values(nn.Network(sizes, theta), seen)[np.arange(9), actions]
+        return -np.mean((weights - values) ** 2) / 2
+
+    network = nn.Network(sizes, theta, "policy and value")
+    found = {
+        with_critic: nn.log_policy_gradient(network, seen, actions, weights, critic=0.5),
+        minus_error: nn.td_gradient(nn.Network(sizes, theta), seen, actions, weights),
+    }
+    for f, gradient in found.items():
+        expected = [(f(theta + d) - f(theta - d)) / 2e-6 for d in 1e-6 * np.eye(len(theta))]
+        assert gradient == pytest.approx(expected, abs=1e-6)
+
+
+def test_replay_keeps_the_latest_steps_and_none_that_was_cut_short():
+    def two_episodes(first):  # one is won in two steps, and one is cut after three
+        steps = np.arange(first, first + 5)
+        return Rollouts(steps, None, steps, steps, np.array([2, 3]), np.array([1, 0]), None, None)
+
+    buffer = ReplayBuffer(6)
+    buffer.add(two_episodes(0))
+    buffer.add(two_episodes(10))
+    drawn = buffer.sample(200, np.random.default_rng(0))
+    ahead = np.where(drawn.terminated, -1, drawn.next_observations)
+    kept = dict(zip(drawn.observations.tolist(), ahead.tolist(), strict=True))
+    assert kept == {2: 3, 3: 4, 10: 11, 11: -1, 12: 13, 13: 14}
+    assert buffer.in_order(9, 0.5).observations.tolist() == [12, 13]
 
 
 def steps_of(rollouts, episode):

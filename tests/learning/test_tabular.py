@@ -40,7 +40,7 @@ def method(request):
 )
 def test_the_arithmetic(algorithm, terminated, truncated, expected):
     Q = np.array([[4, -np.inf, 0, 0, 0], [5, 10, -np.inf, 0, 0]])
-    step = Step(0, 0, 1, 1, np.array([0, 1]), 0, terminated, truncated)
+    step = Step(0, 0, 1, 1, np.array([0, 1]), 0, terminated, truncated, 0)
     algorithm.update(Q, step, algorithm.Settings(alpha=0.5, gamma=0.9))
     assert Q.tolist() == [[expected, -np.inf, 0, 0, 0], [5, 10, -np.inf, 0, 0]]
 

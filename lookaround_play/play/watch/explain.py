@@ -53,8 +53,11 @@ def weights_panel(
     return BarsPanel(f"Weights ({_ON} on for that move)" if latest else "Weights", bars)
 
 
-def tables_panel(game: GridGame[Any], latest: UpdateRecord) -> TextPanel:
+def tables_panel(game: GridGame[Any], latest: UpdateRecord | None) -> TextPanel:
     """Each table's values for the state that was just left."""
+    title = "Its tables, where it just was"
+    if latest is None:
+        return TextPanel(title, [], height=3)
     moves = [action_label(game, action) for action in game.actions(latest.transition.state)]
     lines: list[Line] = [[("  " + "".join(f"{move:>7}" for move in moves), "dim")]]
     for name, (values, changed) in latest.tables.items():
@@ -62,7 +65,7 @@ def tables_panel(game: GridGame[Any], latest: UpdateRecord) -> TextPanel:
         lines.append(
             [(f"{name:<2}{numbers}", "strong" if changed else "dim"), (" ◀" * changed, "alert")]
         )
-    return TextPanel("Its tables, where it just was", lines)
+    return TextPanel(title, lines)
 
 
 def tried_panel(visits: Counts) -> GridPanel:

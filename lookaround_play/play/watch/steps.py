@@ -207,7 +207,7 @@ class StepTraining(LearnerSpectator):
         if policy.weights:
             used = None if self.greedy_game else learner.latest
             panels.insert(1, weights_panel(policy.weights, used, diverged=bool(learner.failure)))
-        if learner.latest and learner.latest.tables and not self.greedy_game:
+        if policy.tables and not self.greedy_game:
             panels.insert(1, tables_panel(self.env.game, learner.latest))
         if policy.tabular and (visits := learner.visits()) is not None:
             panels.append(tried_panel(visits))

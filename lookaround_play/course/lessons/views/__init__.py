@@ -8,6 +8,7 @@ from lookaround_play.course.lessons.views.experiment import Experiment, Gaps
 from lookaround_play.course.lessons.views.generations import Generations
 from lookaround_play.course.lessons.views.gradients import Gradients
 from lookaround_play.course.lessons.views.playing import Play, Walk
+from lookaround_play.course.lessons.views.race import Race
 from lookaround_play.course.lessons.views.row import Row
 from lookaround_play.course.lessons.views.sweeps import Sweeps
 from lookaround_play.course.lessons.views.training import Training
@@ -20,6 +21,7 @@ VIEWS: dict[str, type[View]] = {
     "sweeps": Sweeps,
     "updates": Updates,
     "training": Training,
+    "race": Race,
     "choices": Choices,
     "compare": Experiment,
     "gaps": Gaps,

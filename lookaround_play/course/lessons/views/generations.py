@@ -119,14 +119,17 @@ class Generations(View):
     def __init__(self, setup: Setup) -> None:
         self._runs, self._target = setup.every_run, setup.target
         require_between("target", self._target or 0, 0, 1)
-        self._show = shown(setup, ["game", "curve", "kept", "results"], ["curve", "results"])
+        self._show = shown(
+            setup, ["game", "outputs", "curve", "kept", "results"], ["curve", "results"]
+        )
         self._axis = require_name("axis", setup.axis or AXES[0], AXES)
         self._measure = require_name("measure", setup.measure or "test", MEASURES)
         self._trainings = [training_run(run.options) for run in self._runs]
         self._job, self._clock, self._elapsed = Job(self._train), 0.0, 0.0
         self._seen: list[list[Milestone]] = [[] for _ in self._runs]
         self.code = tuple(update_of(each.learner.algorithm.name) for each in self._trainings)
-        self._game = NetworkEvaluation(self._policy()) if "game" in self._show else None
+        in_view = "game" in self._show or "outputs" in self._show
+        self._game = NetworkEvaluation(self._policy()) if in_view else None
 
     @property
     def controls(self) -> Sequence[Control]:
@@ -155,7 +158,12 @@ class Generations(View):
 
     def scene(self) -> Scene:
         status: Line = progress_bar(self._share) if self._share else spinner(self._clock)
-        panels = {"curve": self._curve, "kept": self._kept, "results": self._results}
+        panels = {
+            "curve": self._curve,
+            "kept": self._kept,
+            "outputs": self._outputs,
+            "results": self._results,
+        }
         first = self._trainings[0]
         title = (
             first.learner.env.full_title
@@ -212,6 +220,10 @@ class Generations(View):
             spent, wins = checks[:, AXES.index(self._axis)], checks[:, len(AXES)]
             series.append(Series(run.label, spent, 100 * wins, tone, percent=True))
         return CurvePanel(f"{MEASURES[self._measure]}, %", series, self._axis)
+
+    def _outputs(self) -> Panel:
+        assert self._game
+        return self._game.panels()[0]
 
     def _kept(self) -> Panel:
         succeeded = self._seen[0][-1].snapshot.succeeded if self._seen[0] else None

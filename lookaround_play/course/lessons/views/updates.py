@@ -17,7 +17,7 @@ from lookaround_play.learning.learner import StepLearner
 from lookaround_play.learning.linear import LinearPolicy
 from lookaround_play.learning.policies import TablePolicy
 from lookaround_play.play.match import ARROW_KEYS, steering
-from lookaround_play.play.watch.explain import about, weights_panel
+from lookaround_play.play.watch.explain import about, tables_panel, weights_panel
 from lookaround_play.play.watch.update_panel import update_panel
 from lookaround_play.render.controls import Control
 from lookaround_play.render.scene import Direction, Panel, Scene, Tone
@@ -39,7 +39,15 @@ class Updates(View):
         linear = bool(self._first.policy().weights)
         self.code = (update_of(self._first.algorithm.name),)
         self.about = about(self._first.policy(), learning=True)
-        self._show = shown(setup, ["update", *["weights", "features"] * linear], ["update"])
+        self._show = shown(
+            setup,
+            [
+                "update",
+                *["weights", "features"] * linear,
+                *["tables"] * bool(self._first.policy().tables),
+            ],
+            ["update"],
+        )
         require_between("episodes", episodes := setup.options.episodes or 0, 0, MOST_EPISODES)
         while self._first.episodes < episodes - 1:
             self._first.advance(episodes - 1 - self._first.episodes, 10_000)
@@ -91,6 +99,7 @@ class Updates(View):
         facts = {"updates": learner.steps, **weight_facts(learner)}
         if isinstance(policy := learner.policy(), TablePolicy):
             facts["nonzero"] = int((np.isfinite(policy.Q) & (policy.Q != 0)).sum())
+        facts["changed"] = learner.latest.changed if learner.latest else 0
         terms = learner.latest.terms if learner.latest else {}
         facts |= {fact: terms[name] for fact, name in _FACTS.items() if name in terms}
         return facts
@@ -103,6 +112,8 @@ class Updates(View):
         learner = self._learner
         if name == "update":
             return self._update_panel()
+        if name == "tables":
+            return tables_panel(learner.env.game, learner.latest)
         if name == "weights":
             return weights_panel(
                 learner.policy().weights, learner.latest, diverged=bool(learner.failure)
