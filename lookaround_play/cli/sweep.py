@@ -15,7 +15,7 @@ from lookaround_play.core.storage import user_path
 @options.taking("agents", "episodes", "seed")
 def sweep(
     spec: Annotated[
-        str, typer.Argument(metavar="SPEC", help="paper, or a TOML file of your own settings.")
+        str, typer.Argument(metavar="SPEC", help="paper, textbook, or a TOML file of your own.")
     ],
     out: Annotated[
         Path, options.option(options.RUNNING, "DIR", "For the results. Run again to resume.")

@@ -104,18 +104,16 @@ class RaceResult:
                     }
                     yield {"agent": each.agent, **settings, **result}
 
-    def floor(self, measure: Measure) -> float:
-        """The lowest reward to draw. The first episodes can be so bad as to flatten the rest."""
+    def limits(self, measure: Measure) -> tuple[float, float]:
+        """The rewards to draw. The first episodes can be so bad as to flatten the rest."""
         curves = [getattr(each, measure).mean for each in self.entries]
-        low = min(curve[len(curve) // 10 :].min() for curve in curves)
-        high = max(
-            *(curve.max() for curve in curves), -np.inf if self.optimum is None else self.optimum
-        )
-        return float(low - (high - low) / 2) if high > low else -np.inf
+        lowest, late = (min(y[int(len(y) * skip) :].min() for y in curves) for skip in (0, 0.1))
+        high = max([*map(np.max, curves), *([] if self.optimum is None else [self.optimum])])
+        return max(lowest, late - (high - late) / 2) if high > late else lowest, high
 
     def series(self, measure: Measure) -> list[Series]:
         """For a screen, which has colours for only the first few."""
-        floor, lines = self.floor(measure), []
+        (floor, _), lines = self.limits(measure), []
         for each, tone in zip(self.entries, RUN_TONES, strict=False):
             mean, margin = getattr(each, measure)
             lines.append(

@@ -153,20 +153,12 @@ def explore(values: Values, settings: ExplorationSettings, rng: Generator) -> in
 
 
 @partial(jitable, boundscheck=True)
-def probability(values: Values, action: int, settings: ExplorationSettings) -> float:
-    """π(a | s): the chance that the exploring policy takes this action, if it is legal."""
-    best = max_value(values)
+def action_probabilities(values: Floats, settings: ExplorationSettings) -> Floats:
+    """π(a | s) of the exploring policy, from an array of the legal actions' values."""
     if settings.softmax:
-        total = 0.0
-        for other in range(len(values)):
-            total += boltzmann_weight(values[other], best, settings.temperature)
-        return boltzmann_weight(values[action], best, settings.temperature) / total
-    at_random = settings.epsilon / _count_at_least(_LOWEST_LEGAL, values)
-    as_best = (1 - settings.epsilon) / _count_at_least(best, values)
-    return at_random + (as_best if values[action] == best else 0.0)
-
-
-@jitable
-def action_probabilities(values: Values, settings: ExplorationSettings) -> Floats:
-    """π(a | s) for each action, from the legal actions' values."""
-    return np.array([probability(values, action, settings) for action in range(len(values))])
+        weights = np.exp((values - values.max()) / settings.temperature)
+        probabilities = weights / weights.sum()
+    else:
+        best = values == values.max()
+        probabilities = settings.epsilon / len(values) + (1 - settings.epsilon) * best / best.sum()
+    return np.asarray(probabilities)

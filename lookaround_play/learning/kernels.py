@@ -3,6 +3,7 @@
 import re
 import threading
 import warnings
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lookaround_play.core.jit import compiled, jitable
@@ -26,7 +27,8 @@ class Kernels:
         self._code, self._lock = algorithm.code, threading.Lock()
         self.ready, self.obstacle, self._told = False, "", False
         checked = algorithm.code is not None
-        own = own_functions(algorithm.code, algorithm.update) if algorithm.code else []
+        file = algorithm.update.__code__.co_filename
+        own = own_functions(algorithm.code or UserCode(Path(file), {file: ""}), algorithm.update)
         self._functions = [*dict.fromkeys([algorithm.update, *own])]
         for function in self._functions:
             jitable(function, boundscheck=checked)

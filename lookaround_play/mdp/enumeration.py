@@ -77,7 +77,8 @@ def enumerate_together(
     pairs[np.repeat(np.arange(len(states)), np.diff(first_pair)), actions] = np.arange(len(actions))
     by_state = np.asarray(outcomes), np.asarray(first_pair), pairs, actions
     starts = np.array([numbers[state] for state, _ in rules.starts], np.uint32)
-    episodes = starts, np.array([chance for _, chance in rules.starts]), rules.step_limit
+    cumulative = np.cumsum([chance for _, chance in rules.starts])
+    episodes = starts, cumulative / cumulative[-1], rules.step_limit
     jumps = _jump_scoring(rules, states)
     arrays: Any = ([*by_state, *rows.arrays(pairs), *episodes, jumps] for rows in transitions)
     mdps = (MDP(*each) for each in arrays)

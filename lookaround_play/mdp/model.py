@@ -44,7 +44,7 @@ class MDP(NamedTuple):
     reward: Floats
     successors: Indices  # by state and action: the first branches again, packed for `sample_step`
     starts: Indices  # the states in which an episode may begin
-    start_probability: Floats
+    start_cumulative: Floats  # the probability of each of those or an earlier one
     step_limit: int
     jumps: JumpScoring
     noise: float = 0.0  # σ
@@ -60,7 +60,7 @@ class MDP(NamedTuple):
 
     def at_start(self, values: Floats) -> float:
         """The mean of these states' values, as an episode begins."""
-        return float(values[self.starts] @ self.start_probability)
+        return float(values[self.starts] @ np.diff(self.start_cumulative, prepend=0))
 
     def pair_states(self) -> NDArray[np.intp]:
         """The state of every pair."""

@@ -15,7 +15,12 @@ _CERTAIN = 2**32 - 1  # a probability of 1, as a whole number
 def sample_start(mdp: MDP, rng: Generator) -> int:
     index = 0
     if len(mdp.starts) > 1:
-        index = _pick(mdp.start_probability, 0, len(mdp.starts), rng.random())
+        draw = rng.random()
+        index = int(draw * len(mdp.starts))  # right already if they are equally likely
+        while draw >= mdp.start_cumulative[index]:
+            index += 1
+        while index > 0 and draw < mdp.start_cumulative[index - 1]:
+            index -= 1
     return uint64(mdp.starts[index])
 
 
@@ -42,19 +47,11 @@ def sample_step(mdp: MDP, state: int, action: int, rng: Generator) -> tuple[int,
     passed = int64(level >= packed[0]) + int64(level >= packed[1]) + int64(level >= packed[2])
     branch, next_state = int64(mdp.first_branch[pair]) + passed, packed[_PACKED + passed]
     if level >= packed[3]:
-        first, end = int64(mdp.first_branch[pair]), int64(mdp.first_branch[int64(pair) + 1])
-        branch = _pick(mdp.probability, first, end, draw)
+        branch, last = int64(mdp.first_branch[pair]), int64(mdp.first_branch[int64(pair) + 1]) - 1
+        while branch < last and draw >= mdp.probability[branch]:
+            draw, branch = draw - mdp.probability[branch], branch + 1
         next_state = mdp.next_state[branch]
     return uint64(next_state), mdp.reward[branch], int64(mdp.outcome[next_state]), False
-
-
-@jitable
-def _pick(probabilities: Floats, first: int, end: int, draw: float) -> int:
-    for index in range(first, end - 1):
-        draw -= probabilities[index]
-        if draw < 0.0:
-            return index
-    return end - 1
 
 
 def packed_successors(

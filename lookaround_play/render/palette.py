@@ -109,7 +109,7 @@ def shaded(colour: int) -> int:
 
 
 def faint(colour: int) -> int:
-    return int(from_channels(0.25 * channels(colour) + 0.75 * channels(BACKGROUND)))
+    return int(from_channels(0.16 * channels(colour) + 0.84 * channels(BACKGROUND)))
 
 
 def text_colour_on(colour: int) -> int:

@@ -42,12 +42,16 @@ def test_the_papers_report_in_a_browser(
     open_report, cli_json, sweep_file, read_csv, tmp_path, monkeypatch
 ):
     """The paper's PacMan study and some of its Pong, with few agents, episodes and tests."""
-    top, pacman, pong, _, _, paddle, *_ = plan.PAPER.read_text(encoding="utf-8").split("[[study]]")
+    top, pacman, pong, _, _, paddle, *_ = (
+        plan.SHIPPED["paper"].read_text(encoding="utf-8").split("[[study]]")
+    )
     one_learner = 'agent = "q-learning"\nexploration = "boltzmann"\n'
     pong = pong.replace("[0, 0.1, 0.5]", "0.1")
     text = "[[study]]".join([top, pacman, pong + one_learner, paddle + one_learner])
-    monkeypatch.setattr(
-        plan, "PAPER", sweep_file(f"episodes = 400\ntest_every = 40\nfinal_tests = 10\n{text}")
+    monkeypatch.setitem(
+        plan.SHIPPED,
+        "paper",
+        sweep_file(f"episodes = 400\ntest_every = 40\nfinal_tests = 10\n{text}"),
     )
     result = cli_json("sweep paper --agents 10 --out", tmp_path / "out")
     rows = read_csv(tmp_path / "out/results.csv")

@@ -138,7 +138,7 @@ def test_an_old_paper_folder_moves_to_positions(cli, old_folder, sweep_file, mon
         '[[study]]\nlayout = ["p1", "b1"]\nobserve = "positions"'
     )
     assert "it has observe = state" in cli("sweep", today, "--out", out)[2]  # a user's own edit
-    monkeypatch.setattr(plan, "PAPER", today)
+    monkeypatch.setitem(plan.SHIPPED, "paper", today)
     _, printed, err = cli("sweep paper --out", out)
     assert "2 run, 1 already done" in printed
     assert "2 finished comparisons again: the paper's Pong and Breakout learners" in err

@@ -38,7 +38,9 @@ def curves_figure(result: RaceResult) -> Figure:
                 mean, margin = getattr(each, measure)
                 _draw_band(axes, each.test_points, mean, margin, each.label, style)
             _finish(axes, result, name, "Training episodes")
-            axes.set_ylim(bottom=max(axes.get_ylim()[0], result.floor(measure)))
+            low, high = result.limits(measure)
+            room = (high - low) / 15 or 1
+            axes.set_ylim(low - room, high + room)
         if result.studied:
             _draw_study(parts[1].subplots(1, 2), result, result.studied)
         for part in parts:

@@ -19,7 +19,7 @@ from lookaround_play.learning.exploration import PARAMETERS
 from lookaround_play.run.agents import identify, setting_names
 from lookaround_play.run.options import Options
 
-PAPER = Path(__file__).with_name("paper.toml")
+SHIPPED = {name: Path(__file__).with_name(f"{name}.toml") for name in ("paper", "textbook")}
 MAX_CELLS = 2_000
 
 # Cells run in the order of these keys, the last varying fastest, so that a board is enumerated
@@ -61,8 +61,9 @@ class Sweep(msgspec.Struct, frozen=True):
 
 
 def read_sweep(source: str | Path, overrides: Mapping[str, Any] | None = None) -> Sweep:
-    """`source` is `paper` or a file. Overrides that are not `None` replace what it says."""
-    path = PAPER if find_name(str(source), ["paper"]) else user_path(source)
+    """`source` is a shipped sweep or a file. Overrides that are not `None` replace what it says."""
+    name = find_name(str(source), SHIPPED)
+    path = SHIPPED[name] if name else user_path(source)
     document = read_toml(path)
     overridden = {name: [value] for name, value in (overrides or {}).items() if value is not None}
     try:
