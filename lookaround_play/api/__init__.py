@@ -5,6 +5,7 @@ from lookaround_play.api.comparing import NoiseMap, Result, compare
 from lookaround_play.api.games import Game, make_game
 from lookaround_play.api.racing import Race, race
 from lookaround_play.api.training import evaluate, train
+from lookaround_play.games.pacman_view import PacManView
 from lookaround_play.run.facts import Facts
 from lookaround_play.run.training import Report
 
@@ -13,6 +14,7 @@ __all__ = [
     "Facts",
     "Game",
     "NoiseMap",
+    "PacManView",
     "Race",
     "Report",
     "Result",

@@ -1,15 +1,12 @@
 """What the `assignment` commands print."""
 
-import shlex
-import subprocess
-import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from rich.table import Table
 from rich.text import Text
 
-from lookaround_play.cli.output import console, print_facts, print_json
+from lookaround_play.cli.output import console, print_facts, print_json, shell_line
 from lookaround_play.core.errors import printable
 from lookaround_play.course.assignments.feedback import cause, details, heading, total
 from lookaround_play.course.assignments.format import HANDOUT, Manifest, Question
@@ -35,9 +32,8 @@ def print_list(manifests: Mapping[str, Manifest], json: bool) -> None:
 
 
 def _command(verb: str, workspace: Workspace) -> str:
-    words = [] if workspace.folder == Path() else [printable(str(workspace.folder))]
-    folder = (subprocess.list2cmdline if sys.platform == "win32" else shlex.join)(words)
-    return f"lookaround-play assignment {verb} {folder}".strip()
+    folder = [] if workspace.folder == Path() else [str(workspace.folder)]
+    return shell_line("lookaround-play", "assignment", verb, *folder)
 
 
 def print_start(workspace: Workspace, written: Sequence[str], kept: Sequence[str]) -> None:
@@ -59,17 +55,26 @@ def print_check(workspace: Workspace, marks: Sequence[Mark], *, watching: bool) 
     table = Table.grid(padding=(0, 1))
     for mark in marks:
         name = heading(manifest, mark.question)
-        table.add_row(_TICKS[not mark.failure], name, f" {total([mark])} ", Text(cause(mark)))
+        table.add_row(
+            _TICKS[not mark.failure],
+            name,
+            f" {total([mark])} ",
+            Text(cause(mark) or mark.summary.partition(" on unseen")[0]),
+        )
     screen.print(Text(f"{printable(manifest.title)}: {total(marks)}", "bold"), table, "")
     if failed := next((mark for mark in marks if mark.failure), None):
-        if failed.case:
+        asked = failed.case or failed.summary
+        if asked:
             screen.print(heading(manifest, failed.question), style="bold")
         number = manifest.questions.index(failed.question) + 1
         lines = details(failed).splitlines()
         if watching and screen.is_terminal:
             lines = _shortened(lines, screen.width, screen.height - len(marks) - _FRAME_ROWS)
         screen.print("\n".join(lines), soft_wrap=True)
-        if failed.case and failed.question.hints:
+        if failed.game:
+            see = shell_line("lookaround-play", "replay", workspace.save_replay(failed))
+            screen.print(f"\nSee that game: {see}", soft_wrap=True)
+        if asked and failed.question.hints:
             advice = f"Stuck? {_command('hint', workspace)} --question {number}"
             screen.print(f"\n{advice}", style="dim", soft_wrap=True)
     elif len(marks) == len(manifest.questions):

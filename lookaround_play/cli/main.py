@@ -15,6 +15,7 @@ from lookaround_play.cli import (
     algorithm,
     assignment,
     compare,
+    contest,
     inspect,
     lesson,
     play,
@@ -98,6 +99,7 @@ for command in (
     compare.compare,
     sweep.sweep,
     race.race,
+    contest.contest,
     serve.serve,
     lesson.lesson,
 ):

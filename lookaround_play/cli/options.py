@@ -65,6 +65,7 @@ _SHARED: dict[str, tuple[Any, Any]] = {
     "temperature": (float, option(LEARNING, "NUMBER", "Boltzmann's temperature.")),
     "set": (list[str], option(LEARNING, "NAME=VALUE", _SET, completion.settings)),
     "episodes": (int, option(LEARNING, "COUNT", "Episodes to play. Usually 1000.")),
+    "resume": (Path, option(LEARNING, "FILE", "A saved agent, for --agent FILE.py to take over.")),
     "agents": (int, option(LEARNING, "COUNT", "Agents on each side. Default 500.")),
     "preset": (str, option(POLICY, "NAME", "tuned (the default), or article for ApproxiPong's.")),
     "generations": (int, option(POLICY, "COUNT", "Rounds of playing, then learning.")),

@@ -1,6 +1,8 @@
 """Results go to standard output, and progress to standard error."""
 
 import json
+import shlex
+import subprocess
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
@@ -11,6 +13,8 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from rich.segment import Segment, Segments
 from rich.table import Table
 from rich.text import Text
+
+from lookaround_play.core.errors import printable
 
 if TYPE_CHECKING:
     from lookaround_play.render.scene import Series
@@ -36,6 +40,12 @@ def only_json() -> Iterator[None]:
 
 def print_json(result: Mapping[str, object]) -> None:
     print(json.dumps(result, allow_nan=False), file=_json_outputs[-1] if _json_outputs else None)
+
+
+def shell_line(*words: object) -> str:
+    """A command to copy, quoted for this system's shell."""
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    return printable(join(map(str, words)))
 
 
 def print_facts(title: str, facts: Mapping[str, str]) -> None:

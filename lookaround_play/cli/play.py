@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from lookaround_play.run.options import Options
 
 
-@shared.taking(*shared.GAME, *shared.LEARNER, *shared.NETWORK, "seed")
+@shared.taking(*shared.GAME, *shared.LEARNER, *shared.NETWORK, "resume", "seed")
 def play(
     points: Annotated[
         int | None, shared.option(shared.WORLD, "COUNT", "What wins arcade Pong. Default 5.")
@@ -64,7 +64,7 @@ def _run_unseen(
             "Playing needs a terminal, and this is a pipe or a file. "
             "Run it in a terminal, or let an agent play with --agent."
         )
-    if not options.player.learns:
+    if not options.player.learns or (options.resume and not watch):
         run_evaluation(options, record, force=force)
     elif record:
         raise InputError(

@@ -1,12 +1,11 @@
 """Train or evaluate under a progress bar, save the result, and say how it went."""
 
-import shlex
 import sys
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lookaround_play.cli.output import print_facts, print_json, progress_bar
+from lookaround_play.cli.output import print_facts, print_json, progress_bar, shell_line
 from lookaround_play.core.errors import InputError, printable
 from lookaround_play.learning.learner import Episodes, Learner
 from lookaround_play.render.words import counted, number
@@ -98,10 +97,8 @@ def _keep_unfinished(learner: Learner, destination: Destination, *, finished: bo
     if learner.algorithm.resumable and not finished:
         code = learner.algorithm.code
         agent = [code.path, "--resume", path] if code else [path]
-        command = shlex.join(
-            map(str, ["lookaround-play", "train", "--agent", *agent, "--out", path])
-        )
-        print(printable(f"To go on: {command}"), file=sys.stderr)
+        command = shell_line("lookaround-play", "train", "--agent", *agent, "--out", path)
+        print(f"To go on: {command}", file=sys.stderr)
 
 
 def run_evaluation(

@@ -1,20 +1,13 @@
 """The `train` and `evaluate` commands."""
 
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 from lookaround_play.cli import options
 from lookaround_play.core.errors import InputError
 
 
-@options.taking(*options.GAME, *options.LEARNER, *options.NETWORK, "seed")
+@options.taking(*options.GAME, *options.LEARNER, *options.NETWORK, "resume", "seed")
 def train(
-    resume: Annotated[
-        Path | None,
-        options.option(
-            options.POLICY, "FILE", "A saved network, for --agent FILE.py to go on with."
-        ),
-    ] = None,
     out: options.OutFile = None,
     force: options.Force = False,
     json: options.Json = False,
@@ -24,10 +17,10 @@ def train(
     from lookaround_play.cli.running import run_training
     from lookaround_play.run.options import Options
 
-    run_training(Options.among(given | {"resume": resume}), out, force=force, json=json)
+    run_training(Options.among(given), out, force=force, json=json)
 
 
-@options.taking(*options.GAME, "agent", "gamma", "set", "episodes", "seed")
+@options.taking(*options.GAME, "agent", "gamma", "set", "episodes", "resume", "seed")
 def evaluate(
     record: options.Record = None,
     force: options.Force = False,

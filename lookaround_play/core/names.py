@@ -11,6 +11,7 @@ from lookaround_play.core.storage import user_path
 
 Name = TypeVar("Name", bound=str)
 
+CODE = re.compile(r"(?P<file>.+\.py)(:(?P<name>\w*))?")  # an agent that is a user's own
 WITH_OPTIONS = (
     "exploration", "observe", "alpha", "gamma", "epsilon", "temperature", "generations", "batch",
     "failure_weight", "updates", "baseline", "entropy",

@@ -102,6 +102,11 @@ class GridEnvironment:
         """Another process builds it again, once, which is quicker than sending its tables."""
         return _rebuild, (self.spec, self.noise, self.seed)
 
+    def begin(self, rng: np.random.Generator) -> Any:
+        """An episode's first state."""
+        starts = self.game.starts
+        return Dice(rng).pick(starts) if len(starts) > 1 else self.game.start
+
     def step(self, state: Any, action: Direction, rng: np.random.Generator) -> Transition:
         if self.noise:
             return self.sample(state, action, rng)

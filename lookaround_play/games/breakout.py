@@ -17,6 +17,7 @@ from lookaround_play.games.court import (
     PADDLE_LENGTH,
     Ball,
     BallGame,
+    BallView,
     covers,
     paddle_centre,
     rolled,
@@ -84,6 +85,15 @@ class BreakoutState(NamedTuple):
     bricks: int  # one bit for each of the wall's bricks that is left
 
 
+class BreakoutView(BallView):
+    __slots__ = ()
+
+    @property
+    def bricks(self) -> frozenset[Cell]:
+        """Every cell that a brick covers."""
+        return frozenset(cell for cell, bit in self._game.bits.items() if bit & self.state.bricks)
+
+
 class Breakout(BallGame[BreakoutState]):
     overlay_note = f"{OVERLAY_NOTE} The bricks are as like those on the board as can happen."
 
@@ -91,7 +101,7 @@ class Breakout(BallGame[BreakoutState]):
         self.board = wall.board
         self._row = self.board.height - 1  # the paddle's
         self._centres = wall.bricks
-        self._bits = {
+        self.bits = {
             (x + part - BRICK_WIDTH // 2, y): 1 << index
             for index, (x, y) in enumerate(wall.bricks)
             for part in range(BRICK_WIDTH)
@@ -112,7 +122,7 @@ class Breakout(BallGame[BreakoutState]):
             if ball.y == self._row:
                 ball = ball._replace(dx=ball.x - paddle, dy=-1)
             ball = rolled(ball, self.board)
-            if brick := bricks & self._bits.get(ball.cell, 0):
+            if brick := bricks & self.bits.get(ball.cell, 0):
                 bricks -= brick
                 ball = ball._replace(dy=-ball.dy)
                 reward += self.scoring.prize
@@ -125,9 +135,12 @@ class Breakout(BallGame[BreakoutState]):
         missed = state.ball.y == self._row and not covers(state.paddle, state.ball.x)
         return Outcome.LOST if missed else Outcome.PLAYING
 
+    def view(self, state: BreakoutState) -> BreakoutView:
+        return BreakoutView(self, state)
+
     def jump_rules(self, state: BreakoutState) -> JumpRules:
         """The paddle moves first, so if it jumps away from the ball on it, that is a miss."""
-        bricks = frozenset(cell for cell, bit in self._bits.items() if state.bricks & bit)
+        bricks = frozenset(cell for cell, bit in self.bits.items() if state.bricks & bit)
         columns = range(self.board.width) if state.ball.y == self._row else ()
         misses = frozenset(column for column in columns if not covers(column, state.ball.x))
         return JumpRules(state.ball.cell, state.paddle, bricks, misses)
@@ -137,7 +150,7 @@ class Breakout(BallGame[BreakoutState]):
             *(
                 Sprite("brick", x, y, BRICK_WIDTH, variant=y)
                 for x, y in self._centres
-                if state.bricks & self._bits[x, y]
+                if state.bricks & self.bits[x, y]
             ),
             Sprite("paddle", state.paddle, self._row, PADDLE_LENGTH, 0.5),
             state.ball.sprite,

@@ -13,7 +13,7 @@ from lookaround_play.core.storage import read_text, user_path
 from lookaround_play.games import breakout, gridworld, gymnasium_table, pacman, pong
 from lookaround_play.games.arcade import levels
 from lookaround_play.games.drawing import WALL, drawn_lines
-from lookaround_play.games.entry import GameEntry
+from lookaround_play.games.entry import GENERATED, GameEntry
 from lookaround_play.games.grid import GridGame
 from lookaround_play.games.opponents import parse_opponent
 
@@ -124,6 +124,9 @@ def choose_game(
         layout = GAMES[game].small_layout
         if not small:
             layout = GAMES[game].large_layout or layout
+    kind, _, seed = str(layout).partition(":")
+    if seed and find_name(kind, [GENERATED]):
+        return generated_game(game or DEFAULT_GAME, seed.strip()).changed(rules, opponent, slip)
     game, path, is_shipped = _find_layout(game, layout)
     text = read_text(path)
     game = _game_of(text, path, game)
@@ -132,6 +135,13 @@ def choose_game(
     return GameSpec(game, label, entry.clean(text, str(path)), **defaults).changed(
         rules, opponent, slip
     )
+
+
+def generated_game(game: str, seed: str) -> GameSpec:
+    entry = GAMES[game]
+    if entry.generate is None:
+        raise InputError(f"{entry.title} has no generated boards. Leave out --game.")
+    return GameSpec(game, f"{GENERATED}:{seed}", entry.generate(seed), **entry.options)
 
 
 def is_arcade(layout: str | Path) -> bool:

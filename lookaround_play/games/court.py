@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol, Self, TypeVar
 
 from lookaround_play.games.drawing import Drawing
 from lookaround_play.games.grid import GridGame
+from lookaround_play.games.view import View
 from lookaround_play.render.scene import Board, Cell, Sprite
 
 PADDLE_LENGTH = 3
@@ -45,6 +46,24 @@ class _BallState(Hashable, Protocol):
 
 
 BallState = TypeVar("BallState", bound=_BallState)
+
+
+class BallView(View):
+    __slots__ = ()
+
+    @property
+    def ball(self) -> Cell:
+        return self.state.ball.cell  # type: ignore[no-any-return]
+
+    @property
+    def heading(self) -> tuple[int, int]:
+        """How far the ball is moving to the right and downward: -1, 0 or 1."""
+        return self.state.ball.dx, self.state.ball.dy
+
+    @property
+    def paddle(self) -> int:
+        """The row of its centre in Pong, and the column in Breakout."""
+        return int(self.state.paddle)
 
 
 class BallGame(GridGame[BallState]):

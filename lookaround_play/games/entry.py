@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 from lookaround_play.games.grid import GridGame
 from lookaround_play.games.planes import Planes, sprite_planes
 
+GENERATED = "generated"  # `--layout generated:7` is the board that a game draws from that seed
+
 
 class Choice(NamedTuple):
     """One entry of a menu."""
@@ -36,6 +38,7 @@ class GameEntry(NamedTuple):
     walled: bool = True  # whether its files draw an outer wall
     turns_a_second: float = 4  # when a person plays
     planes: Callable[[Any], Planes] = sprite_planes  # given the game
+    generate: Callable[[str], str] | None = None  # draws a board from a seed
     script: Callable[[Any, Any], list[float]] | None = None
     """`script(game, state)` rates each legal action, for the menu's preview of a big board."""
 

@@ -19,6 +19,7 @@ from lookaround_play.games.opponents import Opponent
 from lookaround_play.render.scene import Cell, Direction
 
 KINDS = ("random", "following", "directional", "teleporting")
+_new = tuple.__new__  # twice as fast as calling a named tuple's class
 
 
 class Ghost(NamedTuple):
@@ -56,13 +57,14 @@ class GhostRules:
     def odds(self, ghost: Ghost, pacman: Cell) -> Odds[Ghost]:
         """Where this ghost may be after its move."""
         # One that ignores PacMan has the same odds wherever he is, so they are worked out once.
-        pacman = pacman if self._chases else (0, 0)
-        x2, y2, heading, fright = ghost
-        if fright <= 2:
+        if not self._chases:
+            pacman = (0, 0)
+        if ghost.fright <= 2:
             return self._known_odds(ghost, pacman)
+        x2, y2, heading, fright = ghost
         # Nor does it matter how long a fright has to go, until its last move.
-        odds = self._known_odds(Ghost(x2, y2, heading, 2), pacman)
-        return [(Ghost(x, y, way, fright - 1), p) for (x, y, way, _), p in odds]
+        odds = self._known_odds(_new(Ghost, (x2, y2, heading, 2)), pacman)
+        return [(_new(Ghost, (x, y, way, fright - 1)), p) for (x, y, way, _), p in odds]
 
     def _odds(self, ghost: Ghost, pacman: Cell) -> Odds[Ghost]:
         if ghost.between_cells:

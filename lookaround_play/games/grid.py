@@ -6,6 +6,7 @@ from collections.abc import Hashable
 from typing import Generic, NamedTuple, TypeVar
 
 from lookaround_play.core.chance import Chance, Odds
+from lookaround_play.games.view import View
 from lookaround_play.render.scene import PIECES, Board, Cell, Direction, Sprite
 
 State = TypeVar("State", bound=Hashable)
@@ -59,6 +60,7 @@ class GridGame(ABC, Generic[State]):
     piece: str  # what `place` moves, as a sentence names it: "PacMan"
     cell_is_state = False  # whether that piece's cell is the whole state
     takes_noise = True
+    has_cells = True  # on which values can be laid out
     public_shape: tuple[int | None, int | None] = None, None  # if a user's Q-table is smaller
     footnote = "a move earlier or later"  # the legend's words for a starred cell
     overlay_note = ""  # for the help screen: how to read values that are laid out by `place`
@@ -92,8 +94,8 @@ class GridGame(ABC, Generic[State]):
         """Those that enumeration numbers first."""
         return [state for state, _ in self.starts]
 
-    def begin(self, chance: Chance) -> State:
-        return chance.pick(self.starts) if len(self.starts) > 1 else self.start
+    def view(self, state: State) -> View:
+        return View(self, state)
 
     def jump_rules(self, state: State) -> JumpRules:
         """By default a jump wins no prize, and ends the game only by landing on an ending."""

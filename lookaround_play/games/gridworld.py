@@ -21,6 +21,7 @@ from lookaround_play.games.drawing import MAX_SIDE, drawn_lines
 from lookaround_play.games.entry import GameEntry
 from lookaround_play.games.grid import GridGame, Outcome, Scoring
 from lookaround_play.games.maze import MOVES
+from lookaround_play.games.view import View
 from lookaround_play.render.scene import Board, Cell, Direction, Sprite
 
 EXIT = Direction.STAY
@@ -117,13 +118,34 @@ class WalkerState(NamedTuple):
     left: bool = False  # by the exit or the goal on that cell
 
 
+class GridworldView(View):
+    __slots__ = ()
+
+    @property
+    def cell(self) -> Cell:
+        return self.state.cell  # type: ignore[no-any-return]
+
+    @property
+    def exits(self) -> dict[Cell, float]:
+        """What each pays."""
+        return dict(self._game.exits)
+
+    @property
+    def goals(self) -> frozenset[Cell]:
+        return frozenset(self._game.goals)
+
+    @property
+    def cliffs(self) -> frozenset[Cell]:
+        return frozenset(self._game.cliffs)
+
+
 class Gridworld(GridGame[WalkerState]):
     piece, cell_is_state = "the walker", True
 
     def __init__(self, field: Field, slip: float) -> None:
         self.board, self.exits, self._slip = field.board, field.exits, slip
         self.start = WalkerState(field.start)
-        self._goals, self._cliffs, self._pays = set(field.goals), set(field.cliffs), field.rewards
+        self.goals, self.cliffs, self._pays = set(field.goals), set(field.cliffs), field.rewards
         # A noise jump that ends the game pays what such an ending pays on average.
         wins = [pay for pay in self.exits.values() if pay > 0]
         wins += [self._pays["goal"]] * len(field.goals)
@@ -150,9 +172,9 @@ class Gridworld(GridGame[WalkerState]):
         if action == EXIT:
             return WalkerState(state.cell, left=True), self.exits[state.cell]
         cell = chance.pick(self._odds(state.cell, action))
-        if cell in self._cliffs:
+        if cell in self.cliffs:
             return self.start, self._pays["cliff"]
-        if cell in self._goals:
+        if cell in self.goals:
             return WalkerState(cell, left=True), self._pays["step"] + self._pays["goal"]
         return WalkerState(cell), self._pays["step"]
 
@@ -160,20 +182,23 @@ class Gridworld(GridGame[WalkerState]):
         if not state.left:
             return Outcome.PLAYING
         return (
-            Outcome.WON if state.cell in self._goals or self.exits[state.cell] > 0 else Outcome.LOST
+            Outcome.WON if state.cell in self.goals or self.exits[state.cell] > 0 else Outcome.LOST
         )
+
+    def view(self, state: WalkerState) -> GridworldView:
+        return GridworldView(self, state)
 
     def sprites(self, state: WalkerState) -> list[Sprite]:
         return [*self._signs, Sprite("walker", *state.cell)]
 
     def place(self, state: WalkerState, cell: Cell) -> WalkerState:
-        return WalkerState(cell, left=cell in self._goals)
+        return WalkerState(cell, left=cell in self.goals)
 
     def overlay_caption(self, state: WalkerState, when: str) -> str:
         notes = {
             "A framed cell is an exit.": self.exits,
-            f"{GOAL} is the goal.": self._goals,
-            "A fall from the cliff goes back to the start.": self._cliffs,
+            f"{GOAL} is the goal.": self.goals,
+            "A fall from the cliff goes back to the start.": self.cliffs,
         }
         return " ".join(note for note, cells in notes.items() if cells)
 

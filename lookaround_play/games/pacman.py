@@ -10,7 +10,7 @@ stay, and ghosts reverse only at a dead end.
 """
 
 from collections.abc import Hashable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from lookaround_play.core.chance import Chance
@@ -18,7 +18,9 @@ from lookaround_play.games.entry import Choice, GameEntry
 from lookaround_play.games.ghosts import KINDS, Ghost, GhostRules
 from lookaround_play.games.grid import GridGame, JumpRules, Outcome
 from lookaround_play.games.maze import Maze, parse_maze
+from lookaround_play.games.maze_generator import generate_maze
 from lookaround_play.games.opponents import Opponent, parse_opponent
+from lookaround_play.games.pacman_view import PacManView, Paths
 from lookaround_play.games.planes import maze_planes
 from lookaround_play.render.scene import Cell, Direction, Figure, Sprite
 
@@ -57,7 +59,12 @@ class PacMan(GridGame[PacManState]):
             cell: exits if rules == "paper" and exits else {**exits, Direction.STAY: cell}
             for cell, exits in maze.exits.items()
         }
-        self.dots_left = lru_cache(maxsize=64)(self._dots_left)
+        # PacMan meets each ghost where it stands, and then each moves.
+        self._turn = [(index, moves) for moves in (False, True) for index in maze.ghost_order]
+        self._actions = {cell: tuple(moves) for cell, moves in self._moves.items()}
+        self.dots_left = lru_cache(maxsize=64)(partial(_left, bits=self._dot_bits))
+        self.capsules_left = lru_cache(maxsize=64)(partial(_left, bits=self._capsule_bits))
+        self.paths = Paths(maze, self._moves)
         self.start = PacManState(
             maze.pacman,
             tuple(Ghost.at(home) for home in maze.ghosts),
@@ -66,7 +73,7 @@ class PacMan(GridGame[PacManState]):
         )
 
     def actions(self, state: PacManState) -> tuple[Direction, ...]:
-        return tuple(self._moves[state.pacman])
+        return self._actions[state.pacman]
 
     def step(
         self, state: PacManState, action: Direction, chance: Chance
@@ -83,29 +90,30 @@ class PacMan(GridGame[PacManState]):
             capsules -= capsule
             ghosts = [ghost._replace(fright=FRIGHT_MOVES) for ghost in ghosts]
 
-        catches = 0
-        for ghosts_move in (False, True):  # PacMan meets them where they stand, then they move
-            for index in self.maze.ghost_order:
-                ghost = ghosts[index]
-                if ghosts_move:
-                    if catches or not dots:
-                        break
-                    ghost = ghosts[index] = chance.pick(self._ghost_rules.odds(ghost, pacman))
-                if ghost.half_cells_from(pacman) > 1:
-                    continue
-                if ghost.fright:
+        catches, x2, y2, odds = 0, 2 * pacman[0], 2 * pacman[1], self._ghost_rules.odds
+        for index, moves in self._turn:
+            if moves:
+                if catches or not dots:
+                    break
+                ghosts[index] = chance.pick(odds(ghosts[index], pacman))
+            across, down, _, fright = ghosts[index]
+            if -2 < across - x2 < 2 and abs(across - x2) + abs(down - y2) < 2:
+                if fright:
                     ghosts[index] = self.start.ghosts[index]
                     reward += GHOST_REWARD
                 elif dots:  # the last dot wins, even on a ghost's cell
                     catches += 1
 
         reward += catches * self.scoring.loss if dots else self.scoring.win
-        return PacManState(pacman, tuple(ghosts), dots, capsules, catches > 0), reward
+        return PacManState._make((pacman, tuple(ghosts), dots, capsules, catches > 0)), reward
 
     def outcome(self, state: PacManState) -> Outcome:
         if not state.dots:
             return Outcome.WON
         return Outcome.LOST if state.caught else Outcome.PLAYING
+
+    def view(self, state: PacManState) -> PacManView:
+        return PacManView(self, state)
 
     def jump_rules(self, state: PacManState) -> JumpRules:
         """He moves first, so he is caught where a ghost stood, unless he has the last dot."""
@@ -124,7 +132,7 @@ class PacMan(GridGame[PacManState]):
     def sprites(self, state: PacManState) -> list[Sprite]:
         return [
             *(Sprite("dot", *cell) for cell in self.dots_left(state.dots)),
-            *(Sprite("capsule", *cell) for cell in _left(state.capsules, self._capsule_bits)),
+            *(Sprite("capsule", *cell) for cell in self.capsules_left(state.capsules)),
             Sprite("pacman", *state.pacman),
             *(
                 Sprite(_look(ghost), ghost.x2 / 2, ghost.y2 / 2, facing=ghost.heading, variant=i)
@@ -156,9 +164,6 @@ class PacMan(GridGame[PacManState]):
                     queue.append(alone)
         return False
 
-    def _dots_left(self, dots: int) -> frozenset[Cell]:
-        return _left(dots, self._dot_bits)
-
 
 def _bits(cells: tuple[Cell, ...]) -> dict[Cell, int]:
     return {cell: 1 << index for index, cell in enumerate(cells)}
@@ -176,14 +181,13 @@ def _look(ghost: Ghost) -> Figure:
 
 def _toward_nearest_dot(game: PacMan, state: PacManState) -> list[float]:
     """Unless a ghost is close."""
-    maze, dots = game.maze, game.dots_left(state.dots)
-    threats = [ghost.cell for ghost in state.ghosts if ghost.fright < _WARY]
-    values: list[float] = []
-    for action in game.actions(state):
-        away = maze.distances_from(maze.exits[state.pacman].get(action, state.pacman))
-        safety = min([_WARY, *(away.get(cell, _WARY) for cell in threats)])
-        values.append(len(away) * safety - min(away.get(dot, len(away)) for dot in dots))
-    return values
+    view = game.view(state)
+    threats = [ghost.cell for ghost in view.ghosts if ghost.scared_moves < _WARY]
+    good = view.toward(view.dots)
+    return [
+        2 * min(view.distance_to_nearest(cell, threats), _WARY) + (action in good)
+        for action, cell in view.next_cells().items()
+    ]
 
 
 ENTRY = GameEntry(
@@ -220,4 +224,5 @@ ENTRY = GameEntry(
     turns_a_second=3,
     planes=lambda game: maze_planes(game, FRIGHT_MOVES),
     script=_toward_nearest_dot,
+    generate=generate_maze,
 )

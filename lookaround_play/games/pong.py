@@ -18,6 +18,7 @@ from lookaround_play.games.court import (
     PADDLE_LENGTH,
     Ball,
     BallGame,
+    BallView,
     covers,
     paddle_centre,
     rolled,
@@ -66,6 +67,15 @@ class PongState(NamedTuple):
     rival: int
 
 
+class PongView(BallView):
+    __slots__ = ()
+
+    @property
+    def rival(self) -> int:
+        """The row of the centre of the computer's paddle."""
+        return int(self.state.rival)
+
+
 class Pong(BallGame[PongState]):
     overlay_note = f"{OVERLAY_NOTE} The computer's paddle is as near to its place as can happen."
 
@@ -103,6 +113,9 @@ class Pong(BallGame[PongState]):
         if ball.x == self._column and not covers(state.paddle, ball.y):
             return Outcome.LOST
         return Outcome.PLAYING
+
+    def view(self, state: PongState) -> PongView:
+        return PongView(self, state)
 
     def jump_rules(self, state: PongState) -> JumpRules:
         """The paddles move first, so one that jumps away from the ball on it has missed."""

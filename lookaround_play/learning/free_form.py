@@ -2,44 +2,46 @@
 
 The class may have three methods: `value(state, action)`, `learn(step)` and `choose(state,
 actions)`. An error in any of them is reported as bad input, with the user's own line.
-docs/algorithms.md is the guide.
+docs/your-agent.md is the guide.
 """
 
 import inspect
-import math
-import random
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, make_dataclass, replace
-from functools import cache
-from numbers import Integral
-from typing import Any, ClassVar, NamedTuple, get_type_hints
+from typing import Any, ClassVar, NamedTuple, NoReturn, get_type_hints
 
 import numpy as np
-from numpy.random import Generator
 
 from lookaround_play.core.chance import Seed
-from lookaround_play.core.errors import InputError
+from lookaround_play.core.errors import InputError, printable
 from lookaround_play.environments.base import Environment
 from lookaround_play.environments.grid import GridEnvironment, Transition
-from lookaround_play.learning.exploration import ExplorationSettings, boltzmann, epsilon_greedy
+from lookaround_play.learning.attributes import attributes_of
+from lookaround_play.learning.class_policy import (
+    SETTING_TYPES,
+    ClassPolicy,
+    UsualSettings,
+    init_defaults,
+)
+from lookaround_play.learning.exploration import (
+    boltzmann,
+    epsilon_greedy,
+)
 from lookaround_play.learning.learner import (
     Algorithm,
     Checkpoint,
-    Counts,
-    Episodes,
     Summary,
     UpdateRecord,
-    require_grid,
 )
-from lookaround_play.learning.own_code import UserCode, blamed_on
-from lookaround_play.learning.own_state import OwnState
-from lookaround_play.learning.policies import TablePolicy, ValuePolicy
+from lookaround_play.learning.own_code import UserCode, berkeley_style, blamed_on
+from lookaround_play.learning.policies import TablePolicy
 from lookaround_play.learning.rules_loop import RulesLoop
-from lookaround_play.learning.settings import Settings, StepSize
+from lookaround_play.learning.settings import Settings
 from lookaround_play.learning.table_files import table_checkpoint
+from lookaround_play.render.words import number
 
-_SETTING_TYPES = {bool: bool, int: int | float, float: float, str: str}
+FORMAT = "class agent"
 
 
 class Step(NamedTuple):
@@ -55,11 +57,6 @@ class Step(NamedTuple):
     truncated: bool
 
 
-@dataclass(frozen=True)
-class UsualSettings(ExplorationSettings):
-    alpha: StepSize = 0.05
-
-
 _USUAL_HINTS = get_type_hints(UsualSettings, include_extras=True)
 
 
@@ -72,6 +69,8 @@ class FreeForm(Algorithm):
     def of(cls, kind: type, code: UserCode, name: str) -> "FreeForm":
         title = kind.__name__
         own = cls(title=title, summary="", settings=UsualSettings, name=name, code=code, kind=kind)
+        if own.has("getAction") and not (own.has("value") or own.has("choose")):
+            raise berkeley_style(title)
         if not own.has("value") and (own.has("learn") or not own.has("choose")):
             raise InputError(
                 f"{title} needs a method value(self, state, action) that returns a number."
@@ -86,12 +85,12 @@ class FreeForm(Algorithm):
         return self.has("learn")
 
     def policy(self, env: Any, settings: Any) -> "ClassPolicy":
-        return ClassPolicy(self, require_grid(env, self), _changes(settings), Seed(env.seed))
+        return ClassPolicy(self, _require_rules(env), _changes(settings), Seed(env.seed))
 
     def learner(self, env: Any, settings: Any, seed: Seed) -> "FreeFormLearner":
         if not self.learns:
             raise InputError(f"{self.title} has no learn() method. Add one, or use `evaluate`.")
-        return FreeFormLearner(self, require_grid(env, self), settings, seed)
+        return FreeFormLearner(self, _require_rules(env), settings, seed)
 
     def choose_settings(
         self, env: Environment, given: Mapping[str, Any], preset: str | None = None
@@ -103,15 +102,15 @@ class FreeForm(Algorithm):
                 raise InputError(
                     f"--{name} does not apply: {self.title}'s own choose() never reads it."
                 )
-        instance = ClassPolicy(self, require_grid(env, self), {}, Seed(env.seed)).instance
+        instance = ClassPolicy(self, _require_rules(env), {}, Seed(env.seed)).instance
         usual = UsualSettings().values()
         with blamed_on(self.code):
             found = {name: getattr(instance, name) for name in dir(instance) if name[0] != "_"}
-        found = _init_defaults(self.kind) | found
+        found = init_defaults(self.kind) | found
         own = [
-            (name, _SETTING_TYPES[type(value)], field(default=value))
+            (name, SETTING_TYPES[type(value)], field(default=value))
             for name, value in found.items()
-            if name not in usual and type(value) in _SETTING_TYPES
+            if name not in usual and type(value) in SETTING_TYPES
         ]
         checked = UsualSettings().changed(
             {name: found[name] for name in usual if name in found and name != "exploration"}
@@ -135,88 +134,6 @@ class FreeForm(Algorithm):
         return ("exploration", *(name for name in ("epsilon", "temperature") if name not in text))
 
 
-class ClassPolicy(ValuePolicy):
-    """One instance of the user's class, with its answers checked."""
-
-    def __init__(
-        self, algorithm: FreeForm, env: GridEnvironment, settings: Mapping[str, Any], seed: Seed
-    ) -> None:
-        self.name, self.env, self._algorithm = algorithm.title, env, algorithm
-        self.counts: Counts | None = None
-        self.word = cache(env.game.action_word)
-        self.own_state = OwnState(algorithm.code, seed, algorithm.kind)
-        kind, keywords = algorithm.kind, _init_defaults(algorithm.kind)
-        usual = {
-            name: keywords.get(name, value) for name, value in UsualSettings().values().items()
-        }
-        given = {"game": env.game, "rng": random.Random(seed.for_python()), **usual}
-        with blamed_on(algorithm.code), self.own_state:
-            self.instance: Any = kind.__new__(kind)  # type: ignore[call-overload]
-            # These are there for `__init__` to read. A default of ours yields to the class's own.
-            self.set({name: value for name, value in given.items() if not hasattr(kind, name)})
-            self.set(settings)
-            with _overriding(self.instance, settings):
-                self.instance.__init__(
-                    **{key: settings[key] for key in keywords if key in settings}
-                )
-
-    @property
-    def tabular(self) -> bool:  # type: ignore[override]
-        return self.counts is not None
-
-    def set(self, settings: Mapping[str, Any]) -> None:
-        for name, value in settings.items():
-            with suppress(AttributeError):  # a property that the class works out for itself
-                if name != "exploration":
-                    setattr(self.instance, name, value)
-
-    def visits(self) -> Counts | None:
-        return None if self.counts is None else self.env.mdp.by_action(self.counts, 0)
-
-    def take(self, state: Any, action: Any, rng: Generator) -> Transition:
-        """With the random numbers of a table, so that its saved table scores just the same."""
-        return (self.env.sample if self.tabular else self.env.step)(state, action, rng)
-
-    def actions(self, state: Any) -> list[Any]:
-        return [*map(self.word, self.env.game.actions(state))]
-
-    def values(self, state: Any) -> Sequence[float]:
-        with blamed_on(self._algorithm.code), self.own_state:
-            return self.unguarded_values(state)
-
-    def unguarded_values(self, state: Any) -> list[float]:
-        if not self._algorithm.has("value"):
-            choice = self.choose(state)
-            return [float(place == choice) for place in range(len(self.actions(state)))]
-        value = self.instance.value
-        return [
-            self.number(value(state, action), "value() returned") for action in self.actions(state)
-        ]
-
-    def choose(self, state: Any) -> int:
-        action = self.instance.choose(state, self.actions(state))
-        if not isinstance(action, str | Integral) or action not in (legal := self.actions(state)):
-            raise InputError(
-                f"{self._algorithm.title}.choose() returned {action!r:.40}. "
-                f"It must return one of its `actions`, here {self.actions(state)}."
-            )
-        return legal.index(action)
-
-    def number(self, value: Any, source: str) -> float:
-        try:
-            if math.isfinite(value):
-                return float(value)
-        except (TypeError, ValueError, OverflowError):
-            pass
-        raise InputError(
-            f"{self._algorithm.title}.{source} {value!r:.40}. It must be a finite number."
-        )
-
-    def play(self, episodes: int, rng: Generator) -> Episodes:
-        with self.own_state:
-            return super().play(episodes, rng)
-
-
 class FreeFormLearner(RulesLoop):
     def __init__(
         self, algorithm: FreeForm, env: GridEnvironment, settings: Any, seed: Seed
@@ -228,8 +145,16 @@ class FreeFormLearner(RulesLoop):
         self._begin_episode()
 
     def policy(self, env: GridEnvironment | None = None) -> ClassPolicy:
-        self._own.env = env or self.env
+        self._own.env = env or self.env.for_testing()
         return self._own
+
+    def move_to(self, env: Any) -> None:
+        self._own.move_to(env)
+        super().move_to(env)
+
+    def resume(self, name: str, content: Mapping[str, Any]) -> None:
+        self._own.restore(name, content)
+        self._own.set(_changes(self.settings))
 
     @property
     def settings_now(self) -> Any:
@@ -243,17 +168,22 @@ class FreeFormLearner(RulesLoop):
         self._own.set(changes)
 
     def checkpoint(self) -> Checkpoint:
-        """Its values are saved as a table, and its code is not."""
-        if self._visits is None:
-            raise InputError("It would be saved as a table, and this board is too big for one.")
-        space, own = self.env.space, self.policy()
+        """Its attributes are saved, and its code is not. A small board adds a table of values."""
+        own, learnt = self.policy(), {}
+        with own.own_state, suppress(InputError) if own.tabular else nullcontext():
+            learnt = {"attributes": attributes_of(own.instance)}
+        if not own.tabular:
+            return Checkpoint(FORMAT, learnt, {})
+        space = self.env.space
         with own.own_state:
             values = [q for s in space.states if not space.game.outcome(s) for q in own.values(s)]
         Q = space.mdp.by_action(np.array(values), -np.inf)
-        return table_checkpoint(TablePolicy("", self.env, Q, visits=self._visits), "state")
+        table = table_checkpoint(TablePolicy("", self.env, Q, visits=self._visits), "state")
+        return table._replace(header={**table.header, **learnt})
 
     def summary(self) -> Summary:
-        return Summary()
+        weights = {printable(name): number(w) for name, w in self._own.weights.items()}
+        return Summary(sections={"Weights": weights} if weights else {})
 
     def _begin_episode(self) -> None:
         super()._begin_episode()
@@ -265,6 +195,7 @@ class FreeFormLearner(RulesLoop):
         choice = self._next_choice if steered is None else steered
         choice = self._choose(state) if choice is None else choice
         transition = self.env.step(state, self.env.game.actions(state)[choice], self._rng)
+        transition = self._held(transition)
         _, move, next_state, reward, outcome, _ = transition
 
         # The next action is chosen before the update, so that SARSA can look ahead to it.
@@ -272,7 +203,7 @@ class FreeFormLearner(RulesLoop):
         if not outcome:
             legal, self._next_choice = own.actions(next_state), self._choose(next_state)
             next_action = legal[self._next_choice]
-        ends = bool(outcome), not outcome and self._length == self.env.game.step_limit
+        ends = bool(outcome), not outcome and self._length >= self.env.game.step_limit
         own.instance.learn(
             Step(state, own.word(move), reward, next_state, legal, next_action, *ends)
         )
@@ -282,8 +213,19 @@ class FreeFormLearner(RulesLoop):
                 "Q": values[choice],
                 "new_Q": own.unguarded_values(state)[choice],
             }
-            self.latest = UpdateRecord(transition, values, None, terms)
+            self.latest = UpdateRecord(transition, values, None, terms, own.features(state, move))
         return transition
+
+    def _held(self, first: Transition) -> Transition:
+        """In the arcade one push hardly matters, so a class's `hold` can repeat it in training."""
+        last, hold = first, 1 if self.env.game.has_cells else getattr(self.settings, "hold", 1)
+        for _ in range(int(hold) - 1):
+            if not last.outcome:
+                last, self._length = (
+                    self.env.step(last.next_state, last.action, self._rng),
+                    self._length + 1,
+                )
+        return last._replace(state=first.state) if last is not first else first
 
     def _choose(self, state: Any) -> int:
         own = self._own
@@ -296,25 +238,20 @@ class FreeFormLearner(RulesLoop):
         return epsilon_greedy(values, own.number(own.instance.epsilon, "epsilon is"), self._rng)
 
 
+def refuse_without_class(name: str, env: Any, content: Any, arrays: Any) -> NoReturn:
+    agent = content["learner"]["agent"]
+    raise InputError(
+        f"{name} needs its class, and opening an agent never runs code. "
+        f"Give --agent {agent} --resume {name}."
+    )
+
+
+def _require_rules(env: Any) -> GridEnvironment:
+    if not hasattr(type(env), "begin"):
+        raise InputError("Of the arcade games, a class can play only Pong. Choose that, or a grid.")
+    return env  # type: ignore[no-any-return]
+
+
 def _changes(settings: Settings) -> dict[str, Any]:
     """Only these are set on an instance, which may work out its other attributes from them."""
     return settings.differences(type(settings)())
-
-
-@contextmanager
-def _overriding(instance: Any, settings: Mapping[str, Any]) -> Iterator[None]:
-    """With `--set n=4`, `self.n = 1` stores 4, so that what is built from it next is right."""
-    kind: Any = type(instance)
-
-    def assign(self: Any, name: str, value: Any) -> None:
-        kind.__setattr__(self, name, settings.get(name, value))
-
-    if settings:
-        instance.__class__ = type(kind.__name__, (kind,), {"__setattr__": assign, "__slots__": ()})
-    yield
-    object.__setattr__(instance, "__class__", kind)
-
-
-def _init_defaults(kind: type) -> dict[str, Any]:
-    parameters = inspect.signature(kind.__init__).parameters.values()  # type: ignore[misc]
-    return {p.name: p.default for p in parameters if type(p.default) in _SETTING_TYPES}

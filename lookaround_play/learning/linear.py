@@ -20,7 +20,7 @@ from lookaround_play.games.grid import GridGame
 from lookaround_play.games.pacman import PacMan
 from lookaround_play.learning.equation import local_numbers
 from lookaround_play.learning.exploration import EXPLORATIONS
-from lookaround_play.learning.features import FEATURES, FeatureExtractor, Features
+from lookaround_play.learning.features import FEATURES, Features, features
 from lookaround_play.learning.learner import (
     Algorithm,
     Checkpoint,
@@ -84,10 +84,13 @@ class Linear(Algorithm):
 
 
 class LinearPolicy(ValuePolicy):
-    def __init__(
-        self, name: str, env: GridEnvironment, weights: list[float], extractor: FeatureExtractor
-    ) -> None:
-        self.name, self.env, self._weights, self.features = name, env, weights, extractor.features
+    meanings = FEATURES
+
+    def __init__(self, name: str, env: GridEnvironment, weights: list[float]) -> None:
+        self.name, self.env, self._weights = name, env, weights
+
+    def features(self, state: Any) -> list[Features]:
+        return features(self.env.game.view(state))  # type: ignore[arg-type]
 
     @property
     def weights(self) -> Mapping[str, float]:  # type: ignore[override]
@@ -99,7 +102,7 @@ class LinearPolicy(ValuePolicy):
 
 class LinearLearner(RulesLoop):
     def __init__(self, algorithm: Linear, env: GridEnvironment, settings: Any, seed: Seed) -> None:
-        self._extractor = _extractor_for(env)
+        _require_maze(env)
         require_changes_in_place(algorithm.code, algorithm.update)
         require_on_policy(algorithm.code, algorithm.update, algorithm.on_policy)
         own_state = OwnState(algorithm.code, seed, algorithm.update, algorithm.memory)
@@ -115,7 +118,7 @@ class LinearLearner(RulesLoop):
 
     def policy(self, env: GridEnvironment | None = None) -> LinearPolicy:
         name = self.algorithm.describe(self.settings)
-        return LinearPolicy(name, env or self.env, self._weights, self._extractor)
+        return LinearPolicy(name, env or self.env, self._weights)
 
     def checkpoint(self) -> Checkpoint:
         return Checkpoint(FORMAT, {"weights": self.policy().weights}, {})
@@ -130,7 +133,7 @@ class LinearLearner(RulesLoop):
 
     def _begin_episode(self) -> None:
         super()._begin_episode()
-        self._choices = self._extractor.features(self.state)
+        self._choices = features(self.env.game.view(self.state))
         self._next_choice: int | None = None
 
     def _learn_step(self, steered: int | None, record: bool) -> Transition:
@@ -138,9 +141,11 @@ class LinearLearner(RulesLoop):
         values = q_values(weights, choices)
         choice = self._next_choice if steered is None else steered
         choice = settings.choose(values, self._rng) if choice is None else choice
-        transition = self.env.step(self.state, self.env.game.actions(self.state)[choice], self._rng)
+        transition: Transition = self.env.step(
+            self.state, self.env.game.actions(self.state)[choice], self._rng
+        )
         terminated = bool(transition.outcome)
-        self._choices = [] if terminated else self._extractor.features(transition.next_state)
+        self._choices = [] if terminated else features(self.env.game.view(transition.next_state))
         self._next_choice = None
         if self.algorithm.on_policy and not terminated:
             self._next_choice = settings.choose(q_values(weights, self._choices), self._rng)
@@ -161,8 +166,8 @@ class LinearLearner(RulesLoop):
         if record:
             terms |= {"reward": step.reward, "Q": values[choice]}
             terms |= {"new_Q": q_value(weights, step.features), **asdict(settings)}
-            features = dict(zip(FEATURES, step.features, strict=True))
-            self.latest = UpdateRecord(transition, values, None, terms, features)
+            named = dict(zip(FEATURES, step.features, strict=True))
+            self.latest = UpdateRecord(transition, values, None, terms, named)
         return transition
 
 
@@ -171,10 +176,11 @@ def restore_linear(name: str, env: GridEnvironment, content: Any, arrays: Arrays
     saved = msgspec.convert(content.get("weights"), dict[str, float])
     if unknown := saved.keys() - FEATURES.keys():
         raise InputError(f"{name} has a weight for '{min(unknown)}', which is not a feature here.")
-    return LinearPolicy(name, env, [saved.get(key, 0.0) for key in FEATURES], _extractor_for(env))
+    _require_maze(env)
+    return LinearPolicy(name, env, [saved.get(key, 0.0) for key in FEATURES])
 
 
-def _extractor_for(env: GridEnvironment) -> FeatureExtractor:
+def _require_maze(env: GridEnvironment) -> None:
     if not isinstance(env.game, PacMan):
         raise InputError(
             f"This agent has features for PacMan only, not for {env.spec.title}. "
@@ -188,4 +194,3 @@ def _extractor_for(env: GridEnvironment) -> FeatureExtractor:
             f"Noise needs a table of every state, and {env.spec.title} is too big for one. "
             "Give --noise 0, or a smaller maze."
         ) from None
-    return FeatureExtractor(env.game)

@@ -107,4 +107,4 @@ class NetworkPlayer:
         )
 
     def __call__(self, state: State, luck: float) -> int:
-        return int(self.pushes(state[np.newaxis])[0])
+        return int(self.pushes(np.array([state]))[0])

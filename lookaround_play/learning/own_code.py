@@ -16,6 +16,7 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from lookaround_play.core.errors import InputError
+from lookaround_play.core.resources import shipped
 from lookaround_play.core.storage import read_text
 from lookaround_play.core.user_code import explain, load_module
 
@@ -62,6 +63,8 @@ def load_user_file(path: Path) -> tuple[ModuleType, UserCode]:
     try:
         module = load_module(path, f"{path.stem}_{UserCode(path, sources).digest}")
     except (Exception, SystemExit) as error:
+        if isinstance(error, ImportError) and "def getAction(" in sources[str(path)]:
+            raise berkeley_style(path.name) from None
         what, lines = explain(error, path.parent)
         raise InputError(f"{what}, in {lines[-1] if lines else path.name}") from None
     finally:
@@ -82,6 +85,13 @@ def load_user_file(path: Path) -> tuple[ModuleType, UserCode]:
 
     cloudpickle.register_pickle_by_value(module)  # other processes may not have the file
     return module, UserCode(path, sources)
+
+
+def berkeley_style(name: str) -> InputError:
+    return InputError(
+        f"{name} is written for Berkeley's projects. Here, getAction(state) is "
+        f"choose(state, actions). For the rest, read {shipped('lessons') / 'FROM-BERKELEY.md'}"
+    )
 
 
 def code_of_class(kind: type) -> UserCode:

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from lookaround_play.core.chance import Dice
 from lookaround_play.core.jit import compiled
 from lookaround_play.core.threads import interruptibly
 from lookaround_play.environments.grid import GridEnvironment, Transition
@@ -28,6 +27,7 @@ class ValuePolicy(ABC):
     env: GridEnvironment
     tabular = False  # whether it has values only for the states that can occur
     weights: Mapping[str, float] = {}  # by feature, if a value is a weighted sum
+    meanings: Mapping[str, str] = {}  # of those features
     tables: Mapping[str, Floats] = {}  # by name, if its values come from several tables
 
     @abstractmethod
@@ -37,6 +37,10 @@ class ValuePolicy(ABC):
     def visits(self) -> Counts | None:
         """By state and action: how much experience is behind each value, if that is known."""
         return None
+
+    def move_to(self, env: Any) -> None:
+        """Play on another board, if its values do not depend on one."""
+        self.env = env
 
     def table(self, name: str) -> "ValuePolicy":
         """The policy of one of `tables` alone."""
@@ -60,7 +64,7 @@ class ValuePolicy(ABC):
 
 class GreedyEpisode:
     def __init__(self, policy: ValuePolicy, rng: Generator) -> None:
-        self.policy, self.state, self._rng = policy, policy.env.game.begin(Dice(rng)), rng
+        self.policy, self.state, self._rng = policy, policy.env.begin(rng), rng
         self.score, self.steps, self.outcome = 0.0, 0, Outcome.PLAYING
 
     @property

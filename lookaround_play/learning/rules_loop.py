@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lookaround_play.core.chance import Dice, Seed, Stream
+from lookaround_play.core.chance import Seed, Stream
 from lookaround_play.environments.grid import GridEnvironment, Transition
 from lookaround_play.learning.learner import NO_LIMIT, Algorithm, Counts, Episodes, UpdateRecord
 from lookaround_play.learning.own_code import blamed_on
@@ -28,7 +28,8 @@ class RulesLoop(ABC):
         own_state: OwnState,
     ) -> None:
         self.algorithm: Any = algorithm
-        self.env, self.settings = env, settings
+        self.env: Any = env
+        self.settings = settings
         self.episodes, self.steps, self.seconds = 0, 0, 0.0
         self.latest: UpdateRecord | None = None
         self._rng = seed.generator(Stream.TRAINING)
@@ -46,6 +47,11 @@ class RulesLoop(ABC):
     def tune(self, **changes: Any) -> None:
         self.settings = replace(self.settings, **changes)
 
+    def move_to(self, env: Any) -> None:
+        """Begin an episode on another board."""
+        self.env, self._visits = env, None
+        self._begin_episode()
+
     def compile(self) -> None:  # noqa: B027
         pass
 
@@ -60,7 +66,7 @@ class RulesLoop(ABC):
         return self._visits
 
     def _begin_episode(self) -> None:
-        self.state, self.score, self._length = self.env.game.begin(Dice(self._rng)), 0.0, 0
+        self.state, self.score, self._length = self.env.begin(self._rng), 0.0, 0
 
     def _run(
         self, episodes: int, steps: int, steered: int | None = None, *, record: bool = False
@@ -74,7 +80,7 @@ class RulesLoop(ABC):
                     self._visits[self.env.mdp.pair[self.env.space.numbers[state], action]] += 1
                 self.steps += 1
                 self.score += reward
-                if outcome or self._length == self.env.game.step_limit:
+                if outcome or self._length >= self.env.game.step_limit:
                     scores.append(self.score)
                     outcomes.append(outcome)
                     self.episodes += 1

@@ -9,6 +9,7 @@ from lookaround_play.core.chance import require_seed
 from lookaround_play.core.errors import InputError, printable, require_between
 from lookaround_play.core.names import find_name
 from lookaround_play.games.arcade import levels
+from lookaround_play.learning.free_form import FreeForm
 from lookaround_play.learning.learner import StepLearner
 from lookaround_play.learning.policies import ValuePolicy
 from lookaround_play.learning.settings import DEFAULT_DISCOUNT
@@ -68,7 +69,7 @@ def needs_person(options: Options) -> bool:
 def _agent_screen(options: Options, train: Callable[[Options], Training] | None) -> Spectator:
     """The one place that picks a screen: for learning or play, and Q-values or a network."""
     policy: Any
-    if not options.player.learns:
+    if not options.player.learns or (train and options.resume):
         options.refuse("episodes", because="this agent plays until you quit")
         policy, saved = open_policy(options), options.player.saved
         gamma = saved.settings.get("gamma", DEFAULT_DISCOUNT) if saved else options.discount
@@ -94,7 +95,7 @@ def _is_arcade_match(options: Options, points: int | None) -> bool:
     """Whether this is a whole arcade match. A network alone is shown with its policy instead."""
     if not options.in_arcade:
         return False
-    if options.player.saved:
+    if options.player.saved or isinstance(options.player.algorithm, FreeForm):
         return options.against_person or points is not None
     return options.against_person or (
         "arcade" in options.player.boards and not options.player.algorithm

@@ -1,27 +1,31 @@
 """Who is playing: the one reading of what `--agent` says."""
 
-import re
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace as replace_spec
+
 from lookaround_play.algorithms import MODULES
+from lookaround_play.core.chance import Seed
 from lookaround_play.core.errors import InputError, printable
-from lookaround_play.core.names import find_name, named_file, require_name, suggestion
+from lookaround_play.core.names import CODE, find_name, named_file, require_name, suggestion
 from lookaround_play.core.resources import shipped
 from lookaround_play.core.storage import user_path
-from lookaround_play.environments.arcade import ARCADE_GAMES, ArcadeEnvironment, ArcadeSpec
+from lookaround_play.environments.arcade import ARCADE, ARCADE_GAMES, ArcadeEnvironment, ArcadeSpec
 from lookaround_play.games.arcade.physics import Player
+from lookaround_play.learning.class_policy import ClassPlayer, ClassPolicy
 from lookaround_play.learning.free_form import FreeForm
 from lookaround_play.learning.learner import Algorithm
 from lookaround_play.learning.network_policy import NetworkPlayer
-from lookaround_play.learning.own_code import code_of_class, load_user_file
+from lookaround_play.learning.own_code import berkeley_style, code_of_class, load_user_file
 from lookaround_play.run.checkpoints import SavedAgent, load_agent
+from lookaround_play.run.training import train
 
 HUMAN, OPTIMAL, RANDOM = "human", "optimal", "random"
-_CODE = re.compile(r"(?P<file>.+\.py)(:(?P<name>\w*))?")
+_class_players: dict[object, ClassPolicy] = {}  # so that each is trained once
 
 
 class Agent(NamedTuple):
@@ -96,7 +100,7 @@ def identify(typed: str | type | SavedAgent | Agent) -> Agent:
         return READY.get(name, PERSON)
     if name := find_name(typed, trained := shipped_agents()):
         return _saved(load_agent(trained[name], name))
-    if code := _CODE.fullmatch(typed):
+    if code := CODE.fullmatch(typed):
         return _learning(_users_algorithm(user_path(code["file"]).resolve(), code["name"]))
     if path := named_file(typed):
         return _saved(load_agent(path))
@@ -126,6 +130,8 @@ def _users_algorithm(path: Path, class_name: str | None) -> Algorithm:
         return FreeForm.of(found, code, f"{name}:{class_name}")
     classes = (key for key, kind in vars(module).items() if isinstance(kind, type))
     written = [key for key in classes if getattr(module, key).__module__ == module.__name__]
+    if not class_name and any(hasattr(getattr(module, key), "getAction") for key in written):
+        raise berkeley_style(name)
     choices = " or ".join(f"{name}:{key}" for key in written)
     fault = f"{name} has no class {class_name}" if class_name else "Name the class too"
     raise InputError(
@@ -141,6 +147,8 @@ def player_names(game: str) -> list[str]:
 
 def spell_player(typed: str, game: str, *others: str) -> str | Path:
     """One of `player_names` or of `others`, in its usual spelling, or else a file."""
+    if code := CODE.fullmatch(typed):
+        return Path(f"{user_path(code['file']).resolve()}:{code['name'] or ''}")
     known = [*player_names(game), *others]
     return (
         find_name(typed, known)
@@ -150,7 +158,9 @@ def spell_player(typed: str, game: str, *others: str) -> str | Path:
 
 
 def find_player(typed: str, game: str) -> Player:
-    """Who is to take a paddle in arcade `game`: a script, a shipped agent or a saved one."""
+    """Who is to take a paddle in arcade `game`: a script, a shipped or saved agent, or a class."""
+    if CODE.fullmatch(typed):
+        return _class_player(typed, game)
     spelt, kind = spell_player(typed, game), ARCADE_GAMES[game]
     if spelt in kind.scripts:
         return kind.scripts[str(spelt)]
@@ -160,6 +170,23 @@ def find_player(typed: str, game: str) -> Player:
     alone = ArcadeSpec(game, saved.game.layout, saved.game.drawing, kind.default_opponent)
     policy = saved.policy(arcade_environment(alone, saved.seed))
     return NetworkPlayer(policy.network, policy.vector)
+
+
+def _class_player(typed: str, game: str) -> Player:
+    """One that learns is trained first, against the usual opponent."""
+    algorithm, usual = identify(typed).algorithm, ARCADE_GAMES[game].default_opponent
+    if not isinstance(algorithm, FreeForm):
+        raise InputError(f"{typed} has to learn first. Run `train --out FILE`, and give that FILE.")
+    if (key := (typed, algorithm.code and algorithm.code.digest)) not in _class_players:
+        env = arcade_environment(ARCADE_GAMES[game].spec_of(ARCADE), 0)
+        env = arcade_environment(replace_spec(env.spec, opponent=usual, test_opponent=usual), 0)
+        settings, episodes = algorithm.plan(algorithm.choose_settings(env, {}), None, {})
+        if algorithm.learns:
+            train(learner := algorithm.learner(env, settings, Seed(0)), episodes)
+        _class_players[key] = (
+            learner.policy() if algorithm.learns else algorithm.policy(env, settings)
+        )
+    return ClassPlayer(_class_players[key])
 
 
 def arcade_environment(spec: ArcadeSpec, seed: int) -> ArcadeEnvironment:

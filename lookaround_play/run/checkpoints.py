@@ -18,7 +18,7 @@ from lookaround_play.core.errors import InputError, printable
 from lookaround_play.environments.arcade import ARCADE_GAMES, ArcadeSpec
 from lookaround_play.environments.base import Environment
 from lookaround_play.games.catalog import GameSpec
-from lookaround_play.learning import generations, linear, snapshots, table_files
+from lookaround_play.learning import free_form, generations, linear, snapshots, table_files
 from lookaround_play.learning.learner import Learner
 from lookaround_play.run.destination import Destination
 
@@ -27,6 +27,7 @@ _RESTORERS: dict[str, Callable[[str, Any, Any, Arrays], Any]] = {
     table_files.FORMAT: table_files.restore_table,
     linear.FORMAT: linear.restore_linear,
     snapshots.FORMAT: generations.restore_network,
+    free_form.FORMAT: free_form.refuse_without_class,
 }
 
 
@@ -64,7 +65,7 @@ class SavedAgent:
 
     @property
     def fits_any_board(self) -> bool:
-        return self.format == linear.FORMAT or isinstance(self.game, ArcadeSpec)
+        return self.format in (linear.FORMAT, free_form.FORMAT) or isinstance(self.game, ArcadeSpec)
 
     def policy(self, env: Environment) -> Any:
         with _blaming(self.path):
@@ -106,6 +107,8 @@ def load_agent(path: Path, name: str | None = None) -> SavedAgent:
         if game is None or (header.arcade and game.game not in ARCADE_GAMES):
             raise ValueError("it names no game")
         require_seed(header.seed)
+        if isinstance(game, ArcadeSpec):
+            game = game.without_code()
     name = name or printable(path.name)
     return SavedAgent(name, kind.name, game, header.noise, header.seed, content, arrays, path)
 

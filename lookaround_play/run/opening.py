@@ -7,10 +7,10 @@ from lookaround_play.algorithms import MODULES
 from lookaround_play.core.chance import Seed
 from lookaround_play.core.errors import InputError, require_between
 from lookaround_play.core.names import find_name
-from lookaround_play.core.storage import user_path
 from lookaround_play.environments.arcade import SELF, ArcadeSpec
 from lookaround_play.environments.grid import GridEnvironment
 from lookaround_play.learning import generations, snapshots
+from lookaround_play.learning.free_form import FreeForm, FreeFormLearner
 from lookaround_play.learning.learner import Learner, Policy
 from lookaround_play.learning.network_policy import script_policy
 from lookaround_play.learning.policies import optimal_policy, random_policy
@@ -23,7 +23,7 @@ from lookaround_play.run.agents import (
     built_in_name,
     player_names,
 )
-from lookaround_play.run.checkpoints import SavedAgent, load_agent
+from lookaround_play.run.checkpoints import SavedAgent
 from lookaround_play.run.options import GAME_OPTIONS, Options
 from lookaround_play.run.training import train
 
@@ -35,25 +35,30 @@ class Training(NamedTuple):
 
 def open_training(options: Options) -> Training:
     """A new learner, or a saved one that is to learn more."""
-    saved = load_agent(user_path(options.resume)) if options.resume else options.player.saved
-    if saved:
+    saved = options.resumed or options.player.saved
+    if saved and not isinstance(options.player.algorithm, FreeForm):
         return _resume(options, saved)
     algorithm, env = options.algorithm(), options.environment()
     settings, episodes = options.learner_settings(env)
-    return Training(algorithm.learner(env, settings, Seed(env.seed)), episodes)
+    learner = algorithm.learner(env, settings, Seed(env.seed))
+    if saved and isinstance(learner, FreeFormLearner):
+        learner.resume(saved.name, saved.content)
+    return Training(learner, episodes)
 
 
 def open_policy(options: Options) -> Policy:
-    """An agent that needs no training. A user's learner, which may have no file, trains first."""
+    """An agent that needs no training. A user's learner trains first, unless it resumes."""
     player = options.player
     if player.algorithm and player.algorithm.code:
         if not player.learns:
             env = options.environment()
             return player.algorithm.policy(env, options.learner_settings(env)[0])
         learner, episodes = open_training(replace(options, episodes=None))
-        train(learner, episodes)
+        if not (saved := options.resumed):
+            train(learner, episodes)
         policy = learner.policy()
-        policy.name = f"{learner.algorithm.title} (trained for {learner.episodes:,} episodes)"
+        how = f"from {saved.name}" if saved else f"trained for {learner.episodes:,} episodes"
+        policy.name = f"{learner.algorithm.title} ({how})"
         return policy
     if player.learns:
         raise InputError(
@@ -86,9 +91,9 @@ def open_policy(options: Options) -> Policy:
 def _resume(options: Options, saved: SavedAgent) -> Training:
     stored = saved.settings
     name, users_own = str(stored.pop("agent", "")), stored.pop("code", None)
-    if saved.format != snapshots.FORMAT:
+    if saved.format != snapshots.FORMAT and "attributes" not in saved.content:
         raise InputError(
-            f"{saved.name} is trained already, and only a network can go on training. "
+            f"{saved.name} is trained already, and only a network or a class can go on training. "
             f"Use `evaluate`, or train one of: {', '.join(MODULES)}."
         )
     if not (options.resume and options.agent) and (users_own or not built_in_name(name)):

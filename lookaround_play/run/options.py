@@ -13,7 +13,7 @@ import msgspec
 
 from lookaround_play.algorithms import DEFAULT, DEFAULT_IN_ARCADE, MODULES
 from lookaround_play.core.errors import InputError, require_between
-from lookaround_play.core.names import find_name, named_file
+from lookaround_play.core.names import CODE, find_name, named_file
 from lookaround_play.core.storage import user_path
 from lookaround_play.environments.arcade import (
     ARCADE,
@@ -37,7 +37,7 @@ from lookaround_play.run.agents import (
     setting_names,
     spell_player,
 )
-from lookaround_play.run.checkpoints import SavedAgent
+from lookaround_play.run.checkpoints import SavedAgent, load_agent
 
 MAX_EPISODES = 100_000_000
 GAME_OPTIONS = ("game", "layout", "rules", "opponent", "slip", "noise", "seed")
@@ -58,7 +58,7 @@ class Options:
     agent: str | type | SavedAgent | Agent | None = None
     episodes: int | None = None
     preset: str | None = None
-    resume: str | None = None  # a saved agent, for `agent` to go on training
+    resume: str | None = None  # a saved agent, whose learning `agent` takes over
     settings: tuple[tuple[str, Any], ...] = ()  # the algorithm's own, such as alpha
     spec: GameSpec | None = None  # for a game that has no name to find it by
 
@@ -115,6 +115,10 @@ class Options:
         usual = DEFAULT_IN_ARCADE if self._names_arcade else DEFAULT
         return identify(usual if self.agent is None else self.agent)
 
+    @cached_property
+    def resumed(self) -> SavedAgent | None:
+        return load_agent(user_path(self.resume)) if self.resume else None
+
     @property
     def against_person(self) -> bool:
         return find_name(self.opponent or "", [HUMAN]) is not None
@@ -157,11 +161,17 @@ class Options:
         if self.game is None or find_name(self.opponent, [RANDOM]):
             return self.against_person
         rivals = [*player_names("pong"), SELF, HUMAN]
-        return bool(find_name(self.opponent, rivals) or named_file(self.opponent))
+        return bool(
+            find_name(self.opponent, rivals)
+            or named_file(self.opponent)
+            or CODE.fullmatch(self.opponent)
+        )
 
     def environment(self) -> GridEnvironment | ArcadeEnvironment:
         if saved := self.player.saved:
             return self._environment_like(saved)
+        if self.resumed and not self.layout:
+            return self._environment_like(self.resumed)
         if self.in_arcade:
             return arcade_environment(self.arcade_spec(), self.seed or 0)
         self.refuse("train_opponent", because="here it is for arcade Pong. Use --opponent")

@@ -33,7 +33,7 @@ def build(folder: Path, seed: int = 0, run: Runner = run_in_child) -> None:
     mistakes = [Mistake(edit.name, edit.advice) for edit in sources.edits]
     cases = {
         question.function: _Builder(sources, question, seed, run).cases(mistakes)
-        for question in sources.manifest.questions
+        for question in sources.manifest.called
     }
     key = fmt.Key(fmt.VERSION, fmt.fingerprint(folder, sources.manifest), mistakes, cases)
     if len(fmt.as_json(fmt.Assignment(fmt.VERSION, sources.manifest, key))) > MAX_TEXT_BYTES:

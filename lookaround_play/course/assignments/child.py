@@ -6,8 +6,8 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from time import monotonic
 from typing import IO, Any
@@ -33,7 +33,9 @@ _SETTINGS = {
     "MPLBACKEND": "Agg",  # a leftover plt.show() opens no window
 }
 _RUN_VARIABLE = "LOOKAROUND_PLAY_RUN"
-_LAUNCH = f"import sys; sys.path.append(sys.argv[1]); import {worker.__name__} as w; w.main()"
+_LAUNCH = "import sys; sys.path.append(sys.argv[1]); import {} as w; w.main()"
+WAITING = "It ran out of time. Is it waiting for something?"
+EXITED = "Python exited with status {} before the code had answered."
 
 Files = Mapping[str, bytes]
 
@@ -51,22 +53,31 @@ Runner = Callable[[Files, Job], list[Reply]]
 
 
 def run_in_child(files: Files, job: Job, cancelled: threading.Event | None = None) -> list[Reply]:
-    """The code runs among copies of its files, in a folder that is then thrown away."""
-    with (
-        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
-        tempfile.TemporaryFile() as stdin,
-        tempfile.TemporaryFile() as stdout,
-    ):
+    with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as stdout:
+        stdin.write(msgspec.json.encode(job))
+        stdin.seek(0)
+        with child_process(files, worker.__name__, stdin, stdout) as child:
+            stop = _supervise(child, stdout, job["seconds"], cancelled or threading.Event())
+        replies = _read_replies(stdout)[: 1 + len(job["calls"])]
+    if len(replies) <= len(job["calls"]) and not (replies and replies[-1].error):
+        replies.append(stop)
+    return replies
+
+
+@contextmanager
+def child_process(
+    files: Files, module: str, stdin: Any, stdout: Any
+) -> Iterator["subprocess.Popen[bytes]"]:
+    """Run this module's `main` among copies of the files, in a folder that is then thrown away."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         for name, content in files.items():
             Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, name).write_bytes(content)
-        stdin.write(msgspec.json.encode(job))
-        stdin.seek(0)
         root = Path(__file__).resolve().parents[3]  # the child finds the package here
         environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         older = set(psutil.pids())
         child = subprocess.Popen(
-            [sys.executable, "-P", "-X", "utf8", "-c", _LAUNCH, str(root)],
+            [sys.executable, "-P", "-X", "utf8", "-c", _LAUNCH.format(module), str(root)],
             stdin=stdin,
             stdout=stdout,
             stderr=subprocess.DEVNULL,
@@ -76,14 +87,10 @@ def run_in_child(files: Files, job: Job, cancelled: threading.Event | None = Non
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         try:
-            stop = _supervise(child, stdout, job["seconds"], cancelled or threading.Event())
+            yield child
         finally:
-            _kill(child)
+            kill(child)
             _kill_detached(folder, older)
-        replies = _read_replies(stdout)[: 1 + len(job["calls"])]
-    if len(replies) <= len(job["calls"]) and not (replies and replies[-1].error):
-        replies.append(stop)
-    return replies
 
 
 def _supervise(
@@ -97,15 +104,14 @@ def _supervise(
         if os.fstat(stdout.fileno()).st_size > MAX_REPLY_BYTES:
             return Reply(error="TooLong", what="It returned far too much data.")
         if child.returncode is not None:
-            what = f"Python exited with status {child.returncode} before the code had answered."
-            return Reply(error="Exited", what=what)
-        used, memory = _usage(child)
+            return Reply(error="Exited", what=EXITED.format(child.returncode))
+        used, memory = usage(child)
         if memory > MAX_MEMORY:
             return Reply(error="MemoryError", what=TOO_BIG)
         if used > LOADING_SECONDS + seconds + 1:
             return Reply(error="Timeout", what=TOO_SLOW.format(seconds))
         if monotonic() > give_up or cancelled.is_set():
-            return Reply(error="Timeout", what="It ran out of time. Is it waiting for something?")
+            return Reply(error="Timeout", what=WAITING)
 
 
 def _process_tree(child: "subprocess.Popen[bytes]") -> list[psutil.Process]:
@@ -116,7 +122,7 @@ def _process_tree(child: "subprocess.Popen[bytes]") -> list[psutil.Process]:
     return []
 
 
-def _usage(child: "subprocess.Popen[bytes]") -> tuple[float, int]:
+def usage(child: "subprocess.Popen[bytes]") -> tuple[float, int]:
     seconds, memory = 0.0, 0
     for process in _process_tree(child):
         with suppress(psutil.Error):
@@ -125,7 +131,7 @@ def _usage(child: "subprocess.Popen[bytes]") -> tuple[float, int]:
     return seconds, memory
 
 
-def _kill(child: "subprocess.Popen[bytes]") -> None:
+def kill(child: "subprocess.Popen[bytes]") -> None:
     for process in _process_tree(child):
         with suppress(psutil.Error):
             process.kill()

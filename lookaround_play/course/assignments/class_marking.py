@@ -56,7 +56,9 @@ def mark_class(
         digest = hashlib.sha256(key + variant.encode()).hexdigest()
         if digest in saved:
             return work, saved[digest]
-        marks = mark_work(assignment, work.files, variant=variant, run=run)
+        marks = mark_work(
+            assignment, work.files, variant=variant, run=run, seed=seed, cancelled=cancelled
+        )
         causes = list(dict.fromkeys(cause(mark) for mark in marks if mark.failure))
         scores, text = [mark.score for mark in marks], report(assignment.manifest, marks)
         return work, Result(PROGRESS_VERSION, digest, scores, causes, text)

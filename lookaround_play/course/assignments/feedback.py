@@ -29,6 +29,11 @@ _CAUSES = {
     "BdbQuit": "called breakpoint()",
     "Exited": "Python exited",
     "Unreadable": "no file to mark",
+    "InputError": "not a usable agent",
+    "IllegalMoveError": "an illegal move",
+    "Caught": "caught too often",
+    "Unfinished": "does not finish the maze",
+    "TooFewGhosts": "eats too few ghosts",
 }
 
 
@@ -39,8 +44,12 @@ def cause(mark: Mark) -> str:
     if mark.diagnosis:
         return printable(mark.diagnosis.name)
     if mark.failure.error:
-        return _CAUSES.get(mark.failure.error, printable(mark.failure.error[:40]))
+        return cause_of(mark.failure)
     return "wrong on a hidden case" if mark.hidden else "wrong answer"
+
+
+def cause_of(failure: Reply) -> str:
+    return _CAUSES.get(failure.error, printable(failure.error[:40]))
 
 
 def heading(manifest: Manifest, question: Question) -> str:
@@ -55,7 +64,7 @@ def details(mark: Mark) -> str:
     """A small case that fails, then the diagnosis if there is one."""
     reply = mark.failure
     if reply is None:
-        return "Correct."
+        return mark.summary or "Correct."
     if reply.error == "NotImplementedError":
         return _safe(["Not written yet.", *_indented(reply.lines[-1:])])
     lines: list[str] = []
@@ -70,6 +79,8 @@ def details(mark: Mark) -> str:
         )
         lines += _indented([show(call, WIDTH - 2, digits=12)])
         lines += _comparison(mark.question, mark.case, reply)
+    elif mark.summary:
+        lines += _paragraph(mark.summary)
     elif reply.error != "Unreadable":
         lines.append("The file did not load, so nothing in it could be checked.")
     if reply.error:

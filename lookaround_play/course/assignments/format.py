@@ -24,7 +24,22 @@ LIBRARIES = {"numpy": "numpy>=2.0", "scipy": "scipy>=1.15", "matplotlib": "matpl
 T = TypeVar("T")
 
 
-class Question(Struct, frozen=True, forbid_unknown_fields=True):
+Share = Annotated[float, Meta(gt=0, lt=1)]
+
+
+class Play(Struct, frozen=True, forbid_unknown_fields=True):
+    """A good game is a win in which PacMan eats at least this many ghosts."""
+
+    target: Share  # of good games, which passes
+    floor: Share  # which fails
+    ghosts: Annotated[int, Meta(ge=0)] = 0
+
+    def __post_init__(self) -> None:
+        if self.target - self.floor < 0.1499:
+            raise ValueError("`floor` must be at least 0.15 below `target`, or luck would decide")
+
+
+class Question(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     function: Annotated[str, Meta(pattern=r"^[A-Za-z_]\w*$")]
     points: Annotated[int, Meta(ge=1, le=1_000)]
     hints: list[str] = []
@@ -32,6 +47,7 @@ class Question(Struct, frozen=True, forbid_unknown_fields=True):
     any_order: bool = False
     random: bool = False
     seconds: Annotated[float, Meta(ge=0.1, le=60)] = 2.0
+    play: Play | None = None  # then `function` is only its name, and the file's MyAgent plays
 
 
 class Manifest(Struct, frozen=True, forbid_unknown_fields=True):
@@ -55,6 +71,17 @@ class Manifest(Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def functions(self) -> list[str]:
         return [question.function for question in self.questions]
+
+    @property
+    def called(self) -> list[Question]:
+        """The questions that are checked by calling a function."""
+        return [question for question in self.questions if not question.play]
+
+    @property
+    def signature(self) -> str:
+        """By which its file is known under another name."""
+        plays = len(self.called) < len(self.questions)
+        return "class MyAgent" if plays else f"def {self.questions[0].function}("
 
     def question(self, typed: str) -> Question:
         """By its number or its function's name."""
@@ -101,7 +128,7 @@ class Assignment(Struct, frozen=True):
     key: Key
 
     def __post_init__(self) -> None:
-        for function in self.manifest.functions:
+        for function in (question.function for question in self.manifest.called):
             if function not in self.key.cases:
                 raise ValueError(f"There are no cases for {function}")
 
@@ -184,7 +211,7 @@ def fingerprint(folder: Path, manifest: Manifest) -> str:
     texts = [
         read_text(path) for name in TEACHER_FILES if (path := folder / "teacher" / name).exists()
     ]
-    shapes = [(q.function, q.units, q.any_order, q.random) for q in manifest.questions]
+    shapes = [(q.function, q.units, q.any_order, q.random) for q in manifest.called]
     return hashlib.sha256(msgspec.json.encode([texts, shapes, manifest.rename])).hexdigest()[:16]
 
 

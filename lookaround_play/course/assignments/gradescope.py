@@ -41,23 +41,25 @@ _GRADER_CODE = (
     "gym/registration.py",
     "course/assignments/*.py",
 )
+_GAME_CODE = ("render/*.py", "games/**/*.py", "mdp/*.py", "environments/*.py", "learning/*.py")
 _GRADER_NEEDS = ("msgspec>=0.19", "platformdirs>=4.2", "psutil>=6.0")
 
 
 def export(folder: Path, path: Path, seed: int, *, force: bool) -> None:
     """The zip includes the grader's own code, so it marks as this release does."""
     assignment = fmt.load_assignment(folder)
-    libraries = assignment.manifest.libraries.values()
+    plays = any(question.play for question in assignment.manifest.questions)
+    libraries = ({"numpy": fmt.LIBRARIES["numpy"]} if plays else {}) | assignment.manifest.libraries
     files = {
         "setup.sh": _SETUP.encode(),
         "run_autograder": _RUN.encode(),
-        "requirements.txt": "\n".join([*_GRADER_NEEDS, *libraries, ""]).encode(),
+        "requirements.txt": "\n".join([*_GRADER_NEEDS, *libraries.values(), ""]).encode(),
         "assignment.json": fmt.as_json(assignment),
         "starter.txt": Starter.of(folder, assignment.manifest).code,
         "seed.txt": str(seed).encode(),
     }
     package = Path(__file__).parents[2]
-    for pattern in _GRADER_CODE:
+    for pattern in _GRADER_CODE + _GAME_CODE * plays:
         for module in sorted(package.glob(pattern)):
             files[module.relative_to(package.parent).as_posix()] = module.read_bytes()
     with atomic_write(path, overwrite=force) as file, zipfile.ZipFile(file, "w") as archive:
@@ -78,8 +80,9 @@ def autograde(root: Path) -> None:
     manifest, starter = assignment.manifest, Starter((source / "starter.txt").read_bytes())
     work = read_submission(Student(student), list(walk(root / "submission")), manifest, starter)
     if work.files:
-        variant = variant_of(int((source / "seed.txt").read_bytes()), student, work.files)
-        marks = mark_work(assignment, work.files, variant=variant)
+        seed = int((source / "seed.txt").read_bytes())
+        variant = variant_of(seed, student, work.files)
+        marks = mark_work(assignment, work.files, variant=variant, seed=seed)
     else:  # the student sees why at once, and can hand it in again
         marks = unmarkable(manifest.questions, work.note)
     report = json.dumps(results(manifest, marks, work.note))

@@ -23,6 +23,8 @@ class FailedImport:
     def __getattr__(self, name: str) -> "FailedImport":
         return self
 
+    __getitem__ = __or__ = __ror__ = __getattr__  # for annotations
+
     def __call__(self, *_: object, **__: object) -> NoReturn:
         raise ModuleNotFoundError(self._message)
 

@@ -1,9 +1,10 @@
 """Mark one student's work. The answers and the scores never leave this process."""
 
 import math
+import threading
 import zlib
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lookaround_play.course.assignments.answers import DRAWS, answer_of, is_right
 from lookaround_play.course.assignments.child import Files, Reply, Runner, run_in_child
@@ -19,6 +20,8 @@ class Mark(NamedTuple):
     case: Case | None = None  # the one to show; none if the file did not load
     hidden: bool = False
     diagnosis: Diagnosis | None = None
+    summary: str = ""  # of a question that is marked on play
+    game: Any = None  # one of its games that went wrong
 
     @property
     def score(self) -> int:
@@ -32,9 +35,33 @@ def mark_work(
     variant: str | None = None,
     questions: Sequence[Question] = (),
     run: Runner = run_in_child,
+    seed: int | None = None,
+    cancelled: threading.Event | None = None,
 ) -> list[Mark]:
-    """Each question has a process of its own. A `variant` adds the hidden cases that it picks."""
+    """A `variant` adds the hidden cases that it picks, and the teacher's `seed` picks the mazes."""
     questions = questions or assignment.manifest.questions
+    called = [question for question in questions if not question.play]
+    marks = _mark_calls(assignment, files, variant, called, run)
+    if played := [question for question in questions if question.play]:
+        from lookaround_play.course.assignments.play_questions import judge  # which needs NumPy
+
+        verdicts = zip(
+            played, judge(assignment.manifest, files, played, seed, cancelled), strict=True
+        )
+        marks += [
+            Mark(q, found.failure, summary=found.summary, game=found.game) for q, found in verdicts
+        ]
+    return sorted(marks, key=lambda mark: questions.index(mark.question))
+
+
+def _mark_calls(
+    assignment: Assignment,
+    files: Files,
+    variant: str | None,
+    questions: Sequence[Question],
+    run: Runner,
+) -> list[Mark]:
+    """Each question has a process of its own."""
     marks: list[Mark] = []
     for question in questions:
         visible = assignment.key.cases[question.function].visible

@@ -120,7 +120,7 @@ def read_submission(
 
 
 def _copies(entries: list[Entry], manifest: Manifest) -> list[Entry]:
-    """The files that could be the work: those with its name, then those with its first function."""
+    """The files that could be the work: those with its name, then those with its signature."""
     code = [entry for entry in entries if entry.has_suffix(".py")]
     named = [entry for entry in code if is_copy_of(entry.name, manifest.file)]
     _require_few(named)
@@ -134,7 +134,7 @@ def _copies(entries: list[Entry], manifest: Manifest) -> list[Entry]:
 def _defines(entry: Entry, manifest: Manifest) -> bool:
     with suppress(UnreadableError):  # UTF-16 has a NUL beside each letter
         content = entry.read().replace(b"\0", b"")
-        return f"def {manifest.questions[0].function}(".encode() in content
+        return manifest.signature.encode() in content
     return False
 
 

@@ -28,11 +28,12 @@ def proofs(folder: Path, run: Runner = run_in_child) -> Iterator[tuple[bool, str
     starter = sources.files(Starter.of(folder, sources.manifest).code.decode())
     marks = mark_work(assignment, starter, run=run)
     yield not any(mark.score for mark in marks), f"The starter scores {total(marks)}"
-    yield all(mark.case for mark in marks), "The starter loads"
+    yield all(mark.case or mark.question.play for mark in marks), "The starter loads"
     for path in sorted(sources.teacher.glob("solution*.py")):
         files = sources.files(read_text(path))
         tries = [
-            mark_work(assignment, files, variant=str(n), run=run) for n in range(SOLUTION_VARIANTS)
+            mark_work(assignment, files, variant=str(n), run=run, seed=n)
+            for n in range(SOLUTION_VARIANTS)
         ]
         marks = min(tries, key=lambda marks: sum(mark.score for mark in marks))
         faults = "".join(f"; {m.question.function}: {cause(m)}" for m in marks if m.failure)
@@ -48,10 +49,10 @@ def proofs(folder: Path, run: Runner = run_in_child) -> Iterator[tuple[bool, str
 def try_mutants(folder: Path, run: Runner = run_in_child) -> Iterator[tuple[str, str | None]]:
     """Yield each mutant's change, with a call that it gets wrong if it still has full marks."""
     sources, assignment = Sources(folder), load_assignment(folder)
-    probes = [(q, _probes(sources, q, run)) for q in sources.manifest.questions]
+    probes = [(q, _probes(sources, q, run)) for q in sources.manifest.called]
     for mutant in mutants(sources.solution):
         files = sources.files(mutant.code)
-        questions = sorted(sources.manifest.questions, key=lambda q: q.function != mutant.function)
+        questions = sorted(sources.manifest.called, key=lambda q: q.function != mutant.function)
         marks = (
             mark_work(assignment, files, variant="0", questions=[each], run=run)[0]
             for each in questions

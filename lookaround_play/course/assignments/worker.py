@@ -73,7 +73,7 @@ def replies(path: Path, job: Job) -> Iterator[dict[str, Any]]:
             with redirect_stdout(stream), redirect_stderr(stream):
                 reply = {"value": step(*args)}
         except BaseException as error:
-            reply = _failure(error, path.parent)
+            reply = failure(error, path.parent)
         return reply | {"printed": printout.start.decode(errors="replace")}
 
     def call(module: ModuleType, args: list[Any]) -> Any:
@@ -105,7 +105,7 @@ def _seed_globals(seed: int) -> None:
         numpy.random.seed(seed)
 
 
-def _failure(error: BaseException, folder: Path) -> dict[str, Any]:
+def failure(error: BaseException, folder: Path) -> dict[str, Any]:
     what, lines = explain(error, folder)
     if isinstance(error, FloodError):
         what = f"It printed more than {MAX_PRINTED:,} bytes of output. Take out that print()."
@@ -136,11 +136,11 @@ class Stopwatch:
             time.sleep(0.05)
         lines = own_lines(traceback.extract_stack(sys._current_frames()[thread]), self._folder)
         reply = {"error": "Timeout", "what": TOO_SLOW.format(self._seconds), "lines": lines[-4:]}
-        _send(reply, self._channel)
+        send(reply, self._channel)
         os._exit(0)
 
 
-def _send(reply: dict[str, Any], channel: TextIO) -> None:
+def send(reply: dict[str, Any], channel: TextIO) -> None:
     channel.write(json.dumps(reply) + "\n")
     channel.flush()
 
@@ -151,15 +151,20 @@ def _refuse_breakpoint(*_: object, **__: object) -> None:
     raise BdbQuit
 
 
-def main() -> None:
-    job: Job = json.load(sys.stdin)
+def confine(libraries: list[str]) -> tuple[TextIO, Stopwatch]:
+    """Get ready for a student's code. Returns the channel to the parent, and the stopwatch."""
     channel = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # from here on, nothing printed can pass for a reply
-    limit_imports(Path.cwd(), job["libraries"])
+    limit_imports(Path.cwd(), libraries)
     sys.breakpointhook = _refuse_breakpoint
-    stopwatch = Stopwatch(channel, Path.cwd())
+    return channel, Stopwatch(channel, Path.cwd())
+
+
+def main() -> None:
+    job: Job = json.load(sys.stdin)
+    channel, stopwatch = confine(job["libraries"])
     for index, reply in enumerate(replies(Path.cwd() / job["file"], job)):
-        _send(reply, channel)
+        send(reply, channel)
         if index == 0:
             stopwatch.allow(job["seconds"])
     os._exit(0)  # without waiting for any thread that the code left behind

@@ -12,7 +12,7 @@ from lookaround_play.course.assignments.feedback import details
 from lookaround_play.course.assignments.marking import Mark, mark_work, unmarkable
 from lookaround_play.course.assignments.submissions import code_in
 
-CHECKS = "checks.json"
+CHECKS, REPLAY = "checks.json", "went-wrong.replay"
 _PYTEST_FILE = '''"""Run `pytest` in this folder for the same checks as `assignment check`."""
 
 from pathlib import Path
@@ -73,6 +73,16 @@ class Workspace:
             return mark_work(self.assignment, self._code(), questions=questions)
         except UnreadableError as error:
             return unmarkable(questions, str(error))
+
+    def save_replay(self, mark: Mark) -> Path:
+        """The game that went wrong. It replaces the one from the last check."""
+        from lookaround_play.environments.grid import GridEnvironment
+        from lookaround_play.play.recording.evaluation import record_episodes
+
+        episode = "The game that went wrong", "", mark.game.board, mark.game.frames()
+        path = self.folder / REPLAY
+        record_episodes([episode], GridEnvironment.step_seconds).save(path, overwrite=True)
+        return path
 
     def _code(self) -> Files:
         return code_in(self.folder, self.assignment.manifest.file)

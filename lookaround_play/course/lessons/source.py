@@ -33,7 +33,7 @@ _MOVED = {
     "nudge": "approximate_q.update",
     "choose": "explore",
     "learn_and_test": "train_and_test",
-    "senses_for": "extractor_for",
+    "senses_for": "require_maze",
     "entropy_slope": "entropy_gradient",
     "noting": "with_check",
     "require_jobs": "compare_gradually",

@@ -33,6 +33,7 @@ class ValueEvaluation(ValueSpectator):
     def begin_episode(self) -> None:
         super().begin_episode()
         self.episode = GreedyEpisode(self._policy, self._rng)
+        self.animation.place(self.episode.state)
 
     def move(self) -> None:
         self.show(self.episode.move(), last=self.episode.over)

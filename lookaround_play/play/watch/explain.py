@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from lookaround_play.core.errors import printable
 from lookaround_play.games.grid import GridGame
-from lookaround_play.learning.features import FEATURES
 from lookaround_play.learning.learner import Counts, UpdateRecord
 from lookaround_play.learning.policies import GreedyEpisode, ValuePolicy
 from lookaround_play.render.scene import BarsPanel, Direction, GridPanel, Line, Reading, TextPanel
@@ -17,13 +17,15 @@ def about(policy: ValuePolicy, *, learning: bool) -> str:
     """What is going on, for the help screen."""
     game = policy.env.game
     if policy.weights:
-        listed = "; ".join(f"{name}, {meaning}" for name, meaning in FEATURES.items())
+        listed = "; ".join(f"{name}, {meaning}" for name, meaning in policy.meanings.items())
         return (
             "This agent keeps no table. A move's Q-value, the points that it expects from then on, "
-            "is the sum of the weights of the features that are on for that move. "
+            "is a sum: each feature's weight, times that feature's value for the move. "
             + "After every move it moves those weights toward what really followed. " * learning
-            + f"The features: {listed}."
+            + f"The features: {listed}." * bool(listed)
         )
+    if not game.has_cells:
+        return "Your class has the right paddle. Its Q-values are what its `value` returns."
     agent_does = (
         "The agent starts out knowing nothing. For each move in each situation it keeps a "
         "Q-value: the points that it expects from then on. After every move it moves that number "
@@ -44,13 +46,16 @@ def weights_panel(
     longest = max(*map(abs, weights.values()), 1.0)
     bars = {}
     for name, weight in weights.items():
-        marker = _ON if latest and latest.features[name] else " "
-        bars[f"{marker} {name}"] = Reading(
+        value = latest.features.get(name, 0) if latest else 0
+        times = "" if value in (0, 1) else f" ×{value:.2g}"
+        bars[f"{_ON if value else ' '} {printable(name)[:24]}{times}"] = Reading(
             number(weight) if abs(weight) < 1_000 else brief(weight), weight / longest
         )
     if diverged:
         return BarsPanel("Weights ran away: lower α, press r", bars)
-    return BarsPanel(f"Weights ({_ON} on for that move)" if latest else "Weights", bars)
+    return BarsPanel(
+        f"Weights ({_ON} on for that move)" if latest and latest.features else "Weights", bars
+    )
 
 
 def tables_panel(game: GridGame[Any], latest: UpdateRecord | None) -> TextPanel:

@@ -22,6 +22,7 @@ class Spectator(Match):
     animation: Animation
     board: Board
     speeds: Sequence[float] = WATCHABLE
+    tempo = 1.0  # how many of this game's steps take the time of one move on a grid
 
     def __init__(self, speed: float) -> None:
         self.speed, self.paused, self.clock = speed, False, 0.0
@@ -43,7 +44,7 @@ class Spectator(Match):
 
     @property
     def glide_seconds(self) -> float:
-        return min(1 / self.speed, _LONGEST_GLIDE)
+        return min(1 / self.speed / self.tempo, _LONGEST_GLIDE)
 
     def pace_controls(self) -> list[Control]:
         return [
@@ -59,7 +60,7 @@ class Spectator(Match):
         self.clock += seconds
         self.until_move -= seconds
         while self.until_move <= 0 and self.moving:
-            self.until_move += 1 / self.speed
+            self.until_move += 1 / self.speed / self.tempo
             self._proceed()
 
     def still(self) -> Scene:
@@ -84,7 +85,11 @@ class Spectator(Match):
         self.until_move = min(self.until_move, 1 / self.speed)
 
     def pace(self) -> str:
-        return "paused" if self.paused else f"{number(self.speed)} moves/s".replace(".50", ".5")
+        return (
+            "paused"
+            if self.paused
+            else f"{number(self.speed * self.tempo)} moves/s".replace(".50", ".5")
+        )
 
     def _proceed(self) -> None:
         if self.ending:

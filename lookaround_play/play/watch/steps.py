@@ -29,6 +29,7 @@ FAST = (100, 500, 4_000, 20_000, 200_000, 2_000_000)  # moves a second
 TOUR = ((2, 6), (8, 36), (100, 250), (500, 1_500), (4_000, 12_000), (20_000, 80_000))
 """Left alone, it goes at each of these speeds until it has made this many moves in all."""
 LINEAR_TOUR = ((2, 6), (8, 60), (100, 400), (500, 2_000), (4_000, 10_000))
+ARCADE_TOUR = ((2, 10), (4, 100), (15, 500), (4_000, 10_000), (20_000, 100_000))
 
 _UNCOMPILED_SPEED = 20_000  # plain Python can keep this up and leave time to draw
 _CELLS_A_SECOND = 2_500_000  # a learner that looks over the whole board is slower on a big one
@@ -46,9 +47,11 @@ class StepTraining(LearnerSpectator):
         self._tour = TOUR if tabular else LINEAR_TOUR
         self._fast: tuple[int, ...] = FAST
         if not self.learner.compiles:
-            cells = self.board.width * self.board.height
+            cells = self.board.width * self.board.height if self.env.game.has_cells else 1
             limit = min(max(_CELLS_A_SECOND // cells, FAST[0]), _UNCOMPILED_SPEED)
             self._fast = tuple(speed for speed in FAST if speed <= limit)
+        if not self.env.game.has_cells:
+            self._tour = ARCADE_TOUR
         self._greedy_rng = generator(self.env.seed, Stream.PLAY)
         self._compiling: Future[None] | None = None
         self._owed = self._readings_expire = 0.0
@@ -159,7 +162,7 @@ class StepTraining(LearnerSpectator):
         ribbon = "Fast-forward: watch the values grow" if self.fast_forwarding else ""
         return Scene(
             f"{self.learner.algorithm.title} {'plays' if self.greedy_game else 'learns'} "
-            f"{self.env.spec.title}",
+            f"{self.env.spec.title if self.env.game.has_cells else self.env.title}",
             [
                 *status,
                 (f"  {self.pace()}", "alert" if self.fast_forwarding or self.paused else "dim"),

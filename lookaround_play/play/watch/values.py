@@ -26,6 +26,7 @@ class ValueSpectator(Spectator):
     def __init__(self, env: GridEnvironment, speed: float) -> None:
         super().__init__(speed)
         self.env, self.board, self.animation = env, env.board, GridAnimation(env.game)
+        self.tempo = 1 / (5 * env.step_seconds)
         self.views = self._views()
         self.view = self.views[0]
         self._laid_out: tuple[object, Overlay | None] = None, None
@@ -84,6 +85,8 @@ class ValueSpectator(Spectator):
 
     def _views(self) -> list[str]:
         policy = self.policy
+        if not self.env.game.has_cells:
+            return ["board"]
         if policy.weights:  # they say more than its values do, and a big maze needs the room
             return ["board", "Q-values", "state values"]
         extra = ["visits"] * (policy.visits() is not None) + ["optimum"] * policy.tabular

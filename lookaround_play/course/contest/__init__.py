@@ -1,0 +1,1 @@
+"""A class's agents against each other. docs/contest.md has the rules."""
