@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from lookaround_play.core.chance import Stream, generator
 from lookaround_play.core.names import require_name
 from lookaround_play.course.lessons.views.base import without_ties
 from lookaround_play.learning.learner import StepLearner
-from lookaround_play.learning.policies import GreedyEpisode
+from lookaround_play.learning.policies import GreedyEpisode, TablePolicy
 from lookaround_play.play.watch.values import LearnerSpectator
 from lookaround_play.render.controls import Control
 from lookaround_play.render.scene import Direction, Line, Mark, Panel, Scene
@@ -65,6 +67,10 @@ class LearnerBoard(LearnerSpectator):
         return Scene(title, status, board, sprites, overlay, panels, clock=self.clock)
 
 
-def weight_facts(learner: StepLearner) -> dict[str, float]:
-    weights = {name.replace(" ", "_"): weight for name, weight in learner.policy().weights.items()}
-    return {"features": len(weights), **weights} if weights else {}
+def learner_facts(learner: StepLearner) -> dict[str, float]:
+    policy = learner.policy()
+    facts = {"updates": learner.steps, "start": max(policy.values(learner.env.game.start))}
+    if isinstance(policy, TablePolicy):
+        facts["nonzero"] = int((np.isfinite(policy.Q) & (policy.Q != 0)).sum())
+    weights = {name.replace(" ", "_"): weight for name, weight in policy.weights.items()}
+    return facts | ({"features": len(weights), **weights} if weights else {})

@@ -95,6 +95,7 @@ class Race(View):
             own |= {"test": each.test.mean[-1], "mean_test": each.test.mean.mean()}
             if self._plan.estimates:
                 own |= {"estimate": each.estimate.mean[-1], "peak": each.estimate.mean.max()}
+                own["mean_estimate"] = each.estimate.mean.mean()
             facts.append({name: float(value) for name, value in own.items()})
         exact = {"optimum": found.optimum, "true_value": self._true_value}
         known = {name: value for name, value in exact.items() if value is not None}
@@ -109,8 +110,11 @@ class Race(View):
         if name in _CURVES:
             measure, title = _CURVES[name]
             if found and measure == "estimate":  # a Q-value is discounted, and a score is not
-                found = replace(found, optimum=self._true_value)
-            return CurvePanel(title, found.series(measure) if found else [], "episodes")
+                exact_line, *lines = replace(found, optimum=self._true_value).series(measure)
+                lines.insert(0, exact_line._replace(label="true value"))
+            else:
+                lines = found.series(measure) if found else []
+            return CurvePanel(title, lines, "episodes")
         last = ["value"] * self._plan.estimates
         rows: list[tuple[Tone, Sequence[str]]] = []
         for index, entry in enumerate(self._plan.entries):

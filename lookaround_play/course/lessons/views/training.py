@@ -19,7 +19,7 @@ from lookaround_play.course.lessons.views.base import (
     step_learner,
     table,
 )
-from lookaround_play.course.lessons.views.learner_board import LearnerBoard, weight_facts
+from lookaround_play.course.lessons.views.learner_board import LearnerBoard, learner_facts
 from lookaround_play.games.grid import Outcome
 from lookaround_play.play.watch.explain import tried_panel, weights_panel
 from lookaround_play.render.controls import Control
@@ -174,10 +174,8 @@ def _facts(board: LearnerBoard, test: Report) -> Facts:
         "test": test.mean_reward,
         "won": test.win_rate,
         "test_steps": test.steps / test.episodes,
-        "start": max(board.policy.values(board.env.game.start)),
-        "updates": board.learner.steps,
     }
     if (visits := board.learner.visits()) is not None:
         facts |= {"tried": float(np.mean(visits > 0)), "state_actions": len(visits)}
         facts["optimum"] = board.env.mdp.at_start(solve(board.env.mdp, 1.0, mean=True).values)
-    return facts | weight_facts(board.learner)
+    return facts | learner_facts(board.learner)

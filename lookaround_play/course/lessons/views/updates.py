@@ -4,18 +4,15 @@ import copy
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from lookaround_play.core.errors import InputError, require_between
 from lookaround_play.course.lessons.claims import Facts
 from lookaround_play.course.lessons.setup import RUN_OPTIONS, Setup
 from lookaround_play.course.lessons.source import update_of
 from lookaround_play.course.lessons.views.base import View, shown, step_learner, stepping, table
-from lookaround_play.course.lessons.views.learner_board import LearnerBoard, weight_facts
+from lookaround_play.course.lessons.views.learner_board import LearnerBoard, learner_facts
 from lookaround_play.course.lessons.views.row import named_moves
 from lookaround_play.learning.learner import StepLearner
 from lookaround_play.learning.linear import LinearPolicy
-from lookaround_play.learning.policies import TablePolicy
 from lookaround_play.play.match import ARROW_KEYS, steering
 from lookaround_play.play.watch.explain import about, tables_panel, weights_panel
 from lookaround_play.play.watch.update_panel import update_panel
@@ -96,9 +93,7 @@ class Updates(View):
 
     def facts(self) -> Facts:
         learner = self._learner
-        facts = {"updates": learner.steps, **weight_facts(learner)}
-        if isinstance(policy := learner.policy(), TablePolicy):
-            facts["nonzero"] = int((np.isfinite(policy.Q) & (policy.Q != 0)).sum())
+        facts = learner_facts(learner)
         facts["changed"] = learner.latest.changed if learner.latest else 0
         terms = learner.latest.terms if learner.latest else {}
         facts |= {fact: terms[name] for fact, name in _FACTS.items() if name in terms}
