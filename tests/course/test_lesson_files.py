@@ -189,7 +189,7 @@ def test_a_broken_lesson_is_listed_with_its_fault(cli, tmp_path):
 
 def test_bad_requests_are_refused(refusal, tmp_path):
     assert "Did you mean exploration?" in refusal("lesson exploraton")
-    assert "from 1 to 9" in refusal("lesson 10")
+    assert "from 1 to 12" in refusal("lesson 13")
     assert "needs a terminal" in refusal("lesson 1")
     assert "--json does not apply" in refusal("lesson 1 --json")
     assert "holds no lesson" in refusal("lesson list --course", tmp_path)

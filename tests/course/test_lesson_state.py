@@ -234,6 +234,17 @@ def test_training_is_the_run_that_the_train_command_makes():
     assert facts["start"] == max(learner.policy().values(learner.env.game.start))
 
 
+def test_a_race_draws_its_estimate_under_the_discounted_value_and_not_the_score():
+    request = options_of(layout="cliff", episodes=30, alpha=1)
+    view = open_view(Setup("race", request, agents=2, show=("estimate", "results")))
+    assert not view.scene().panels[0].series  # a prediction can hold it
+    run_until(view, lambda: view.done)
+    facts, (exact, learnt) = view.facts(), view.scene().panels[0].series
+    assert (facts["optimum"], facts["true_value"]) == pytest.approx((10, 10 * 0.9**6))
+    assert (exact.label, exact.y[-1]) == ("true value", facts["true_value"])
+    assert learnt.y[-1] == facts["estimate"] <= facts["true_value"] + 1e-9
+
+
 def test_every_weighting_is_the_return_less_a_constant():
     sample = Sample(np.array([True, False, False, False]), *np.ones((3, 4)))
     shifts = [sample.weights("return") - sample.weights(kind) for kind in ("baseline", "wins")]
