@@ -66,7 +66,12 @@ def contest(
     if out:
         page.save(partial(write_page, result))
         finals.save(result.recorded_finals().save)
-        table.save(partial(write_csv, rows=[row.summary() for row in result.rows]))
+        table.save(
+            partial(
+                write_csv,
+                rows=[{"student": "", "agent": ""} | row.summary() for row in result.rows],
+            )
+        )
         for destination in (page, finals, table):
             destination.require_reached()
         if not json:

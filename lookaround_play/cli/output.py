@@ -50,6 +50,8 @@ def shell_line(*words: object) -> str:
 
 def print_facts(title: str, facts: Mapping[str, str]) -> None:
     table = Table.grid(padding=(0, 2))
+    table.add_column(overflow="fold")
+    table.add_column(min_width=min(max(map(len, facts.values()), default=0), 42))
     for name, value in facts.items():
         table.add_row(Text(f"  {name}", "dim"), Text(value))
     console().print(Text(title, "bold"), table)

@@ -104,17 +104,17 @@ def _print_curves(result: "RaceResult") -> None:
     from lookaround_play.render.scene import RUN_TONES
 
     def last(band: Band) -> str:
-        return f"{points(band.mean[-1]):>8} ± {points(band.margin[-1]):<5}"
+        return f"{points(band.mean[-1]):>7} ± {points(band.margin[-1]):<4}"
 
     console().print(result.title, style="bold")
     shown = f" (the first {len(RUN_TONES)})" * (len(result.entries) > len(RUN_TONES))
     for measure, name in MEASURES.items():
         print_plot(name + shown, result.series(measure))
-    facts = {"": "".join(f"{name:^16}" for name in ("all training", "late training", "last test"))}
+    facts = {"": "".join(f"{name:>13} " for name in ("all training", "late training", "last test"))}
     for each in result.entries:
         facts[each.label] = "".join(map(last, (each.overall, each.rounds, each.test)))
     if result.optimum is not None:
-        facts["exact optimum"] = f"{points(result.optimum):>40}"
+        facts["exact optimum"] = f"{points(result.optimum):>35}"
     print_facts("Mean reward, with 95% margins", facts)
 
 

@@ -94,6 +94,7 @@ def _in_numbers(line: str, terms: Mapping[str, float]) -> Line:
     texts = {}
     for name in _NAME.findall(line):
         value = terms.get(name)
+        value = value if value is None or abs(value) >= 0.0005 else 0.0  # or it shows as −0.000
         if value is not None and value < 0 and re.search(rf" - {name}\b(?! \*)", line):
             # Taking away a negative number is shown as adding, which is shorter.
             line = re.sub(rf" - {name}\b(?! \*)", f" + minus_{name}", line)
