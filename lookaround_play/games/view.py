@@ -1,4 +1,4 @@
-"""A state in a form that a beginner can read. docs/views.md is the guide."""
+"""A state in a form that a beginner can read. docs/your-agent.md is the guide."""
 
 from collections import defaultdict
 from functools import partial

@@ -52,6 +52,7 @@ class SavedAgent:
     content: dict[str, Any]
     arrays: Arrays
     path: Path | None = None
+    learner: Learner | None = None  # if it was trained in this process
 
     @property
     def title(self) -> str:
@@ -68,6 +69,10 @@ class SavedAgent:
         return self.format in (linear.FORMAT, free_form.FORMAT) or isinstance(self.game, ArcadeSpec)
 
     def policy(self, env: Environment) -> Any:
+        if self.learner and self.format == free_form.FORMAT:  # so its class is at hand
+            policy: Any = self.learner.algorithm.policy(env, self.learner.settings)
+            policy.restore(self.name, self.content)
+            return policy
         with _blaming(self.path):
             return _RESTORERS[self.format](self.name, env, self.content, self.arrays)
 
@@ -88,7 +93,15 @@ def snapshot_of(learner: Learner, name: str = "This agent") -> SavedAgent:
     }
     plain = msgspec.json.decode(msgspec.json.encode(content))
     return SavedAgent(
-        name, checkpoint.format, env.spec, env.noise, env.seed, plain, checkpoint.arrays
+        name,
+        checkpoint.format,
+        env.spec,
+        env.noise,
+        env.seed,
+        plain,
+        checkpoint.arrays,
+        None,
+        learner,
     )
 
 

@@ -23,16 +23,15 @@ def test_hidden_cases_depend_on_the_seed_the_student_and_the_code_and_nothing_el
     assert len({cases(*kind) for kind in kinds}) == 4
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="links and bash")
-def test_the_exported_autograder_writes_gradescopes_results(cli, tmp_path):
-    assert cli("assignment export 1 --seed 9 --gradescope", tmp_path / "grader.zip")[0] == 0
+def autograded(cli, tmp_path, name, files):
+    assert cli("assignment export --seed 9", name, "--gradescope", tmp_path / "grader.zip")[0] == 0
     with zipfile.ZipFile(tmp_path / "grader.zip") as archive:
         archive.extractall(tmp_path / "source")
         assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111
         assert archive.read("setup.sh").startswith(b"#!")
     (tmp_path / "source" / "run_autograder").rename(tmp_path / "run_autograder")
     (tmp_path / "run_autograder").chmod(0o755)
-    write_tree(tmp_path, {f"submission/hw/{FILE}": SOLUTION.replace(" if p > 0", "")})
+    write_tree(tmp_path, {f"submission/hw/{file}": code for file, code in files.items()})
     # In the place of setup.sh: a Python that has only what requirements.txt asks for.
     source = tmp_path / "source"
     write_tree(source, {"venv/bin/python3": f'#!/bin/sh\nexec "{sys.executable}" -S "$@"\n'})
@@ -41,7 +40,19 @@ def test_the_exported_autograder_writes_gradescopes_results(cli, tmp_path):
         (source / name).symlink_to(Path(find_spec(name).origin).parent)
     assert all((source / name).exists() for name in ASSIGNMENT.manifest.libraries)
     subprocess.run(["./run_autograder"], cwd=tmp_path, env={"PATH": os.environ["PATH"]}, check=True)
-    results = json.loads((tmp_path / "results" / "results.json").read_text())
+    return json.loads((tmp_path / "results" / "results.json").read_text())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links and bash")
+def test_the_exported_autograder_brings_the_game_for_a_question_on_play(cli, tmp_path):
+    code = "class MyAgent:\n    def choose(self, state, actions): return actions[0]"
+    results = autograded(cli, tmp_path, "pacman", {"my_agent.py": code})
+    assert "It won 0 of " in results["tests"][5]["output"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links and bash")
+def test_the_exported_autograder_writes_gradescopes_results(cli, tmp_path):
+    results = autograded(cli, tmp_path, "1", {FILE: SOLUTION.replace(" if p > 0", "")})
     assert results["score"] == 14
     assert [test["status"] for test in results["tests"]] == ["passed"] * 3 + ["failed"]
     assert "fearing the impossible" in results["tests"][3]["output"]

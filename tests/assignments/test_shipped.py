@@ -1,4 +1,4 @@
-"""The six assignments themselves."""
+"""The shipped assignments themselves."""
 
 import ast
 import re
@@ -14,7 +14,8 @@ from hatchling.builders.sdist import SdistBuilder
 from hatchling.builders.wheel import WheelBuilder
 
 from lookaround_play.core.user_code import load_module
-from lookaround_play.course.assignments import workspace
+from lookaround_play.course.assignments import verification, workspace
+from lookaround_play.course.assignments.contestant import TRAINING_MOVES
 from lookaround_play.course.assignments.feedback import cause, details
 from lookaround_play.course.assignments.format import Cases, load_assignment, shipped_assignments
 from lookaround_play.course.assignments.marking import mark_work
@@ -27,9 +28,19 @@ SHIPPED = shipped_assignments()
 each_assignment = pytest.mark.parametrize("folder", SHIPPED.values(), ids=SHIPPED)
 
 
+def mark_calls(assignment, files, questions=(), **options):
+    return mark_work(
+        assignment, files, questions=questions or assignment.manifest.called, **options
+    )
+
+
 @each_assignment
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")  # some of the mistakes overflow
-def test_the_starter_fails_the_solutions_pass_and_each_mistake_is_named(folder, in_process):
+def test_the_starter_fails_the_solutions_pass_and_each_mistake_is_named(
+    folder, in_process, monkeypatch
+):
+    # Play is tested in test_play_questions.py, and on more seeds by `assignment verify` in CI.
+    monkeypatch.setattr(verification, "mark_work", mark_calls)
     claims = list(proofs(folder, in_process))
     assert [claim for holds, claim in claims if not holds] == []
     assert len(claims) > 20
@@ -51,7 +62,7 @@ def test_two_different_solutions_get_full_marks_on_20_seeds(folder, in_process):
     for path in (first, second):
         files = {assignment.manifest.file: path.read_bytes()}
         for seed in range(20):
-            marks = mark_work(assignment, files, variant=str(seed), run=in_process)
+            marks = mark_calls(assignment, files, variant=str(seed), run=in_process)
             assert not any(map(cause, marks)), (path.name, seed)
 
 
@@ -59,7 +70,7 @@ def test_two_different_solutions_get_full_marks_on_20_seeds(folder, in_process):
 def test_looking_the_answers_up_in_the_shipped_key_earns_nothing(folder, in_process):
     assignment = load_assignment(folder)
     code = "from lookaround_play.course.assignments.values import plain\n"
-    questions = [question for question in assignment.manifest.questions if not question.random]
+    questions = [question for question in assignment.manifest.called if not question.random]
     for question in questions:
         cases = assignment.key.cases[question.function]
         table = {repr([*case.args.values()]): case.answer for case in cases.visible + cases.spare}
@@ -109,6 +120,7 @@ VALUES = "{'left': 2, 'right': 2, 'up': 0, 'down': 9}, ['left', 'right', 'up']"
 TRIES = {"left": 8, "right": 2, "up": 0}
 POLICY = {"A": {"u": 0.5, "d": 0.5}, "B": {"u": 0.75, "d": 0.25}, "C": {"u": 0.1, "d": 0.9}}
 WINS = [("A", "u"), ("B", "d"), ("A", "u")]
+WEIGHTS, FEATURES = {"bias": 2, "toward dot": 6}, {"bias": 1, "toward dot": 1, "toward prey": 0.5}
 WORKED_EXAMPLES = [
     ("value-iteration", f"value_iteration({LEDGE}, 0.9, 2)['ledge']", "9.2"),
     ("value-iteration", f"cautious_values({LEDGE}, 0.9, 0.25, 2)['ledge']", "4.4"),
@@ -133,6 +145,8 @@ WORKED_EXAMPLES = [
     ("policy-gradient", "returns([1, 0, 8], 0.5)", "[3, 4, 8]"),
     ("policy-gradient", "round(log_gradient(dict(up=1.0986, down=0), 'down')['up'], 3)", "-0.75"),
     ("policy-gradient", "leave_one_out([[3, 4, 8], [5, 2], [1]])[0]", "[3, 2, 0]"),
+    ("pacman", f"td_error({WEIGHTS}, {FEATURES}, 9, [dict(bias=1)], 0.5)", "2"),
+    ("pacman", f"updated_weights({WEIGHTS}, {FEATURES}, 2, 0.1)['bias']", "2.2"),
     ("success-learning", f"round(imitation_loss({POLICY}, {WINS}), 3)", "0.924"),
     ("success-learning", f"imitate({POLICY}, {WINS}, 2)['A']['u']", "0.75"),
 ]
@@ -166,7 +180,7 @@ def test_the_experiment_runs_on_the_solution(folder, tmp_path, monkeypatch, caps
     sources = Sources(folder)
     workspace.start(folder, tmp_path)
     # Q-learning's functions return numbers, and are given the live table for speed.
-    awkward = "" if folder == SHIPPED["q-learning"] else AWKWARD
+    awkward = "" if folder in (SHIPPED["q-learning"], SHIPPED["pacman"]) else AWKWARD
     functions = [question.function for question in sources.manifest.questions]
     code = f"{sources.solution}\nSOLUTION, FUNCTIONS = {sources.solution!r}, {functions}\n{awkward}"
     (tmp_path / sources.manifest.file).write_text(code, encoding="utf-8")
@@ -175,17 +189,45 @@ def test_the_experiment_runs_on_the_solution(folder, tmp_path, monkeypatch, caps
         "range(RUNS)": "range(2)",
         "range(EPISODES)": "range(20)",
         "range(GENERATIONS)": "range(5)",
+        "GAMES, GHOSTS = 200": "GAMES, GHOSTS = 2",
         "range(2000)": "range(20)",
         "agents=AGENTS": "agents=2, episodes=20, jobs=1",
     }.items():
         script = script.replace(old, new)
     (tmp_path / "experiment.py").write_text(script, encoding="utf-8")
     monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setitem(TRAINING_MOVES, "pacman", 300)
     runpy.run_path(str(tmp_path / "experiment.py"))
     del sys.modules[Path(sources.manifest.file).stem]
     table = capsys.readouterr().out
     assert len(table.splitlines()) >= 6
     assert "nan" not in table
+
+
+@pytest.mark.parametrize(
+    ("name", "agent", "board", "wins"),
+    [
+        ("noise", "my_agent.py:MyAgent", "--layout small --episodes 10", 0.8),
+        (
+            "policy-gradient",
+            "my_agent.py:MyAgent",
+            "--game pong --layout arcade --episodes 40",
+            0.4,
+        ),
+        (
+            "success-learning",
+            "my_agent.py:MyAgent",
+            "--game pong --layout arcade --episodes 40",
+            0.4,
+        ),
+        ("pacman", "stage_1.py:Trained", "--layout small --episodes 10", 0.8),
+    ],
+)
+def test_the_solution_is_put_to_work_in_a_game(name, agent, board, wins, cli_json, tmp_path):
+    sources = Sources(SHIPPED[name])
+    workspace.start(sources.folder, tmp_path)
+    (tmp_path / sources.manifest.file).write_text(sources.solution, encoding="utf-8")
+    assert cli_json("evaluate", board, "--agent", tmp_path / agent)["win_rate"] >= wins
 
 
 @pytest.mark.parametrize(

@@ -3,20 +3,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 from boards import env, learn, maze, maze_spec, new_learner
-from hypothesis import given
-from hypothesis import strategies as st
 
 from lookaround_play.environments.grid import GridEnvironment
 from lookaround_play.games.catalog import choose_game
-from lookaround_play.games.regions import Regions
-from lookaround_play.learning.features import FEATURES, FeatureExtractor
+from lookaround_play.learning.features import FEATURES, features
 from lookaround_play.render.scene import Direction
 from lookaround_play.run.checkpoints import load_agent, snapshot_of
 from lookaround_play.run.training import evaluate
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "linear-agent-1.agent"
 LEFT, RIGHT = Direction.LEFT, Direction.RIGHT
-MEDIUM = choose_game(layout="medium").build()
 
 
 def features_on(game, state=None):
@@ -25,9 +21,7 @@ def features_on(game, state=None):
     return {
         action: {name for name, value in zip(FEATURES, values, strict=True) if value}
         - {"bias", "among dots"}
-        for action, values in zip(
-            game.actions(state), FeatureExtractor(game).features(state), strict=True
-        )
+        for action, values in zip(game.actions(state), features(game.view(state)), strict=True)
     }
 
 
@@ -63,21 +57,6 @@ def test_a_scared_ghost_is_prey_until_it_is_about_to_wake(fright, feature):
     game = maze(".P G" + " " * 9)
     state = game.start._replace(ghosts=(game.start.ghosts[0]._replace(fright=fright),))
     assert features_on(game, state)[RIGHT] - {"cornered"} == {feature}
-
-
-@given(st.sampled_from(list(MEDIUM.maze.exits)), st.integers(0, 12))
-def test_regions_spread_as_a_plain_search_does(cell, moves):
-    regions, distances = Regions(MEDIUM.board), MEDIUM.maze.distances_from(cell)
-    near = [other for other, distance in distances.items() if distance <= moves]
-    assert regions.within(moves, cell) == sum(map(regions.of, near))
-
-
-@given(st.lists(st.integers(1, MEDIUM.start.dots), min_size=2, max_size=4))
-def test_features_do_not_depend_on_what_was_seen_before(dot_sets):
-    senses = FeatureExtractor(MEDIUM)
-    for dots in dot_sets:
-        state = MEDIUM.start._replace(dots=dots)
-        assert senses.features(state) == FeatureExtractor(MEDIUM).features(state)
 
 
 def test_a_dot_out_of_reach_is_not_sought():

@@ -2,7 +2,7 @@
 
 Games go on until the result is sure enough, by Wald's sequential test. An agent whose true share
 of good games is `target` or more fails, and one whose share is `floor` or less passes, with a
-chance of at most `RISK` each.
+chance of about `RISK` each.
 """
 
 import math
@@ -22,7 +22,7 @@ from lookaround_play.course.assignments.referee import (
 )
 from lookaround_play.render.scene import Sprite
 
-RISK, MOST_GAMES = 0.004, 400
+RISK, MOST_GAMES = 0.0025, 600
 _SYMBOLS = {"dot": ".", "capsule": "o", "pacman": "P", "ghost": "G", "scared": "g", "flashing": "g"}
 
 

@@ -1,0 +1,40 @@
+"""Your code learns Pong from wins.
+
+lookaround-play --agent my_agent.py:MyAgent --game pong --layout arcade --watch
+"""
+
+from success_learning import Episode, Move, imitate, winning_moves
+
+ACTIONS = ["up", "down", "stay"]
+SITUATIONS = ["ball above", "ball level", "ball below"]
+
+
+class MyAgent:
+    inertia = 20.0
+    batch = 20  # episodes for each update
+    hold = 6  # steps for which each action is kept up in training
+
+    def __init__(self):
+        self.policy = {situation: dict.fromkeys(ACTIONS, 1 / 3) for situation in SITUATIONS}
+        self.episodes, self.moves = [], []
+
+    def situation(self, state):
+        """All that it sees. What else would help it?"""
+        view = self.game.view(state)
+        gap = view.ball[1] - view.paddle
+        return "ball above" if gap > 0.05 else "ball below" if gap < -0.05 else "ball level"
+
+    def value(self, state, action):
+        return self.policy[self.situation(state)][action]
+
+    def choose(self, state, actions):
+        return self.rng.choices(actions, [self.value(state, action) for action in actions])[0]
+
+    def learn(self, step):
+        self.moves.append(Move(self.situation(step.state), step.action))
+        if step.terminated or step.truncated:
+            self.episodes.append(Episode(self.moves, round(step.reward), step.reward))
+            self.moves = []
+        if len(self.episodes) == self.batch:
+            self.policy = imitate(self.policy, list(winning_moves(self.episodes)), self.inertia)
+            self.episodes = []
