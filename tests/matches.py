@@ -31,3 +31,13 @@ def find(scene, role):
 
 def words(line):
     return "".join(text for text, _ in line)
+
+
+def menu_options(menu, depth=0):
+    """Every combination that the menu offers."""
+    if depth == len(menu.rows()):
+        yield menu.options()
+        return
+    for _ in menu.rows()[depth].choices:
+        yield from menu_options(menu, depth + 1)
+        menu.change(menu.rows()[depth], 1)

@@ -28,6 +28,7 @@ from lookaround_play.cli import (
 from lookaround_play.cli.encoding import spell_what_cannot_be_encoded
 from lookaround_play.cli.signals import end_as_ctrl_c_does
 from lookaround_play.core.errors import InputError, printable
+from lookaround_play.core.threads import listing, telling
 from lookaround_play.version import __version__
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -131,7 +132,8 @@ def _own_options(
 def run(args: list[str]) -> int:
     """Run a command line, and return its exit status."""
     try:
-        return app(args, prog_name="lookaround-play", standalone_mode=False) or 0
+        with telling(_show_listing):
+            return app(args, prog_name="lookaround-play", standalone_mode=False) or 0
     except InputError as error:
         message = str(error)
     except typer.TyperException as error:
@@ -146,6 +148,11 @@ def run(args: list[str]) -> int:
         return INTERRUPTED
     print(f"lookaround-play: {message}", file=sys.stderr)
     return BAD_INPUT
+
+
+def _show_listing(states: int) -> None:
+    if sys.stderr.isatty():
+        print(f"{listing(states):40}", end="\r", file=sys.stderr, flush=True)
 
 
 def _explained(error: typer.TyperException) -> str:

@@ -15,6 +15,7 @@ from rich.table import Table
 from rich.text import Text
 
 from lookaround_play.core.errors import printable
+from lookaround_play.core.threads import listing, telling
 
 if TYPE_CHECKING:
     from lookaround_play.render.scene import Series
@@ -80,4 +81,5 @@ def progress_bar(label: str, total: int | None) -> Iterator[Callable[[int], None
     )
     with Progress(*columns, console=stderr, transient=True, disable=not stderr.is_terminal) as bar:
         task = bar.add_task(label, total=total)
-        yield lambda done: bar.update(task, completed=done)
+        with telling(lambda states: bar.update(task, description=listing(states) or label)):
+            yield lambda done: bar.update(task, completed=done)

@@ -1,11 +1,29 @@
 """Work that must not stall the screen, or the answer to Ctrl-C."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 T = TypeVar("T")
+
+PROGRESS: ContextVar[Callable[[int], None]] = ContextVar("progress", default=lambda states: None)
+"""It is told how many of a board's states have been listed, and 0 at the end. It may raise."""
+
+
+@contextmanager
+def telling(tell: Callable[[int], None]) -> Iterator[None]:
+    token = PROGRESS.set(tell)
+    try:
+        yield
+    finally:
+        PROGRESS.reset(token)
+
+
+def listing(states: int) -> str:
+    return f"Listing the board's states: {states:,}" if states else ""
 
 
 def in_background(work: Callable[[], T]) -> Future[T]:

@@ -1,5 +1,6 @@
 """A grid game with its noise and seed."""
 
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
@@ -60,13 +61,13 @@ class GridEnvironment:
     def is_enumerated(self) -> bool:
         return "space" in vars(self)
 
-    def try_to_enumerate(self) -> bool:
-        """Whether the board fits in a table. With noise it has to, or this is an error."""
-        try:
+    def try_to_enumerate(self, limit: int | None = None) -> bool:
+        """Whether it has a table, of at most `limit` states if it is new. Noise must have one."""
+        if self.noise:
             _ = self.space
-        except TooBigError:
-            if self.noise:
-                raise
+        elif not self.is_enumerated:
+            with suppress(TooBigError):
+                self.space = enumerate_states(self.game, limit=limit)
         return self.is_enumerated
 
     @property

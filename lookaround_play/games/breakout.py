@@ -8,6 +8,7 @@ The ball leaves the paddle's centre straight and its ends diagonally outward. It
 walls. When it enters a brick, the brick breaks and the ball turns back vertically.
 """
 
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -106,6 +107,9 @@ class Breakout(BallGame[BreakoutState]):
             for index, (x, y) in enumerate(wall.bricks)
             for part in range(BRICK_WIDTH)
         }
+        self._brick_cells = lru_cache(1_000)(
+            lambda left: frozenset(cell for cell, bit in self.bits.items() if left & bit)
+        )
         ball = Ball(wall.paddle, self._row, 0, -1)
         self.start = BreakoutState(ball, wall.paddle, (1 << len(wall.bricks)) - 1)
 
@@ -116,7 +120,8 @@ class Breakout(BallGame[BreakoutState]):
     def step(
         self, state: BreakoutState, action: Direction, chance: Chance
     ) -> tuple[BreakoutState, float]:
-        ball, paddle, bricks = state = state._replace(paddle=state.paddle + action.offset[0])
+        ball, paddle, bricks = state.ball, state.paddle + action.offset[0], state.bricks
+        state = BreakoutState(ball, paddle, bricks)
         reward = self.scoring.turn
         if not self.outcome(state):
             if ball.y == self._row:
@@ -140,7 +145,7 @@ class Breakout(BallGame[BreakoutState]):
 
     def jump_rules(self, state: BreakoutState) -> JumpRules:
         """The paddle moves first, so if it jumps away from the ball on it, that is a miss."""
-        bricks = frozenset(cell for cell, bit in self.bits.items() if state.bricks & bit)
+        bricks = self._brick_cells(state.bricks)
         columns = range(self.board.width) if state.ball.y == self._row else ()
         misses = frozenset(column for column in columns if not covers(column, state.ball.x))
         return JumpRules(state.ball.cell, state.paddle, bricks, misses)

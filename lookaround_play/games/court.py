@@ -2,12 +2,13 @@
 
 from abc import abstractmethod
 from collections.abc import Hashable
-from typing import NamedTuple, Protocol, Self, TypeVar
+from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
+from lookaround_play.core.chance import Chance
 from lookaround_play.games.drawing import Drawing
 from lookaround_play.games.grid import GridGame
 from lookaround_play.games.view import View
-from lookaround_play.render.scene import Board, Cell, Sprite
+from lookaround_play.render.scene import Board, Cell, Direction, Sprite
 
 PADDLE_LENGTH = 3
 OVERLAY_NOTE = (
@@ -71,6 +72,21 @@ class BallGame(GridGame[BallState]):
 
     piece = "the ball"
     footnote = "flying another way"
+
+    def split(self, state: Any) -> tuple[int, Any]:
+        ball, paddle, others = state
+        return paddle, (ball, others)
+
+    def join(self, paddle: int, world: Any) -> BallState:
+        return self.start._make((world[0], paddle, world[1]))  # type: ignore[attr-defined,no-any-return]
+
+    def move(self, paddle: int, action: Direction) -> tuple[int, float, int]:
+        return (moved := paddle + sum(action.offset)), 0.0, moved
+
+    def reply(self, world: Any, paddle: int, chance: Chance) -> tuple[Any, float]:
+        """Once the paddle has moved, the rest of the turn is as if it had stayed there."""
+        state, reward = self.step(self.join(paddle, world), Direction.STAY, chance)
+        return self.split(state)[1], reward
 
     @abstractmethod
     def changes(self, state: BallState, other: BallState) -> int:

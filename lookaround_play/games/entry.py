@@ -33,6 +33,7 @@ class GameEntry(NamedTuple):
     rules: tuple[str, ...] = ()
     opponent_kinds: tuple[str, ...] = ()
     menu_opponents: tuple[Choice, ...] = ()
+    menu_omits: tuple[tuple[str, str], ...] = ()  # (board, opponent): too big for a table
     experiment_opponents: Mapping[str, Mapping[str, str]] = {}  # by label: options of `compare`
     own_step_limit: bool = False  # whether Gymnasium's registry must leave the limit to the board
     walled: bool = True  # whether its files draw an outer wall

@@ -3,7 +3,7 @@
 import enum
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from lookaround_play.core.chance import Chance, Odds
 from lookaround_play.games.view import View
@@ -93,6 +93,23 @@ class GridGame(ABC, Generic[State]):
     def first_states(self) -> list[State]:
         """Those that enumeration numbers first."""
         return [state for state, _ in self.starts]
+
+    # A game may also describe `step` in two halves: the player's move, and the world's reply. Many
+    # states then share each half, so enumeration is far quicker. Here the reply is the whole turn.
+
+    def split(self, state: State) -> tuple[Any, Any]:
+        """The part of the state that the move changes, and the part that the reply changes."""
+        return None, state
+
+    def join(self, player: Any, world: Any) -> State:
+        return world  # type: ignore[no-any-return]
+
+    def move(self, player: Any, action: Direction) -> tuple[Any, float, Any]:
+        """Returns the player's part, a reward, and a cue: all that the reply needs to know."""
+        return None, 0.0, action
+
+    def reply(self, world: Any, cue: Any, chance: Chance) -> tuple[Any, float]:
+        return self.step(world, cue, chance)
 
     def view(self, state: State) -> View:
         return View(self, state)

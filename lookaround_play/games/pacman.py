@@ -39,6 +39,12 @@ class PacManState(NamedTuple):
     caught: bool = False
 
 
+_Player = tuple[Cell, int, int]  # PacMan, the dots and the capsules
+_World = tuple[tuple[Ghost, ...], bool]  # the ghosts, and whether they have caught him
+_Cue = tuple[Cell, bool, bool]  # where he went; whether he ate a capsule; whether he has won
+_new = tuple.__new__  # twice as fast as calling a named tuple's class
+
+
 class PacMan(GridGame[PacManState]):
     piece = "PacMan"
     overlay_note = (
@@ -78,34 +84,44 @@ class PacMan(GridGame[PacManState]):
     def step(
         self, state: PacManState, action: Direction, chance: Chance
     ) -> tuple[PacManState, float]:
-        pacman, old_ghosts, dots, capsules, _ = state
-        pacman = self._moves[pacman][action]
-        ghosts = list(old_ghosts)
-        reward = self.scoring.turn
+        pacman, ghosts, dots, capsules, caught = state
+        (pacman, dots, capsules), reward, cue = self.move((pacman, dots, capsules), action)
+        (ghosts, caught), more = self.reply((ghosts, caught), cue, chance)
+        return _new(PacManState, (pacman, ghosts, dots, capsules, caught)), reward + more
 
+    def move(self, player: _Player, action: Direction) -> tuple[_Player, float, _Cue]:
+        pacman, dots, capsules = player
+        pacman, reward = self._moves[pacman][action], self.scoring.turn
         if dot := dots & self._dot_bits.get(pacman, 0):
             dots -= dot
-            reward += self.scoring.prize
-        if capsules and (capsule := capsules & self._capsule_bits.get(pacman, 0)):
-            capsules -= capsule
-            ghosts = [ghost._replace(fright=FRIGHT_MOVES) for ghost in ghosts]
+            reward += self.scoring.prize + (0 if dots else self.scoring.win)
+        capsule = capsules and capsules & self._capsule_bits.get(pacman, 0)
+        return (pacman, dots, capsules - capsule), reward, (pacman, capsule > 0, not dots)
 
-        catches, x2, y2, odds = 0, 2 * pacman[0], 2 * pacman[1], self._ghost_rules.odds
+    def reply(self, world: _World, cue: _Cue, chance: Chance) -> tuple[_World, float]:
+        ghosts, (pacman, scares, won) = list(world[0]), cue
+        if scares:
+            ghosts = [ghost._replace(fright=FRIGHT_MOVES) for ghost in ghosts]
+        reward, catches, x2, y2 = 0.0, 0, 2 * pacman[0], 2 * pacman[1]
         for index, moves in self._turn:
             if moves:
-                if catches or not dots:
+                if catches or won:
                     break
-                ghosts[index] = chance.pick(odds(ghosts[index], pacman))
+                ghosts[index] = chance.pick(self._ghost_rules.odds(ghosts[index], pacman))
             across, down, _, fright = ghosts[index]
             if -2 < across - x2 < 2 and abs(across - x2) + abs(down - y2) < 2:
                 if fright:
                     ghosts[index] = self.start.ghosts[index]
                     reward += GHOST_REWARD
-                elif dots:  # the last dot wins, even on a ghost's cell
+                elif not won:  # the last dot wins, even on a ghost's cell
                     catches += 1
+        return (tuple(ghosts), catches > 0), reward + catches * self.scoring.loss
 
-        reward += catches * self.scoring.loss if dots else self.scoring.win
-        return PacManState._make((pacman, tuple(ghosts), dots, capsules, catches > 0)), reward
+    def split(self, state: PacManState) -> tuple[_Player, _World]:
+        return (state.pacman, state.dots, state.capsules), (state.ghosts, state.caught)
+
+    def join(self, player: _Player, world: _World) -> PacManState:
+        return _new(PacManState, (player[0], world[0], player[1], player[2], world[1]))
 
     def outcome(self, state: PacManState) -> Outcome:
         if not state.dots:
@@ -117,9 +133,9 @@ class PacMan(GridGame[PacManState]):
 
     def jump_rules(self, state: PacManState) -> JumpRules:
         """He moves first, so he is caught where a ghost stood, unless he has the last dot."""
-        dangerous = frozenset([ghost.cell for ghost in state.ghosts if not ghost.fright])
-        first_move = state.pacman if state.dots else None
-        return JumpRules(state.pacman, first_move, self.dots_left(state.dots), dangerous)
+        pacman, ghosts, dots, _, _ = state
+        first_move = pacman if dots else None
+        return JumpRules(pacman, first_move, self.dots_left(dots), _dangerous_cells(ghosts))
 
     def positions(self, state: PacManState) -> Hashable:
         """Which way a ghost is going, and how long it stays scared, are hidden."""
@@ -163,6 +179,11 @@ class PacMan(GridGame[PacManState]):
                     reached.add(alone)
                     queue.append(alone)
         return False
+
+
+@lru_cache(maxsize=4_096)
+def _dangerous_cells(ghosts: tuple[Ghost, ...]) -> frozenset[Cell]:
+    return frozenset([ghost.cell for ghost in ghosts if not ghost.fright])
 
 
 def _bits(cells: tuple[Cell, ...]) -> dict[Cell, int]:
@@ -215,6 +236,7 @@ ENTRY = GameEntry(
         Choice("directional:0.6", "Chasing", "Ghosts that head for PacMan most of the time."),
         Choice("teleporting:0.2", "Teleporting", "Ghosts that now and then turn up anywhere."),
     ),
+    menu_omits=(("capsule", "teleporting:0.2"),),
     experiment_opponents={
         "random": {},
         "chasing 0.3": {"opponent": "directional:0.3"},

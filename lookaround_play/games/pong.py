@@ -99,11 +99,12 @@ class Pong(BallGame[PongState]):
         return tuple(self._moves[state.paddle])
 
     def step(self, state: PongState, action: Direction, chance: Chance) -> tuple[PongState, float]:
-        state = state._replace(paddle=self._moves[state.paddle][action])
+        ball, paddle = state.ball, self._moves[state.paddle][action]
+        state = PongState(ball, paddle, state.rival)
         if not self.outcome(state):
-            state = state._replace(rival=chance.pick(self._rival_odds(state)))
+            state = PongState(ball, paddle, chance.pick(self._rival_odds(state)))
         if not self.outcome(state):
-            state = state._replace(ball=rolled(self._struck(state, chance), self.board))
+            state = PongState(rolled(self._struck(state, chance), self.board), paddle, state.rival)
         return state, self.scoring.turn + self.scoring.ending(self.outcome(state))
 
     def outcome(self, state: PongState) -> Outcome:

@@ -20,6 +20,7 @@ from lookaround_play.mdp.enumeration import StateSpace
 from lookaround_play.mdp.model import ILLEGAL, Floats, Indices
 
 _FEW_EPISODES, _MANY_EPISODES = 10, 5_000  # between looks at the progress: plain, and compiled
+_QUICKLY_LISTED = 10_000  # states
 
 
 class ValuePolicy(ABC):
@@ -170,8 +171,8 @@ def blank_table(space: StateSpace, observe: str) -> Floats:
 
 
 def random_policy(env: GridEnvironment) -> ValuePolicy:
-    """As a table if the board fits in one, since compiled code plays that far faster."""
-    if not env.try_to_enumerate():
+    """It needs no table. But a small one costs little, and compiled code plays that far faster."""
+    if not env.try_to_enumerate(_QUICKLY_LISTED):
         return RandomPolicy(env)
     return TablePolicy("Random", env, blank_table(env.space, "state"))
 

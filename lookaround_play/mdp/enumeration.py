@@ -3,20 +3,24 @@
 from array import array
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from lookaround_play.core.chance import every_branch
 from lookaround_play.core.errors import InputError
-from lookaround_play.games.grid import GridGame, Outcome
+from lookaround_play.core.numbering import Numbering
+from lookaround_play.core.threads import PROGRESS
+from lookaround_play.games.grid import GridGame, JumpRules
 from lookaround_play.mdp.model import ILLEGAL, MDP, Floats, Indices, JumpScoring
 from lookaround_play.mdp.sampling import packed_successors
 from lookaround_play.render.scene import Direction
 
 MAX_STATES = 300_000
 MAX_BRANCHES = 3_000_000
+_WORLDS = 2**20 - 3  # more than there can be; a prime, so that keys spread well in a dictionary
+_TELL_EVERY = 8_192
 
 
 class TooBigError(InputError):
@@ -44,91 +48,134 @@ class StateSpace:
         return list(numbers), np.array(shown, np.uint32)
 
 
-def enumerate_states(game: GridGame[Any], first: Sequence[Any] = ()) -> StateSpace:
-    return enumerate_together([game], first)[0]
+def enumerate_states(
+    game: GridGame[Any], first: Sequence[Any] = (), limit: int | None = None
+) -> StateSpace:
+    return enumerate_together([game], first, limit)[0]
 
 
 def enumerate_together(
-    games: Sequence[GridGame[Any]], first: Sequence[Any] = ()
+    games: Sequence[GridGame[Any]], first: Sequence[Any] = (), limit: int | None = None
 ) -> list[StateSpace]:
     """For games that differ only in their opponent. They get one numbering, from `first` on."""
     rules = games[0]
-    if rules.has_far_more_states_than(MAX_STATES):
-        raise TooBigError(f"{MAX_STATES:,} states")
-    states = list(first or rules.first_states)
-    numbers: dict[Hashable, int] = {state: number for number, state in enumerate(states)}
-    outcomes, pair_action, first_pair = array("I"), array("q"), array("I", [0])
-    transitions = [_Transitions(game, states, numbers) for game in games]
-
-    for state in states:  # the list grows as branches reach new states
-        outcomes.append(rules.outcome(state))
-        if outcomes[-1] == Outcome.PLAYING:
-            for action in rules.actions(state):
-                pair_action.append(action)
-                for rows in transitions:
-                    rows.add(state, action)
-        first_pair.append(len(pair_action))
-        if len(states) > MAX_STATES:
-            raise TooBigError(f"{MAX_STATES:,} states")
-
-    actions = np.asarray(pair_action)
+    if rules.has_far_more_states_than(limit := limit or MAX_STATES):
+        raise TooBigError(f"{limit:,} states")
+    search = _Search(games, first or rules.first_states, limit)
+    states, first_pair = (
+        search.states,
+        np.array(search.first_row, np.uint32) // np.uint32(len(games)),
+    )
+    numbers: dict[Hashable, int] = dict(zip(states, range(len(states)), strict=True))
+    actions = np.asarray(search.actions)[search.move_of_row[:: len(games)]]
     actions.flags.writeable = False  # an update is shown slices of it
     pairs = np.full((len(states), rules.action_count), ILLEGAL, np.uint32)
     pairs[np.repeat(np.arange(len(states)), np.diff(first_pair)), actions] = np.arange(len(actions))
-    by_state = np.asarray(outcomes), np.asarray(first_pair), pairs, actions
+    by_state = np.array(search.outcomes, np.uint32), first_pair, pairs, actions
     starts = np.array([numbers[state] for state, _ in rules.starts], np.uint32)
     cumulative = np.cumsum([chance for _, chance in rules.starts])
     episodes = starts, cumulative / cumulative[-1], rules.step_limit
-    jumps = _jump_scoring(rules, states)
-    arrays: Any = ([*by_state, *rows.arrays(pairs), *episodes, jumps] for rows in transitions)
-    mdps = (MDP(*each) for each in arrays)
-    return [StateSpace(game, mdp, states, numbers) for game, mdp in zip(games, mdps, strict=True)]
+    jumps, spaces = _jump_scoring(rules, states), []
+    for place, game in enumerate(games):
+        *branches, rewards = search.branches(slice(place, None, len(games)))
+        arrays: Any = *by_state, *branches, rewards, packed_successors(pairs, *branches), *episodes
+        spaces.append(StateSpace(game, MDP(*arrays, jumps), states, numbers))
+    return spaces
 
 
-class _Transitions:
-    """One game's branches, in compact arrays that can grow."""
+class _Search:
+    """A breadth-first search that works out each move and each reply only once.
 
-    def __init__(
-        self, game: GridGame[Any], states: list[Any], numbers: dict[Hashable, int]
-    ) -> None:
-        self.game, self._states, self._numbers = game, states, numbers
-        self._first_branch, self._next_state = array("I", [0]), array("I")
-        self._probability, self._reward = array("d"), array("d")
+    A state's key is made from the numbers of its two parts. A row is a state, an action and a game.
+    """
 
-    def add(self, state: Any, action: Direction) -> None:
-        turn = partial(self.game.step, state, action)
-        for (next_state, reward), probability in every_branch(turn):
-            number = self._numbers.setdefault(next_state, len(self._states))
-            if number == len(self._states):
-                self._states.append(next_state)
-            self._next_state.append(number)
-            self._probability.append(probability)
-            self._reward.append(reward)
-            if len(self._reward) > MAX_BRANCHES:
+    def __init__(self, games: Sequence[GridGame[Any]], first: Sequence[Any], limit: int) -> None:
+        self._games, self._players, self._worlds = games, Numbering[Any](), Numbering[Any]()
+        self._replies_to: Any = cache(lambda *_: {})  # for each game and cue, a table by world
+        self.actions, self._move_rewards = array("q"), array("d")  # by move
+        self._first_result = array("q", [0])  # by reply
+        self._probabilities, self._rewards = array("d"), array("d")  # by result of a reply
+        self.states: list[Any] = []
+        self.outcomes, self.first_row = list[int](), [0]
+        self.move_of_row, self._reply_of_row, self._next_states = (list[int]() for _ in range(3))
+        try:
+            self._search(first, limit)
+        finally:
+            if len(self.states) >= _TELL_EVERY:
+                PROGRESS.get()(0)
+
+    def _search(self, first: Sequence[Any], limit: int) -> None:
+        rules, keys, moves_from = self._games[0], Numbering[int](), cache(self._moves)
+        players, worlds, next_states = self._players.listed, self._worlds.listed, self._next_states
+        move_of_row, reply_of_row = self.move_of_row, self._reply_of_row
+        for player, world in map(rules.split, first):
+            _ = keys[self._players[player] * _WORLDS + self._worlds[world]]
+        for number, key in enumerate(keys.listed, 1):  # the list grows as new states are reached
+            player, world = divmod(key, _WORLDS)
+            self.states.append(state := rules.join(players[player], worlds[world]))
+            self.outcomes.append(outcome := rules.outcome(state))
+            moves = () if outcome else moves_from(player, rules.actions(state))
+            for move, moved, replies, game, cue in moves:
+                if (known := replies.get(world)) is None:
+                    known = replies[world] = self._reply(game, worlds[world], cue)
+                move_of_row.append(move)
+                reply_of_row.append(known[0])
+                for after in known[1]:
+                    next_states.append(keys[moved + after])
+            self.first_row.append(len(move_of_row))
+            if len(keys) > limit:
+                raise TooBigError(f"{limit:,} states")
+            if len(next_states) > MAX_BRANCHES * len(self._games):
                 raise TooBigError(f"{MAX_BRANCHES:,} transitions")
-        self._first_branch.append(len(self._reward))
+            if number % _TELL_EVERY == 0:
+                PROGRESS.get()(number)
 
-    def arrays(self, pairs: Indices) -> tuple[Indices, Indices, Floats, Floats, Indices]:
-        first_branch, next_state = np.asarray(self._first_branch), np.asarray(self._next_state)
-        branches = first_branch, next_state, np.asarray(self._probability)
-        return *branches, np.asarray(self._reward), packed_successors(pairs, *branches)
+    def _moves(self, player: int, actions: Sequence[Direction]) -> list[tuple[Any, ...]]:
+        moves = []
+        for action in actions:
+            moved, reward, cue = self._games[0].move(self._players.listed[player], action)
+            move = len(self.actions), self._players[moved] * _WORLDS
+            moves += [(*move, self._replies_to(game, cue), game, cue) for game in self._games]
+            self.actions.append(action)
+            self._move_rewards.append(reward)
+        return moves
+
+    def _reply(self, game: GridGame[Any], world: Any, cue: Any) -> tuple[int, list[int]]:
+        """Its number, and the worlds that it may lead to."""
+        worlds: list[int] = []
+        for (after, reward), probability in every_branch(partial(game.reply, world, cue)):
+            worlds.append(self._worlds[after])
+            self._probabilities.append(probability)
+            self._rewards.append(reward)
+            if len(worlds) > MAX_BRANCHES or len(self._worlds) > MAX_STATES:
+                raise TooBigError(f"{MAX_STATES:,} states")
+        self._first_result.append(len(self._rewards))
+        return len(self._first_result) - 2, worlds
+
+    def branches(self, rows: slice) -> tuple[Indices, Indices, Floats, Floats]:
+        """For one game's rows: `first_branch`, `next_state`, `probability` and `reward`."""
+        replies, first_result = np.array(self._reply_of_row, int), np.asarray(self._first_result)
+        sizes = np.diff(first_result)[replies]
+        counts, first_branch = sizes[rows], np.append(0, sizes[rows].cumsum())
+        within = np.arange(first_branch[-1]) - first_branch[:-1].repeat(counts)
+        found = (sizes.cumsum() - sizes)[rows].repeat(counts) + within
+        results = first_result[replies[rows]].repeat(counts) + within
+        paid = np.asarray(self._move_rewards)[self.move_of_row[rows]].repeat(counts)
+        return (
+            first_branch.astype(np.uint32),
+            np.array(self._next_states, np.uint32)[found],
+            np.asarray(self._probabilities)[results],
+            paid + np.asarray(self._rewards)[results],
+        )
 
 
 def _jump_scoring(game: GridGame[Any], states: list[Any]) -> JumpScoring:
-    places: dict[Hashable, int] = {}
-    sets: dict[frozenset[Hashable], int] = {}
-    numberings: list[dict[Any, int]] = [places, places, sets, sets, sets]
-    columns = [
-        np.array([numbers.setdefault(value, len(numbers)) for value in column], np.uint32)
-        for numbers, column in zip(
-            numberings, zip(*map(game.jump_rules, states), strict=True), strict=True
-        )
-    ]
+    places, sets = Numbering[Hashable](), Numbering[frozenset[Hashable]]()
+    kinds = Numbering[JumpRules]()  # many states have the same rules
+    kind_of = [*map(kinds.__getitem__, map(game.jump_rules, states))]
+    rows = [(places[a], places[b], sets[c], sets[d], sets[e]) for a, b, c, d, e in kinds.listed]  # type: ignore[index]
     holds = np.zeros((len(sets), len(places)), np.bool_)
     for members, row in sets.items():
         holds[row, [places[member] for member in members if member in places]] = True
     # A state's five numbers lie side by side in memory, since a jump reads them together.
-    cell, first_move, prize_cells, losing_moves, winning_moves = np.column_stack(columns).T
-    return JumpScoring(
-        game.scoring, cell, first_move, prize_cells, losing_moves, winning_moves, holds
-    )
+    return JumpScoring(game.scoring, *np.array(rows, np.uint32)[kind_of].T, holds)  # type: ignore[call-arg]

@@ -1,12 +1,15 @@
 from collections import Counter
+from functools import partial
 
 import numpy as np
 import pytest
 from boards import env, maze
 from scipy.stats import chisquare
 
-from lookaround_play.core.chance import Dice, Stream, generator
+from lookaround_play.core.chance import Dice, Stream, every_branch, generator
+from lookaround_play.environments.grid import GridEnvironment
 from lookaround_play.games.catalog import choose_game
+from lookaround_play.learning.policies import random_policy
 from lookaround_play.mdp import enumeration as tables
 from lookaround_play.mdp.enumeration import TooBigError, enumerate_states, enumerate_together
 from lookaround_play.mdp.model import ILLEGAL
@@ -77,3 +80,21 @@ def test_the_limits_hold_where_the_quick_guess_lets_a_board_through(monkeypatch,
 def test_the_quick_guess_never_refuses_a_board_that_fits(layout):
     table = env(layout).space
     assert not table.game.has_far_more_states_than(table.mdp.state_count)
+
+
+@pytest.mark.parametrize("layout", ["tiny", "p1", "b1"])
+def test_a_turn_in_two_halves_is_the_whole_turn(layout):
+    space = enumerate_states(choose_game(layout=layout).build())
+    game, mdp = space.game, space.mdp
+    for pair, number in list(enumerate(mdp.pair_states()))[::7]:
+        turn = partial(game.step, space.states[number], Direction(mdp.action[pair]))
+        stored = range(mdp.first_branch[pair], mdp.first_branch[pair + 1])
+        assert list(every_branch(turn)) == [
+            ((space.states[mdp.next_state[n]], mdp.reward[n]), mdp.probability[n]) for n in stored
+        ]
+
+
+def test_a_random_player_does_not_wait_for_a_big_table():
+    env = GridEnvironment(choose_game(layout="capsule"))
+    assert len(random_policy(env).values(env.game.start)) == 3
+    assert not env.is_enumerated

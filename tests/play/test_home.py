@@ -1,8 +1,12 @@
+import threading
+from concurrent.futures import CancelledError, Future
+
 import pytest
 from boards import options_of
-from matches import words
+from matches import menu_options, words
 
 from lookaround_play.core.errors import InputError
+from lookaround_play.core.threads import PROGRESS
 from lookaround_play.play.launch import open_match
 from lookaround_play.play.menu import home as homes
 from lookaround_play.play.menu.choices import Menu, MenuLink
@@ -10,25 +14,15 @@ from lookaround_play.play.menu.home import Home
 from lookaround_play.play.menu.preview import preview
 
 
-def requests(menu, depth=0):
-    """Every request that the menu can give."""
-    if depth == len(menu.rows()):
-        yield menu.options()
-        return
-    for _ in menu.rows()[depth].choices:
-        yield from requests(menu, depth + 1)
-        menu.change(menu.rows()[depth], 1)
-
-
 def test_every_player_and_opponent_on_offer_opens():
-    offered = list(requests(Menu()))
+    offered = list(menu_options(Menu()))
     tabular = {each.layout for each in offered if each.agent in ("sarsa", "optimal")}
     assert {"v3", "p1", "b1", "textbook"} <= tabular
     assert not tabular & {"medium", "full", "arcade"}
     assert tabular <= {each.layout for each in offered if each.agent == "policy-gradient"}
     assert not any(each.noise for each in offered if each.layout not in tabular)
 
-    # One board of each size stands for the rest. Networks are left out for their compiling.
+    # One board of each size stands for the rest. tests/slow/ runs them all.
     boards = ("v3", "full", "p1", "b1", "textbook", "arcade")
     for request in offered:
         compiles = request.agent and (
@@ -55,6 +49,28 @@ def test_a_choice_comes_back_when_it_is_on_offer_again():
     )
     home.press("left")
     assert home.menu.options() == options_of(game="pacman", layout="medium")
+
+
+def test_a_long_opening_shows_its_progress_and_an_arrow_cancels_it(monkeypatch):
+    listing, cancelled, ended = threading.Event(), threading.Event(), Future()
+
+    def open_slowly(options):
+        PROGRESS.get()(8_192)
+        listing.set()
+        cancelled.wait(20)
+        try:
+            ended.set_result(PROGRESS.get()(16_384))
+        except CancelledError:
+            ended.set_result("stopped")
+
+    monkeypatch.setattr(homes, "open_match", open_slowly)
+    home = Home()
+    home.press("enter")
+    assert listing.wait(20)
+    assert "8,192" in home.note[0]
+    home.press("down")
+    cancelled.set()
+    assert (ended.result(20), home.cursor, home.take_opened()) == ("stopped", 0, None)
 
 
 def test_a_door_is_an_entry_under_the_menu():

@@ -59,7 +59,8 @@ class Menu:
         fitting = [board for size in player.boards for board in boards[size]]
         layout = offer("Board", fitting)
         size = next(size for size in boards if layout in (board.value for board in boards[size]))
-        offer("Opponent", _opponents(game, size, person=player.choice.value is None))
+        opponents, omits = _opponents(game, size, player is players[None]), GAMES[game].menu_omits
+        offer("Opponent", [each for each in opponents if (layout, each.value) not in omits])
         offer("Noise", _NOISES if size == "small" else ())
         return rows
 
@@ -125,7 +126,7 @@ def _boards(game: str) -> dict[str, list[Choice]]:
     return boards
 
 
-def _opponents(game: str, size: str, *, person: bool) -> list[Choice]:
+def _opponents(game: str, size: str, person: bool) -> list[Choice]:
     if size != "arcade":
         return [*([_HUNTERS] if person and size == "large" else []), *GAMES[game].menu_opponents]
     if not ARCADE_GAMES[game].default_opponent:

@@ -1,12 +1,12 @@
 """The home screen: a cursor on the menu, a preview beside it, and the game that it opens."""
 
 from collections.abc import Sequence
-from concurrent.futures import Future
+from concurrent.futures import CancelledError, Future
 from dataclasses import replace
 from functools import partial
 
 from lookaround_play.core.errors import InputError
-from lookaround_play.core.threads import in_background
+from lookaround_play.core.threads import in_background, listing, telling
 from lookaround_play.play.human.scored_match import ScoredMatch
 from lookaround_play.play.launch import open_match
 from lookaround_play.play.match import Match
@@ -39,6 +39,7 @@ class Home(Match):
         self.high_scores: TextPanel | None = None
         self._preview: Match | None = None
         self._opening: Future[Match] | None = None
+        self._attempt, self._listed = object(), 0
         self._loading: Future[tuple[Match, TextPanel | None]] | None = None
         self._refresh()
 
@@ -61,13 +62,15 @@ class Home(Match):
     @property
     def note(self) -> Span:
         """A sentence on the entry under the cursor, or on what is happening."""
-        if self.error or self._opening:
-            return (self.error, "bad") if self.error else ("Getting ready…", "strong")
+        if self.error:
+            return self.error, "bad"
+        if self._opening:
+            return f"{listing(self._listed) or 'Getting ready'}… An arrow key cancels.", "strong"
         entry = self.entries[self.cursor]
         return entry.picked.blurb if isinstance(entry, Row) else entry.blurb, "plain"
 
     def change(self, way: int) -> None:
-        if isinstance(row := self.entries[self.cursor], Row) and not self._opening:
+        if not self._cancel() and isinstance(row := self.entries[self.cursor], Row):
             self.menu.change(row, way)
             self._refresh()
 
@@ -127,11 +130,27 @@ class Home(Match):
         return [(f"  {entry.name}: ", "dim"), value]
 
     def _move(self, way: int) -> None:
-        self.cursor = (self.cursor + way) % len(self.entries)
+        if not self._cancel():
+            self.cursor = (self.cursor + way) % len(self.entries)
+
+    def _cancel(self) -> bool:
+        opening, self._opening, self._attempt = self._opening, None, object()
+        return opening is not None
 
     def _start(self) -> None:
         self.error = ""
-        self._opening = self._opening or in_background(partial(open_match, self._options))
+        if not self._opening:
+            self._listed = 0
+            self._opening = in_background(partial(self._open, self._options, self._attempt))
+
+    def _open(self, options: Options, attempt: object) -> Match:
+        def tell(states: int) -> None:
+            if attempt is not self._attempt:
+                raise CancelledError
+            self._listed = states
+
+        with telling(tell):
+            return open_match(options)
 
 
 def _load(options: Options) -> tuple[Match, TextPanel | None]:

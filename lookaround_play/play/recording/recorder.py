@@ -7,7 +7,7 @@ from array import array
 from collections.abc import Hashable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 import msgspec
 import numpy as np
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from lookaround_play.core.archive import Format, read_archive, write_archive
 from lookaround_play.core.errors import InputError, printable
+from lookaround_play.core.numbering import Numbering
 from lookaround_play.games.drawing import MAX_SIDE
 from lookaround_play.play.animation import Animation, back_to_front
 from lookaround_play.render.scene import Block, Board, Cell, Direction, Figure, Scene, Span, Sprite
@@ -142,17 +143,12 @@ def _is_whole(header: _Header, arrays: dict[str, NDArray[Any]]) -> bool:
     )
 
 
-class _Numbering(Generic[T], dict[T, int]):
-    def __missing__(self, key: T) -> int:
-        return self.setdefault(key, len(self))
-
-
 class Recorder:
     """Makes a recording from scenes. One that repeats the last is not a new frame."""
 
     def __init__(self) -> None:
-        self._grounds, self._captions = _Numbering[Board](), _Numbering[_Caption]()
-        self._looks = _Numbering[_Look]()
+        self._grounds, self._captions = Numbering[Board](), Numbering[_Caption]()
+        self._looks = Numbering[_Look]()
         self._times, self._frames = array("d"), array("i")
         self._spans, self._places = array("i"), array("d")
         self._on_show: dict[Sprite, int] = {}  # and each one's row

@@ -1,17 +1,17 @@
-"""Your code learns Pong from wins.
+"""Your code learns Pong from its best games.
 
 lookaround-play --agent my_agent.py:MyAgent --game pong --layout arcade --watch
 """
 
-from success_learning import Episode, Move, imitate, winning_moves
+from success_learning import Episode, Move, elite_moves, imitate
 
 ACTIONS = ["up", "down", "stay"]
 SITUATIONS = ["ball above", "ball level", "ball below"]
 
 
 class MyAgent:
-    inertia = 20.0
-    batch = 20  # episodes for each update
+    share, inertia = 0.2, 20.0
+    batch = 40  # episodes for each update
     hold = 6  # steps for which each action is kept up in training
 
     def __init__(self):
@@ -33,8 +33,11 @@ class MyAgent:
     def learn(self, step):
         self.moves.append(Move(self.situation(step.state), step.action))
         if step.terminated or step.truncated:
-            self.episodes.append(Episode(self.moves, round(step.reward), step.reward))
+            score = 100 * step.reward + len(self.moves)  # a long rally is good too
+            self.episodes.append(Episode(self.moves, round(step.reward), score))
             self.moves = []
         if len(self.episodes) == self.batch:
-            self.policy = imitate(self.policy, list(winning_moves(self.episodes)), self.inertia)
+            self.policy = imitate(
+                self.policy, list(elite_moves(self.episodes, self.share)), self.inertia
+            )
             self.episodes = []
