@@ -37,7 +37,6 @@ class MyAgent:
             self.episodes.append(Episode(self.moves, round(step.reward), score))
             self.moves = []
         if len(self.episodes) == self.batch:
-            self.policy = imitate(
-                self.policy, list(elite_moves(self.episodes, self.share)), self.inertia
-            )
+            best = list(elite_moves(self.episodes, self.share))
+            self.policy = imitate(self.policy, best, self.inertia)
             self.episodes = []
