@@ -15,6 +15,7 @@ ARROW_KEYS = {
     "right": Direction.RIGHT,
 }
 WASD_KEYS = dict(zip("wsad", ARROW_KEYS.values(), strict=True))
+CLICK, FOCUS_LOST = "click", "focus lost"  # a front end sends these as it sends keys
 
 
 def press_among(controls: Sequence[Control], key: str) -> bool:
@@ -41,6 +42,11 @@ class Match(ABC):
 
     about = ""  # for the help screen: what is going on
     _unheard: tuple[Sound, ...] = ()
+
+    @property
+    def has_movement_keys(self) -> bool:
+        """Whether w, a, s and d mean places on the keyboard, whatever is printed there."""
+        return False
 
     @property
     @abstractmethod
@@ -93,6 +99,10 @@ class MatchWrapper(Match):
     @property
     def about(self) -> str:  # type: ignore[override]
         return self.inner.about
+
+    @property
+    def has_movement_keys(self) -> bool:
+        return self.inner.has_movement_keys
 
     @property
     def controls(self) -> Sequence[Control]:

@@ -17,6 +17,6 @@ class Control(NamedTuple):
         return self.help or f"{self.label.capitalize()}."
 
 
-def screen_keys(leave: str) -> list[Control]:
-    """The keys that every screen lists last. `leave` is the label of q."""
-    return [Control("?", "help", {}), Control("q", leave, {})]
+def screen_keys(leave: str, *, q_may_move: bool = False) -> list[Control]:
+    """The keys that every screen lists last. `leave` is the label of q and Esc."""
+    return [Control("?", "help", {}), Control("esc" if q_may_move else "q", leave, {})]

@@ -9,10 +9,11 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from lookaround_play.play.match import LONGEST_FRAME, Match
+from lookaround_play.play.match import CLICK, FOCUS_LOST, LONGEST_FRAME, Match
 from lookaround_play.render.controls import Control, screen_keys
 from lookaround_play.terminal.canvas import Canvas, wrap
 from lookaround_play.terminal.frame import paint_frame
+from lookaround_play.terminal.keyboard import MovementKeys
 from lookaround_play.terminal.layout import Layout
 
 FRAMES_A_SECOND = 40
@@ -64,9 +65,13 @@ def _span(columns: list[int], y: int) -> Region:
 class MatchView(CanvasView, can_focus=True):
     def __init__(self, match: Match, leave: str = "quit") -> None:
         super().__init__()
-        self.match, self.screen_keys = match, screen_keys(leave)
+        self.match, self._leave, self._movement_keys = match, leave, MovementKeys()
         self._layout: Layout | None = None
         self._fits = False
+
+    @property
+    def screen_keys(self) -> list[Control]:
+        return screen_keys(self._leave, q_may_move=self._movement_keys.q_moves)
 
     @property
     def controls(self) -> list[Control]:
@@ -74,6 +79,7 @@ class MatchView(CanvasView, can_focus=True):
 
     def on_mount(self) -> None:
         self.set_interval(1 / FRAMES_A_SECOND, self.tick)
+        self.watch(self.app, "app_focus", self._focus_changed, init=False)
 
     def on_unmount(self) -> None:
         self.match.close()
@@ -91,9 +97,16 @@ class MatchView(CanvasView, can_focus=True):
 
     def on_key(self, event: events.Key) -> None:
         typed = event.character if event.is_printable and event.key != "space" else event.key
-        if typed and self.match.press(typed):
+        if not typed:
+            return
+        key = self._movement_keys.as_qwerty(typed) if self.match.has_movement_keys else typed
+        if self.match.press(key) or key != typed:  # a late "left" must not close the scores
             event.stop()
             event.prevent_default()
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if self._layout and Region(*self._layout.board).contains(event.x, event.y):
+            self.match.press(CLICK)
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if self._layout:
@@ -106,3 +119,7 @@ class MatchView(CanvasView, can_focus=True):
         if self._fits and self.screen.is_active:
             self.match.advance(min(seconds, LONGEST_FRAME))
             self.redraw()
+
+    def _focus_changed(self, has_focus: bool) -> None:
+        if not has_focus:
+            self.match.press(FOCUS_LOST)

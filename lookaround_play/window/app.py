@@ -5,15 +5,15 @@ from contextlib import closing
 import pygame
 from pygame import Event
 
-from lookaround_play.play.match import LONGEST_FRAME, press_among
+from lookaround_play.play.match import FOCUS_LOST, LONGEST_FRAME, press_among
 from lookaround_play.render.controls import Control
 from lookaround_play.render.pixels.frame import Painter
 from lookaround_play.window.display import Display
+from lookaround_play.window.keyboard import key_name
 from lookaround_play.window.pages import Page
 from lookaround_play.window.speaker import Speaker
 
 FRAMES_A_SECOND = 60
-_NAMES = {"return": "enter", "page up": "pageup", "page down": "pagedown"}  # pygame's to ours
 _REPEATING = {"up", "down", "left", "right", "s", "+", "-", "=", ",", "."}
 
 
@@ -74,6 +74,8 @@ class App:
                 key = self._held.pop(event.key)
                 for each in self.pages:
                     each.release(key)
+            case pygame.WINDOWFOCUSLOST:
+                page.press(FOCUS_LOST)
             case pygame.MOUSEMOTION:
                 page.point(self.painter, self.display.pixel(event.pos))
             case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT:
@@ -84,9 +86,7 @@ class App:
             raise KeyboardInterrupt
         if event.mod & (pygame.KMOD_LALT | pygame.KMOD_GUI):
             return  # the desktop's own shortcuts
-        name = pygame.key.name(event.key)
-        typed = event.unicode.strip()
-        key = typed if typed and typed.isprintable() else _NAMES.get(name, name)
+        key = key_name(event, has_movement_keys=self.pages[-1].has_movement_keys)
         if event.key in self._held and key not in _REPEATING:
             return
         self._held.setdefault(event.key, key)

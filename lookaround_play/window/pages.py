@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from pygame import Surface
 
-from lookaround_play.play.match import Match
+from lookaround_play.play.match import CLICK, Match
 from lookaround_play.render.controls import Control, screen_keys
 from lookaround_play.render.pixels.frame import Painter
 from lookaround_play.render.pixels.help_page import paint_help
@@ -17,7 +17,7 @@ Pixel = tuple[float, float]
 class Page(ABC):
     """Pages form a stack. Only the top page is painted, and only it gets time and keys."""
 
-    done = False
+    done = has_movement_keys = False
     opened: "Page | None" = None  # set this to put another page on top
 
     @abstractmethod
@@ -45,7 +45,8 @@ class Page(ABC):
 
 class MatchPage(Page):
     def __init__(self, match: Match, leave: str = "quit") -> None:
-        self.match, self._screen_keys = match, screen_keys(leave)
+        self.match, self.has_movement_keys = match, match.has_movement_keys
+        self._screen_keys = screen_keys(leave, q_may_move=self.has_movement_keys)
         match.release("")  # tells the match that this front end reports releases
 
     def all_keys(self, window_keys: Sequence[Control]) -> list[Control]:
@@ -72,6 +73,9 @@ class MatchPage(Page):
     def point(self, painter: Painter, pixel: Pixel) -> None:
         if position := painter.position(*pixel):
             self.match.point(*position)
+
+    def click(self, pixel: Pixel) -> None:
+        self.match.press(CLICK)
 
     def close(self) -> None:
         self.match.close()

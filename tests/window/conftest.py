@@ -31,9 +31,10 @@ class Player:
         pygame.event.post(pygame.Event(kind, details))
         self.wait(0)
 
-    def down(self, name, typed=None, mod=0):
+    def down(self, name, typed=None, mod=0, scancode=0):
         typed = typed or (name if len(name) == 1 else {"space": " ", "return": "\r"}.get(name, ""))
-        self.send(pygame.KEYDOWN, key=pygame.key.key_code(name), unicode=typed, mod=mod)
+        key = pygame.key.key_code(name)
+        self.send(pygame.KEYDOWN, key=key, unicode=typed, mod=mod, scancode=scancode)
 
     def up(self, name):
         self.send(pygame.KEYUP, key=pygame.key.key_code(name))

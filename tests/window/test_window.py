@@ -4,10 +4,12 @@ import time
 import pygame
 import pytest
 from boards import options_of
+from matches import run_until
 from PIL import Image
 
 from lookaround_play.core.resources import shipped
 from lookaround_play.play.launch import open_match
+from lookaround_play.render.scene import Direction
 from lookaround_play.window.app import App
 from lookaround_play.window.home import HomePage
 from lookaround_play.window.pages import MatchPage
@@ -84,6 +86,33 @@ def test_two_people_hold_keys_at_once(play):
     assert player.sprite("rival").y < 7 < 12 < player.sprite("paddle").y
 
 
+@pytest.mark.parametrize(("name", "typed"), [("q", "q"), ("a", "ф")], ids=["AZERTY", "Russian"])
+def test_the_key_in_the_place_of_a_goes_left_and_never_quits(play, name, typed):
+    player = play(layout="b1")
+    player.down(name, typed, scancode=pygame.KSCAN_A)
+    player.up(name)
+    run_until(player.match, lambda: player.match.over)
+    player.down(name, typed, scancode=pygame.KSCAN_A)
+    assert player.match.turns[0].action == Direction.LEFT
+
+
+def test_other_keys_go_by_their_letter_or_in_another_alphabet_by_their_place(play):
+    player = play(agent="sarsa")
+    player.down("e", "\N{CYRILLIC CAPITAL LETTER U}", scancode=pygame.KSCAN_E)
+    assert player.match.learner.settings.epsilon == 0.2
+    player.down("q", scancode=pygame.KSCAN_A)  # AZERTY, where nobody moves by letters
+    assert not player.app.pages
+
+
+def test_a_click_serves_and_losing_the_focus_pauses(play):
+    player = play(game="pong")
+    player.send(pygame.MOUSEBUTTONDOWN, button=1, pos=(280, 200))
+    assert (player.match.started, player.match.paused) == (True, False)
+    for _ in range(2):
+        player.send(pygame.WINDOWFOCUSLOST)
+        assert player.match.paused
+
+
 def test_breakout_follows_the_mouse_and_breaks_a_brick(play):
     player = play(game="breakout")
     player.tap("space")
@@ -150,7 +179,8 @@ def typing(dummy_devices, monkeypatch):
 
         def run_with_keys(app):
             for key in keys:
-                pygame.event.post(pygame.Event(pygame.KEYDOWN, key=ord(key), unicode=key, mod=mod))
+                details = {"key": ord(key), "unicode": key, "mod": mod, "scancode": 0}
+                pygame.event.post(pygame.Event(pygame.KEYDOWN, details))
             run(app)
 
         monkeypatch.setattr(App, "run", run_with_keys)

@@ -28,6 +28,7 @@ class BreakoutMatch(ArcadeMatch):
         "paddle, the wider it leaves, and it gets faster as the bricks go. A cleared level gives "
         f"{LEVEL_SCORE} points and a life."
     )
+    has_lives = True
 
     def __init__(
         self, levels: Sequence[Level], seed: int, player: Player | None = None, name: str = ""

@@ -23,6 +23,7 @@ class Campaign(GridMatch):
         "and slow, and worth 200 each, until they stop flashing. A cleared maze gives 500 points "
         "and a life, and the next one is harder."
     )
+    has_lives = True
 
     def __init__(self, env: GridEnvironment, *, keep_opponent: bool) -> None:
         """The ghosts get better at each level, unless `keep_opponent` is set."""

@@ -7,7 +7,7 @@ from dataclasses import replace
 from lookaround_play.play.animation import Animation
 from lookaround_play.play.dial import next_notch
 from lookaround_play.play.human.scores import ScoreTable
-from lookaround_play.play.match import Match, speed_control
+from lookaround_play.play.match import CLICK, FOCUS_LOST, Match, speed_control
 from lookaround_play.render.controls import Control
 from lookaround_play.render.scene import Board, Scene, Span
 from lookaround_play.render.words import number
@@ -21,6 +21,7 @@ class ScoredMatch(Match):
     board: Board
     animation: Animation
     prompt = "Press an arrow key"
+    has_lives = False  # then a good game, too, ends in a loss
     started: bool
     paused: bool
     over: bool
@@ -47,14 +48,20 @@ class ScoredMatch(Match):
         return []
 
     @property
+    def has_movement_keys(self) -> bool:
+        return bool(self.playing_controls())
+
+    @property
     def controls(self) -> Sequence[Control]:
         again = Control("r", "play again" if self.over else "restart", {"r": self.restart})
         if self.over:
             return [again]
         pause = {"space": self._toggle_pause, "p": self._toggle_pause}
+        if self.has_movement_keys:
+            pause |= {CLICK: self.start_or_resume, FOCUS_LOST: self._pause}
         return [
             *self.playing_controls(),
-            Control("space", "pause", pause),
+            Control("space", "pause", pause, "Start, pause or go on. A click also starts."),
             again,
             speed_control(f"speed {self.speed:g}", self._change_speed),
         ]
@@ -94,7 +101,7 @@ class ScoredMatch(Match):
         def end() -> None:
             self.over, self.message = True, message
             self.sound("won" if won else "lost")
-            if self.scores and self.scores.is_record:
+            if self.scores and self.scores.is_record and (won or self.has_lives):
                 self.message += " A new high score!"
 
         self._save_score()
@@ -149,6 +156,9 @@ class ScoredMatch(Match):
         if self.scores and self.score and not self._score_saved:
             self._score_saved = True
             self.scores.add(self.score)
+
+    def _pause(self) -> None:
+        self.paused = self.started
 
     def _toggle_pause(self) -> None:
         if self.started:
