@@ -126,6 +126,19 @@ def _evaluate_policy(mdp: MDP, gamma: float, chosen: NDArray[np.intp]) -> Soluti
 
 def forecast(mdp: MDP, q: Floats) -> Forecast:
     """The exact expectations of the policy that is greedy in `q`."""
+    score, win_rate = (
+        mdp.at_start(_following(scored, q).values) for scored in (mdp, _paying_for(mdp))
+    )
+    return Forecast(score, min(win_rate, 1.0))
+
+
+def risks(mdp: MDP, q: Floats) -> Floats:
+    """By pair: the chance of losing, if the later moves are greedy in `q`."""
+    return _following(_paying_for(mdp, Outcome.LOST), q).q
+
+
+def _following(mdp: MDP, q: Floats) -> Solution:
+    """The undiscounted values of the policy that is greedy in `q`."""
     pair_states = mdp.pair_states()
     chosen = q == best_by_state(mdp)(q)[pair_states]
     policy = chosen / np.bincount(pair_states, chosen)[pair_states]
@@ -133,22 +146,19 @@ def forecast(mdp: MDP, q: Floats) -> Forecast:
     def follow_policy(returns: Floats) -> Floats:
         return np.bincount(pair_states, policy * returns, mdp.state_count).astype(float)
 
-    score, win_rate = (
-        mdp.at_start(_fixed_point(scored, 1.0, follow_policy, mean=False).values)
-        for scored in (mdp, _paying_for_wins(mdp))
-    )
-    return Forecast(score, min(win_rate, 1.0))
+    return _fixed_point(mdp, 1.0, follow_policy, mean=False)
 
 
 def highest_win_rate(mdp: MDP) -> float:
     """What no policy can beat. The optimum for a γ below 1 may risk a loss in order to win soon."""
-    return mdp.at_start(_fixed_point(_paying_for_wins(mdp), 1.0, best_by_state(mdp), False).values)
+    return mdp.at_start(_fixed_point(_paying_for(mdp), 1.0, best_by_state(mdp), False).values)
 
 
-def _paying_for_wins(mdp: MDP) -> MDP:
+def _paying_for(mdp: MDP, outcome: Outcome = Outcome.WON) -> MDP:
+    win = float(outcome == Outcome.WON)
     return mdp._replace(
-        reward=(mdp.outcome[mdp.next_state] == Outcome.WON).astype(float),
-        jumps=mdp.jumps._replace(points=Scoring(turn=0.0, prize=0.0, win=1.0, loss=0.0)),
+        reward=(mdp.outcome[mdp.next_state] == outcome).astype(float),
+        jumps=mdp.jumps._replace(points=Scoring(turn=0.0, prize=0.0, win=win, loss=1 - win)),
     )
 
 

@@ -1,10 +1,13 @@
+import re
+
 import numpy as np
 import pytest
 from matches import find, match_of, run, run_until, words
 
 from lookaround_play.games.grid import Outcome
 from lookaround_play.learning.policies import optimal_policy
-from lookaround_play.play.human.review import mistakes
+from lookaround_play.play.human.review import Review, mistakes
+from lookaround_play.play.match import FOCUS_LOST
 from lookaround_play.render.scene import Direction
 
 FORK = "%%%%%%%%\n%%%%.%%%\n%P    .%\n%%%%%%%%"
@@ -130,3 +133,40 @@ def test_the_review_finds_no_fault_in_perfect_play(layout):
         take(match, best.name.lower())
     assert match.outcome == Outcome.WON
     assert mistakes(match.env, match.turns) == []
+
+
+def test_the_review_gives_the_risk_of_a_move_and_calls_its_points_an_average():
+    env = match_of(layout="cliff", slip=0.2).env
+    turn = env.step(env.game.start, Direction.RIGHT, np.random.default_rng(0))
+    review = Review(env, [turn])
+    (mistake,) = review.finding.result()
+    assert 0.8 <= mistake.risks[Direction.RIGHT] < 0.85  # it falls, unless it slips
+    assert mistake.risks[mistake.best] < 0.15
+    assert re.search(
+        r"on average.* risk of losing is 8\d% after yours", review.scene().overlay.caption
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "won", "announced"),
+    [
+        ({"layout": "v3"}, True, True),
+        ({"layout": "v3"}, False, False),
+        ({"game": "pong"}, False, False),
+        ({"game": "breakout"}, False, True),  # its last life ends every game
+    ],
+)
+def test_a_loss_is_not_a_new_high_score(options, won, announced):
+    match = match_of(**options)
+    match.scores.add(5)
+    match.score = 10
+    match.finish("Over.", won=won)
+    match.advance(0)
+    assert ("new high score" in match.message) == announced
+
+
+def test_a_match_of_scripts_goes_on_without_the_focus():
+    match = match_of(game="pong", agent="predict")
+    run(match, 0.1)
+    match.press(FOCUS_LOST)
+    assert (match.started, match.paused) == (True, False)

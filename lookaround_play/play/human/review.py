@@ -13,7 +13,6 @@ from typing import NamedTuple
 from lookaround_play.core.errors import InputError
 from lookaround_play.core.threads import in_background
 from lookaround_play.environments.grid import GridEnvironment, Transition
-from lookaround_play.learning.policies import optimal_policy
 from lookaround_play.learning.settings import DEFAULT_DISCOUNT
 from lookaround_play.play.human.steering import player_sprite
 from lookaround_play.render.controls import Control
@@ -31,7 +30,7 @@ from lookaround_play.render.scene import (
 from lookaround_play.render.words import counted, number
 
 _SHOWN = 5
-_TITLE = "Your costliest moves"
+_TITLE = "Costliest moves, on average"
 _NEGLIGIBLE = 1e-5  # of what is at stake
 
 
@@ -39,6 +38,7 @@ class Mistake(NamedTuple):
     move: int  # counted from 1
     turn: Transition
     values: dict[Direction, float]
+    risks: dict[Direction, float]  # of losing, with perfect play afterwards
 
     @property
     def best(self) -> Direction:
@@ -51,12 +51,15 @@ class Mistake(NamedTuple):
 
 def mistakes(env: GridEnvironment, turns: Sequence[Transition]) -> list[Mistake]:
     """Costliest first. Values are plain points, unless only a discount makes time count."""
-    game = env.game
-    optimum = optimal_policy(env, 1.0 if game.scoring.turn else DEFAULT_DISCOUNT)
-    moves = []
+    from lookaround_play.mdp.solver import risks, solve  # SciPy is slow to import
+
+    game, mdp = env.game, env.mdp
+    q = solve(mdp, 1.0 if game.scoring.turn else DEFAULT_DISCOUNT).q
+    tables, moves = (q, risks(mdp, q)), []
     for move, turn in enumerate(turns, 1):
-        values = zip(game.actions(turn.state), optimum.values(turn.state), strict=True)
-        moves.append(Mistake(move, turn, dict(values)))
+        pairs = mdp.pair[env.space.numbers[turn.state]]
+        rows = ({way: float(t[pairs[way]]) for way in game.actions(turn.state)} for t in tables)
+        moves.append(Mistake(move, turn, *rows))
     costly = [move for move in moves if move.cost > _NEGLIGIBLE * game.reward_scale]
     return sorted(costly, key=lambda move: -move.cost)
 
@@ -110,8 +113,10 @@ class Review:
             marks[self._toward(mistake.turn.state, action, marks)] = Mark(reading, arrows=(action,))
         caption = (
             f"You chose to {_named(yours)}; it was best to {_named(best)}. With perfect play "
-            f"afterwards, yours leads to {number(mistake.values[yours])} points and the best to "
-            f"{number(mistake.values[best])}."
+            f"afterwards, yours scores {number(mistake.values[yours])} points on average over many "
+            f"games, and the best {number(mistake.values[best])}. The risk of losing is "
+            f"{_percent(mistake.risks[yours])} after yours, and {_percent(mistake.risks[best])} "
+            "after the best."
         )
         return Overlay(f"Move {mistake.move}", caption, marks, ends)
 
@@ -141,6 +146,10 @@ def _covers(sprite: Sprite, cell: Cell) -> bool:
     return (
         2 * abs(cell[0] - sprite.x) < sprite.width and 2 * abs(cell[1] - sprite.y) < sprite.height
     )
+
+
+def _percent(chance: float) -> str:
+    return "under 1%" if 1e-9 < chance < 0.01 else f"{chance:.0%}"
 
 
 def _named(action: Direction) -> str:
