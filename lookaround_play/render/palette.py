@@ -53,6 +53,7 @@ _ROLES = {
 FOREGROUNDS = (*TONES.values(), *GHOSTS, *BRICKS, *_ROLES.values())
 # The colour scale, from heat -1 to heat 1.
 _HEAT_STOPS = (0xFFA238, 0xD9662B, 0x7D3F33, 0x343A56, 0x1C6486, 0x17A5AB, 0x6BFFDD)
+_GREY_STOPS = (0x161616, 0x4C4C4C, 0xE4E4E4)  # both ends of the other one are equally light
 
 
 def sprite_colour(sprite: Sprite, clock: float) -> int:
@@ -89,6 +90,11 @@ def _gradient(stops: tuple[int, ...], count: int) -> Colours:
 
 _HEAT_LEVELS = 32  # on each side of neutral; few, so that the terminal can reuse its styles
 _HEAT = _gradient(_HEAT_STOPS, 2 * _HEAT_LEVELS + 1)
+
+
+def use_greys(wanted: bool) -> None:
+    """For a screen with no colour: bad is dark and good is light."""
+    _HEAT[:] = _gradient(_GREY_STOPS if wanted else _HEAT_STOPS, len(_HEAT))
 
 
 def heat_colours(heats: ArrayLike) -> Colours:

@@ -159,6 +159,7 @@ def heat_map_arrows(panel: HeatPanel, across: int, down: int) -> Iterator[tuple[
 def grid_legend(panel: GridPanel) -> list[tuple[str, int]]:
     """Each label with its colour. Two tones are darker than in text, as they fill large areas."""
     tones = palette.TONES | {"dim": palette.RULE, "old": palette.shaded(palette.TONES["old"])}
+    tones["bad"] = palette.heat_colour(-0.7)  # so that it differs from "good" with no colour, too
     return [(label, tones[tone]) for label, tone in panel.legend]
 
 
@@ -201,7 +202,7 @@ class Axes(NamedTuple):
         if all(line.percent for line in series):
             return cls(0, 100, last_x, percent=True)
         low = min(float(line.y.min()) for line in series)
-        high = max(float(line.y.max()) for line in series)
+        high = max(float(line.y.max()) + line.headroom for line in series)
         if high - low < 1e-9:
             low, high = low - 1, high + 1
         return cls(low, high, last_x)

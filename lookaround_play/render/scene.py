@@ -137,6 +137,7 @@ class Series(NamedTuple):
     tone: Tone = "good"
     percent: bool = False  # its axis then runs from 0% to 100%, whatever its values
     margin: NDArray[Any] | None = None  # half the height of a band around it
+    headroom: float = 0.0  # its axis goes this far above it, so that small changes look small
 
 
 class CurvePanel(NamedTuple):

@@ -11,6 +11,11 @@ def number(value: float, decimals: int | None = None) -> str:
     return f"−{text}" if value < 0 and text.strip("0.") else text
 
 
+def rounded(value: float) -> str:
+    """Format a mean, with no decimals unless it is small."""
+    return number(value, 0 if abs(value) >= 10 else 2)
+
+
 def brief(value: float) -> str:
     """Format a number in about four characters, to fit a cell."""
     for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):

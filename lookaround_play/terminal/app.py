@@ -40,6 +40,7 @@ class LookaroundApp(App[None]):
         super().__init__()
         self._first_screen = first_screen
         self.refusal: InputError | None = None
+        palette.use_greys(self.no_color)
         self.register_theme(THEME)
         self.theme = THEME.name
 

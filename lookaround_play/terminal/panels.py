@@ -102,6 +102,9 @@ def _paint_body(canvas: Canvas, item: Item) -> None:
             lines, more, y = _LAYOUT.text(item, canvas.width, canvas.height)
             canvas.write_lines(0, 0, lines)
             canvas.write_lines(0, y, more)
+            if len(lines) > canvas.height > 0:  # or half of a sum would look like a false one
+                end = min(line_width(lines[canvas.height - 1]), canvas.width - 1)
+                canvas.write(end, canvas.height - 1, "…", palette.WHITE)
         case Overlay():
             _legend(canvas, item)
         case CurvePanel():

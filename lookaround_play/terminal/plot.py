@@ -40,8 +40,11 @@ def plot(canvas: Canvas, series: Sequence[Series], x_label: str) -> None:
 
     for line in series:
         x, y = axes.normalise(line)
-        fine = np.linspace(x[0], x[-1], 16 * area.width)  # enough for an unbroken line
-        paint_dots(area, fine, np.interp(fine, x, y), palette.TONES[line.tone])
+        # Steps along the line, and not across the plot, leave no gap where it is steep.
+        along = np.hypot(np.diff(x, prepend=x[0]), np.diff(y, prepend=y[0])).cumsum()
+        fine = np.linspace(0, along[-1], 32 * (area.width + area.height))
+        dots = np.interp(fine, along, x), np.interp(fine, along, y)
+        paint_dots(area, *dots, palette.TONES[line.tone])
         if line.margin is not None:
             _shade_band(area, axes, line)
     _name_lines(area, axes, series)

@@ -3,16 +3,21 @@
 import asyncio
 from pathlib import Path
 
+import numpy as np
 import pytest
 from matches import find, match_of, run, run_until
+from textual import events
+from textual.screen import Screen
 
 from lookaround_play.play.recording.recorder import load_recording
 from lookaround_play.play.recording.replay import Replay
+from lookaround_play.render import palette
 from lookaround_play.terminal import views
 from lookaround_play.terminal.app import LookaroundApp
 from lookaround_play.terminal.canvas import Canvas
 from lookaround_play.terminal.frame import paint_frame
 from lookaround_play.terminal.home_screen import HomeScreen, HomeView
+from lookaround_play.terminal.keyboard import MovementKeys
 from lookaround_play.terminal.match_screen import MatchScreen
 
 
@@ -69,16 +74,51 @@ def test_a_game_is_played_to_its_end_and_again(options, keys, role, way, ending)
     drive(MatchScreen(match), script)
 
 
-def test_the_mouse_moves_a_paddle():
+def test_a_click_serves_the_mouse_moves_a_paddle_and_losing_the_focus_pauses():
     match = match_of(game="breakout")
 
     async def script(pilot, text):
-        await pilot.press("space")
+        await pilot.click(offset=(30, 10))
         await pilot.hover(offset=(52, 10))
         run(match, 1)
         assert find(match.scene(), "paddle")[0].x == pytest.approx(18, abs=0.5)
+        pilot.app.post_message(events.AppBlur())
+        await pilot.pause()
+        assert "Paused" in text()
 
     drive(MatchScreen(match), script)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("zqsd", "wasd"), ("dQ", "da"), ("dwq", "dwq"), ("q", "q"), ("цф", "wa")]
+)
+def test_the_layout_is_guessed_from_the_letters_so_far(typed, meant):
+    assert "".join(map(MovementKeys().as_qwerty, typed)) == meant
+
+
+def test_on_azerty_q_goes_left_and_escape_leaves():
+    match = match_of(layout="b1")
+
+    async def script(pilot, text):
+        await pilot.press("z", "q")
+        run_until(match, lambda: match.over)
+        await pilot.press("q")
+        assert match.turns[0].action.name == "LEFT"
+        assert "esc quit" in text()
+        assert pilot.app.return_code is None
+
+    drive(MatchScreen(match), script)
+
+
+def test_with_no_colour_bad_is_dark_and_good_is_light(monkeypatch):
+    def lightness():
+        LookaroundApp(Screen())
+        return palette.channels(palette.heat_colours([-1, 0, 1])) @ [0.2, 0.7, 0.1]
+
+    monkeypatch.setenv("NO_COLOR", "1")
+    assert np.diff(lightness()).min() > 50
+    monkeypatch.delenv("NO_COLOR")
+    assert lightness()[0] > 150  # orange again
 
 
 def test_a_lost_game_is_reviewed_move_by_move():

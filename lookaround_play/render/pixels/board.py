@@ -30,9 +30,10 @@ class BoardPainter:
         surface.blit(self._background)
         pixel, pictures = self.geometry.pixel, dict[object, Surface]()
         for sprite in scene.sprites:
-            look = sprite.role, *sprite[3:]  # without x and y, so all dots share a picture
+            hollow = sprite.role == "exit" and (sprite.x, sprite.y) in self._painted
+            look = sprite.role, hollow, *sprite[3:]  # without x and y, so all dots share a picture
             if look not in pictures:
-                pictures[look] = self._picture(sprite, scene.clock)
+                pictures[look] = self._picture(sprite, scene.clock, hollow=hollow)
             blit_centred(surface, pictures[look], pixel(sprite.x), pixel(sprite.y))
 
     def _update_marks(self, scene: Scene) -> None:
@@ -57,7 +58,8 @@ class BoardPainter:
                     tiles[look] = tile.copy()
         self._painted = wanted
 
-    def _picture(self, sprite: Sprite, clock: float) -> Surface:
+    def _picture(self, sprite: Sprite, clock: float, *, hollow: bool) -> Surface:
+        """A `hollow` block lets its cell's mark show through."""
         board, cell_size, has_overlay, *_ = self.geometry
         sprite = sprite._replace(  # a recording may hold any size
             width=min(sprite.width, board.width), height=min(sprite.height, board.height)
@@ -67,7 +69,7 @@ class BoardPainter:
             size = math.ceil(sprite.width * cell_size), math.ceil(sprite.height * cell_size)
             return blank(size, colour)
         if sprite.role in _ROUNDNESS:
-            return self._block(sprite, colour)
+            return self._block(sprite, colour, hollow=hollow)
         if not has_overlay:
             cells = sprite.width if sprite.role == "ball" else _SIZES.get(sprite.role, 1.08)
         else:  # smaller, so that the overlay's numbers show
@@ -76,11 +78,10 @@ class BoardPainter:
         picture = sprite_picture(sprite, max(round(cells * cell_size), 2), clock)
         return with_dark_edge(picture) if has_overlay else picture
 
-    def _block(self, sprite: Sprite, colour: int) -> Surface:
+    def _block(self, sprite: Sprite, colour: int, *, hollow: bool) -> Surface:
         cell_size = self.geometry.cell_size
         gap = max(cell_size // 14, 1)
         width, height = (max(round(n * cell_size) - gap, 1) for n in (sprite.width, sprite.height))
-        hollow = sprite.role == "exit" and self.geometry.has_overlay  # the overlay shows through it
         size = width, height
         picture = outline(size, colour) if hollow else block(size, colour, _ROUNDNESS[sprite.role])
         if sprite.label:

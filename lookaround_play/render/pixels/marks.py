@@ -58,6 +58,10 @@ def _label(tile: Surface, mark: Mark, occupied: bool) -> None:
     if not arrows and not occupied:
         _write(tile, mark.whole, (0, 0), 0.11 if wedges else 0.24)
     elif not wedges:
+        if mark.actions:  # the number would lie across wedges, of which some may be light
+            size = round(0.84 * tile.width), round(0.28 * tile.width)
+            plate = rounded_rect(size, palette.reading_colour(mark.whole), tile.width / 16)
+            blit_centred(tile, plate, tile.width / 2, 0.81 * tile.width)
         _write(tile, mark.whole, (0, 0.31), 0.19 if large else 0.27)
     if occupied:
         _arrows(tile, arrows, (-0.33, -0.33), 0.17 if large else 0.24)

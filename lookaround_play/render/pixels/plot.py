@@ -25,18 +25,21 @@ def plot(surface: Surface, series: Sequence[Series], x_label: str, font: Font) -
     labels, end = axis_labels(axes, x_label)
     left = max(3 * font.size, *(font.width(f"{label} ") for label in labels))
     pad = font.line_height // 2  # room for half a label, and for the dot on a curve's end
-    width, height = surface.width - left - pad, surface.height - font.line_height - 2 * pad
+    bottom = surface.height - font.line_height
+    names = [(f"━ {line.label}   ", line.tone) for line in series if line.label]
+    names_x = left + font.width("0    ")
+    names_y, room = bottom, surface.width - names_x - font.width(end)
+    if font.width(names) > room and surface.height >= 5 * font.line_height:  # give them a row
+        names_x, room, bottom = 0, surface.width, bottom - font.line_height
+    font.shrunk_to_fit(names, room).write(surface, names_x, names_y, names)
+    width, height = surface.width - left - pad, bottom - 2 * pad
     for index, label in enumerate(labels):
         if index != 1 or height > 3 * font.line_height:
             y = index * height // 2
             font.write(surface, left - font.width(f"{label} "), y, [(label, "dim")])
             surface.fill(palette.RULE, (left, y + pad, width, 1))
-    bottom = surface.height - font.line_height
-    x = font.write(surface, left, bottom, [("0    ", "dim")])
+    font.write(surface, left, bottom, [("0", "dim")])
     font.write(surface, surface.width - font.width(end), bottom, [(end, "dim")])
-    for line in series:
-        if line.label:
-            x = font.write(surface, x, bottom, [(f"━ {line.label}   ", line.tone)])
     curves = "".join(_curve(line, axes, (width, height), pad) for line in series)
     surface.blit(from_elements((width + 2 * pad, height + 2 * pad), curves), (left - pad, 0))
 
