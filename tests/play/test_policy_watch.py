@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from boards import new_learner, options_of
+from matches import words
 
 from lookaround_play.play.launch import open_match
 from lookaround_play.play.watch.network import NetworkEvaluation
@@ -25,8 +26,10 @@ def titles(match):
 
 def test_watching_shows_the_learning_and_does_not_change_it(data_folder):
     match = watched()
-    for title in ("Action probabilities", "Policy map", "thrown away", "Wins against follow"):
+    for title in ("Action probabilities", "Policy map", "kept to copy", "score against follow"):
         assert title in titles(match)
+    assert match.scene().ribbon == "Learning: the right paddle"
+    assert words(match.scene().status).endswith("speed ×1")
     unwatched = new_learner(**SMALL)
     unwatched.advance(40)
 
@@ -40,6 +43,18 @@ def test_watching_shows_the_learning_and_does_not_change_it(data_folder):
 
 def test_the_screen_says_when_there_is_nothing_to_imitate():
     assert "Every episode thrown away" in titles(watched(opponent="predict"))
+
+
+def test_the_curve_has_points_before_the_first_check_and_they_change_nothing():
+    options = {"agent": "actor-critic", "layout": "textbook", "generations": 3, "batch": 5}
+    match, unwatched = open_match(options_of(**options), watch=True), new_learner(**options)
+    match.press("t")
+    match.training.result()
+    for _ in range(3):
+        unwatched.advance(5)
+    assert [*match.progress.results] == [0, 1, 2, 3]
+    assert [check.generation for check in match.learner.now.checks] == [3]
+    assert np.array_equal(match.learner.now.kept.theta, unwatched.now.kept.theta)
 
 
 def test_a_grid_board_carries_the_policy_map():

@@ -4,9 +4,10 @@ import pytest
 from boards import learn, options_of
 
 from lookaround_play.play.launch import open_match
-from lookaround_play.render.scene import BarsPanel, Direction
+from lookaround_play.render.scene import BarsPanel, Direction, TextPanel
 from lookaround_play.terminal.canvas import Canvas
 from lookaround_play.terminal.frame import paint_frame
+from lookaround_play.terminal.panels import paint_panel
 
 
 def watch(**options):
@@ -17,6 +18,14 @@ def screen(match, width=80, height=24):
     canvas = Canvas.blank(width, height)
     paint_frame(canvas, match.scene(), match.controls)
     return "\n".join(canvas.lines())
+
+
+def curve_after(match, episodes):
+    for _ in range(10_000):
+        if episodes in match.progress.results:
+            return match.progress.panel(*match.history.exploring())
+        match.progress.advance()
+    raise AssertionError(f"No test after {episodes} episodes.")
 
 
 def press(match, *keys):
@@ -34,6 +43,24 @@ def test_the_tour_ends_in_a_won_game(options):
         if match.greedy_game and match.ending:
             break
     assert (bool(match.greedy_game), match.ending) == (True, "Won!")
+    untrained, *_, greedy = curve_after(match, match.learner.episodes).series
+    assert greedy.y[-1] > 400 > untrained.y[0] + 150
+
+
+def test_approximate_q_is_seen_to_rise_within_its_first_episodes():
+    match = watch(agent="approximate-q", layout="small")
+    assert curve_after(match, 0).title.endswith("→ ?")
+    match.history.add(match.learner.advance(3))
+    untrained, greedy = curve_after(match, 3).series  # three exploring episodes are only luck
+    assert untrained.y[-1] == greedy.y[0] < 0 < 500 < greedy.y[-1]
+
+
+def test_where_any_walk_scores_the_same_the_curve_counts_moves():
+    match = watch(agent="dyna-q", layout="dyna-maze")
+    learn(match.learner, 10_000, 20)
+    curve = curve_after(match, 20)
+    assert curve.title.startswith("Moves")
+    assert curve.series[-1].y[0] > 300 > 20 > curve.series[-1].y[-1]
 
 
 @pytest.mark.parametrize("layout", ["p1", "b2"])
@@ -83,4 +110,12 @@ def test_weights_that_run_away_are_reported_and_the_screen_goes_on():
     match = watch(agent="approximate-q", alpha=1.0, gamma=1.0)
     learn(match.learner, 10_000, 30)
     press(match, "s", "v")
-    assert "ran away" in screen(match, 120, 40)
+    text = screen(match, 120, 40)
+    assert "Weights ran away" in text
+    assert "Its values ran away" in text
+
+
+def test_a_sum_that_is_cut_short_says_so():
+    sums = TextPanel("", [[("1,000,009 = 9 + 1,000,000", "plain")]])
+    paint_panel(canvas := Canvas.blank(20, 2), sums)
+    assert canvas.lines()[1].rstrip() == "1,000,009 = 9 + …"

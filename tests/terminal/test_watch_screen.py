@@ -42,7 +42,7 @@ def test_everything_is_there_at_80x24(layout):
         for part in (
             "Q-values",
             "new Q = Q + α·(target − Q)",
-            "Score per",
+            "Greedy score",
             "Moves tried",
             "■ tried",
             "q quit",
@@ -81,7 +81,7 @@ def test_a_wide_board_is_whole_at_80x24_with_the_update_under_it(agent, board, c
     layout, text = painted(match)
     assert (layout.geometry.cell_size, layout.board.width) == (cell_size, layout.geometry.columns)
     assert "α·(reward + γ·" in text
-    assert "Score per" in text
+    assert "Greedy score" in text
 
 
 def test_a_rate_has_a_fixed_axis():

@@ -36,7 +36,7 @@ def about(policy: ValuePolicy, *, learning: bool) -> str:
     )
     return (
         f"{agent_does} Each cell shows the Q-values that would apply with {game.piece} there: "
-        f"teal is good and orange bad. {game.overlay_note}"
+        f"teal is good and orange bad, or with no colour, light and dark. {game.overlay_note}"
     ).strip()
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from lookaround_play.games.grid import Outcome
 from lookaround_play.learning.learner import Episodes
 from lookaround_play.render.scene import CurvePanel, Line, Series, Span
-from lookaround_play.render.words import counted, number
+from lookaround_play.render.words import counted, number, rounded
 
 RECENT = 100
 _BUCKETS = 256
@@ -39,9 +39,10 @@ class History:
     def win_rate(self) -> float:
         return float(np.mean(self.recent.outcomes == Outcome.WON))
 
-    def status(self, score: float | None) -> Line:
-        spans: list[Span] = [("episodes ", "dim"), (f"{self.count:,}", "strong")]
-        if self.count:
+    def status(self, score: float | None, wins: Line | None = None) -> Line:
+        """`wins` takes the place of these episodes' own."""
+        spans: list[Span] = [("episodes ", "dim"), (f"{self.count:,}", "strong"), *(wins or ())]
+        if self.count and wins is None:
             spans += [("  wins ", "dim"), (f"{self.win_rate:.0%}", "strong")]
         if score is not None:
             spans += [("  score ", "dim"), (f"{number(score):<4}", "strong")]
@@ -68,6 +69,12 @@ class History:
             np.convolve(values, window)[:used]
             for values in (self._sums[:used], np.diff(ends, prepend=0))
         )
-        mean = float(sums[-1] / counts[-1])
-        latest = number(mean, 0 if abs(mean) >= 10 else 2)
+        latest = rounded(float(sums[-1] / counts[-1]))
         return CurvePanel(f"{title}: {latest}", [Series("", ends, sums / counts)], "episodes")
+
+    def exploring(self) -> list[Series]:
+        """That curve, once there are enough episodes for its luck not to look like a trend."""
+        lines = self.panel().series if self.count >= RECENT else []
+        return [
+            line._replace(label=f"exploring {rounded(line.y[-1])}", tone="old") for line in lines
+        ]

@@ -15,19 +15,21 @@ from lookaround_play.core.threads import in_background
 from lookaround_play.environments.vector import Array
 from lookaround_play.games.grid import ENDINGS, Outcome
 from lookaround_play.learning.generations import GenerationLearner
-from lookaround_play.learning.learner import Episodes
+from lookaround_play.learning.learner import Episodes, Policy
 from lookaround_play.learning.network_policy import VectorPolicy, as_outcomes
-from lookaround_play.learning.snapshots import Check
 from lookaround_play.play.animation import Animation
 from lookaround_play.play.watch import network_panels as pictures
+from lookaround_play.play.watch.progress import Progress, Result
 from lookaround_play.play.watch.spectator import Spectator
 from lookaround_play.render.controls import Control
 from lookaround_play.render.scene import Line, Panel, Scene, TextPanel
+from lookaround_play.render.words import counted
 from lookaround_play.run.checkpoints import agent_destination, snapshot_of
 
 _SPEEDS = (0.25, 0.5, 1, 2, 4, 8)  # times the game's own
 _NOTICE_SECONDS = 6.0
 _WATCHED_SECONDS, _LONGEST_REST = 150, 0.7
+_TEST_GAMES, _TEST_GROWTH = 200, 1.2  # of the screen's own tests, while the checks are too few
 
 
 class NetworkEvaluation(Spectator):
@@ -120,17 +122,19 @@ class GenerationTraining(NetworkEvaluation):
     about = (
         "Behind the screen the network plays a generation of episodes, learns from them, and plays "
         "again. The game that you see is its present policy, exploring as it does in "
-        "training. The curve is its win rate on fresh episodes, taking its best action."
+        "training. The curve and the wins come from unseen test games, in which it takes only "
+        "its best action. Each small square is an episode of the latest generation. An episode "
+        "that is kept is one that the network learns to copy."
     )
 
     def __init__(self, learner: GenerationLearner, episodes: int) -> None:
         self.learner, self._episodes = learner, episodes
-        self._kept, self._saved = "", learner.now
-        self._untrained: list[Check] = []  # where the curve begins
+        self._notice, self._saved = "", learner.now
+        self.progress = Progress("generations", learner.env.test_note, learner.vector.reward_scale)
         self._closing, self._running = threading.Event(), threading.Event()
         self._running.set()
         self.flat_out = False
-        self._notice_left = 0.0  # seconds for which to say where the agent was kept
+        self._notice_left = 0.0  # seconds for which to say where the agent was saved
         super().__init__(self._present())
         self.training = in_background(self._train)
 
@@ -138,11 +142,11 @@ class GenerationTraining(NetworkEvaluation):
     def controls(self) -> Sequence[Control]:
         label = "train slowly" if self.flat_out else "train flat out"
         pace = "Let training run as fast as it can, or slowly enough to follow."
-        keep = Control("k", "keep agent", {"k": self._keep}, "Save the agent in your data folder.")
+        save = Control("k", "save agent", {"k": self._save}, "Save the agent in your data folder.")
         return [
             *self.pace_controls(),
             Control("t", label, {"t": self._toggle_pace}, pace),
-            *([] if data_is_temporary() else [keep]),
+            *([] if data_is_temporary() else [save]),
         ]
 
     def advance(self, seconds: float) -> None:
@@ -154,24 +158,25 @@ class GenerationTraining(NetworkEvaluation):
         super().advance(seconds)
 
     def scene(self) -> Scene:
-        return replace(super().scene(), ribbon=self._kept if self._notice_left > 0 else "")
+        paddle = pictures.whose_paddle(self.vector, self.animation.goal)
+        ribbon = self._notice if self._notice_left > 0 else paddle and f"Learning: {paddle}"
+        return replace(super().scene(), ribbon=ribbon)
 
     def title(self) -> str:
         return f"{self.learner.algorithm.title} on {self.learner.env.full_title}"
 
     def status(self) -> Line:
-        state = "  trained" if self.training.done() else "  paused" if self.paused else ""
         return [
-            ("generation ", "dim"),
+            ("trained: generation " if self.training.done() else "generation ", "dim"),
             (f"{self.learner.now.generation:,}", "strong"),
-            (state, "dim"),
+            *self.progress.status(),
+            (f"  {self.pace()}", "dim"),
         ]
 
     def panels(self) -> list[Panel]:
         now, learner = self.learner.now, self.learner
         bars, *policy_map = super().panels()
-        curve = pictures.win_curve([*self._untrained, *now.checks], learner.env.test_note)
-        panels = [bars, curve, *policy_map]
+        panels = [bars, self.progress.panel(), *policy_map]
         if learner.summary().warning:
             note = "It won no episode, so it has nothing to imitate and cannot learn."
             panels.insert(
@@ -184,20 +189,16 @@ class GenerationTraining(NetworkEvaluation):
         return panels
 
     def summary(self) -> str:
-        if not self.learner.now.checks:
-            return self._kept
-        last = self.learner.now.checks[-1]
-        return (
-            f"{self.learner.algorithm.title} won {last.win_rate:.0%} in its check at generation "
-            f"{last.generation:,}. {self._kept}"
-        ).strip()
+        title, generations = self.learner.algorithm.title, self.learner.now.generation
+        trained = f"{title} trained for {counted(generations, 'generation')}."
+        return " ".join(filter(None, [trained, self.progress.summary(), self._notice]))
 
     def close(self) -> None:
         super().close()
         self._closing.set()
         self._running.set()
         if self.learner.now is not self._saved and not data_is_temporary():
-            self._keep()
+            self._save()
 
     def _present(self) -> VectorPolicy:
         """While it learns it samples; once it has finished, it plays its best."""
@@ -210,7 +211,8 @@ class GenerationTraining(NetworkEvaluation):
     def _train(self) -> None:
         self.warm.result()
         learner = self.learner
-        self._untrained = [learner.check(learner.now)]
+        self._test(0, learner.algorithm.policy(learner.env, learner.settings))
+        self._update_progress()
         # At full speed, it would have learnt before the first point on screen was over.
         generations = (self._episodes - learner.episodes) // learner.settings.batch
         rest = min(_WATCHED_SECONDS / generations, _LONGEST_REST)
@@ -218,17 +220,32 @@ class GenerationTraining(NetworkEvaluation):
             began = time.perf_counter()
             learner.advance(learner.settings.batch)
             learner.seconds += time.perf_counter() - began
+            self._update_progress()
             self._running.wait()
             if self._closing.wait(0 if self.flat_out else rest):
                 return
+        self._test(learner.now.generation, learner.policy())  # the one that plays from now on
+
+    def _update_progress(self) -> None:
+        """More checks would change which network is kept, so early tests are the screen's own."""
+        now = self.learner.now
+        for check in now.checks:
+            if check.generation > max(self.progress.results):
+                self.progress.add(check.generation, Result(check.win_rate, check.mean_reward))
+        if now.generation > _TEST_GROWTH * max(self.progress.results):
+            self._test(now.generation, self.learner.policy(network=now.network))
+
+    def _test(self, generation: int, policy: Policy) -> None:
+        played = policy.play(_TEST_GAMES, generator(policy.env.seed, Stream.TESTING))
+        self.progress.add(generation, Result.of(played))
 
     def _toggle_pace(self) -> None:
         self.flat_out = not self.flat_out
 
-    def _keep(self) -> None:
+    def _save(self) -> None:
         self._notice_left, now = _NOTICE_SECONDS, self.learner.now
         try:
             path = agent_destination(self.learner).save(snapshot_of(self.learner).save)
-            self._kept, self._saved = printable(f"Saved to {path}"), now
+            self._notice, self._saved = printable(f"Saved to {path}"), now
         except InputError as error:
-            self._kept = str(error)
+            self._notice = str(error)

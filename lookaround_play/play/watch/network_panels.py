@@ -8,19 +8,17 @@ import numpy as np
 from lookaround_play.environments.vector import Array, MapAxes, VectorEnvironment
 from lookaround_play.environments.vector_grid import VectorGrid
 from lookaround_play.learning.network import Network, action_values, policy, state_values
-from lookaround_play.learning.snapshots import Check
 from lookaround_play.render.layout import HEAVY_ARROWS
 from lookaround_play.render.scene import (
     BarsPanel,
-    CurvePanel,
     GridPanel,
     HeatPanel,
     Mark,
     Overlay,
     Panel,
     Reading,
-    Series,
     Span,
+    Sprite,
 )
 from lookaround_play.render.words import number
 
@@ -45,15 +43,17 @@ def action_bars(network: Network, vector: VectorEnvironment, states: Array) -> B
     for move in sorted(vector.moves):
         share, name = (
             float(shares[action := vector.moves.index(move)]),
-            f"{move.arrow} {move.name.lower()}",
+            f"{HEAVY_ARROWS[move]} {move.name.lower()}",
         )
         if not has_q:
             bars[name] = Reading(f"{share:.0%}", share)
         elif share:
-            bars[f"{name:<7}{' •' if action == best else '  '}"] = _value(outputs[action], scale)
+            bars[f"{name:<7}{' (best)' if action == best else '':<7}"] = _value(
+                outputs[action], scale
+            )
     if network.outputs == "policy and value":
         bars["critic: V"] = _value(float(state_values(network, seen)[0]), scale)
-    return BarsPanel("Q-values (• is the best)" if has_q else "Action probabilities", bars)
+    return BarsPanel("Q-values" if has_q else "Action probabilities", bars)
 
 
 def _value(output: float, scale: float) -> Reading:
@@ -110,6 +110,8 @@ def policy_overlay(network: Network, vector: VectorEnvironment, state: Any) -> O
         readings = [_value(value, scale) for value in values.tolist()]
         caption += "its Q-value." if has_q else "the critic's value."
         ends = _value(-1, scale), _value(1, scale)
+    if None in numbers.values():
+        caption += " A blank cell cannot happen now."
     marks = {
         cell: Mark(reading, arrows=(vector.moves[row.argmax()],))
         for cell, row, reading in zip(playable, rows, readings, strict=True)
@@ -125,17 +127,16 @@ def episode_grid(succeeded: Array, settings: Any) -> GridPanel:
         legend = [("succeeded", "good"), ("failed", "bad")]
         title = f"{good:,} successes, {bad:,} failures"
     else:
-        legend = [("kept", "good"), ("thrown away", "dim")]
-        title = f"{good / (good + bad):.0%} kept, {bad / (good + bad):.0%} thrown away"
+        legend = [("successes", "good"), ("failures", "dim")]
+        title = f"{good / (good + bad):.0%} kept to copy, {bad / (good + bad):.0%} thrown away"
     return GridPanel(title, np.sort(~succeeded).astype(int), legend)
 
 
-def win_curve(checks: Sequence[Check], rival: str) -> CurvePanel:
-    title = f"Wins{rival}"
-    if not checks:
-        return CurvePanel(title, [], "generations")
-    generations = np.array([check.generation for check in checks])
-    wins = np.array([100 * check.win_rate for check in checks])
-    return CurvePanel(
-        f"{title}: {wins[-1]:.0f}%", [Series("", generations, wins, percent=True)], "generations"
-    )
+def whose_paddle(vector: VectorEnvironment, sprites: Sequence[Sprite]) -> str:
+    """Empty unless the game has two."""
+    x = {sprite.role: sprite.x for sprite in sprites}
+    if "rival" not in x:
+        return ""
+    if vector.seats > 1:
+        return "both paddles"
+    return f"the {'right' if x['paddle'] > x['rival'] else 'left'} paddle"

@@ -17,6 +17,7 @@ from lookaround_play.play.watch.explain import (
     weights_panel,
 )
 from lookaround_play.play.watch.history import History
+from lookaround_play.play.watch.progress import StepProgress
 from lookaround_play.play.watch.spectator import WATCHABLE
 from lookaround_play.play.watch.tuning import tuning_controls
 from lookaround_play.play.watch.update_panel import update_panel
@@ -42,7 +43,7 @@ class StepTraining(LearnerSpectator):
     def __init__(self, learner: StepLearner, episodes: int | None = None) -> None:
         super().__init__(learner, TOUR[0][0])
         self._episodes, tabular = episodes or sys.maxsize, self.policy.tabular
-        self.about = about(self.policy, learning=True)
+        self.about = f"{about(self.policy, learning=True)} {_HELP['curve']}"
         self._allows_noise = tabular or self.env.noise > 0  # it needs a table
         self._tour = TOUR if tabular else LINEAR_TOUR
         self._fast: tuple[int, ...] = FAST
@@ -95,6 +96,7 @@ class StepTraining(LearnerSpectator):
             self._fast_forward(seconds)
         else:
             super().advance(seconds)
+        self.progress.advance()
         self._guide_tour()
 
     def move(self, action: Direction | None = None) -> None:
@@ -158,13 +160,13 @@ class StepTraining(LearnerSpectator):
         if not self.fast_forwarding or self.clock >= self._readings_expire:
             self._readings = self._read()
             self._readings_expire = self.clock + _READABLE
-        status = self.history.status(None if self.fast_forwarding else self._score)
+        score = None if self.fast_forwarding else self._score
         ribbon = "Fast-forward: watch the values grow" if self.fast_forwarding else ""
         return Scene(
             f"{self.learner.algorithm.title} {'plays' if self.greedy_game else 'learns'} "
             f"{self.env.spec.title if self.env.game.has_cells else self.env.title}",
             [
-                *status,
+                *self.history.status(score, self.progress.status()),
                 (f"  {self.pace()}", "alert" if self.fast_forwarding or self.paused else "dim"),
             ],
             self.env.game.board,
@@ -183,13 +185,8 @@ class StepTraining(LearnerSpectator):
         return f"» {float(f'{rate:.2g}'):,g} episodes/s"
 
     def summary(self) -> str:
-        played = f"{self.policy.name} trained for {counted(self.history.count, 'episode')}"
-        if not self.history.count:
-            return f"{played}."
-        recent = len(self.history.recent.scores)
-        return (
-            f"{played} and, still exploring, won {self.history.win_rate:.0%} of the last {recent}."
-        )
+        trained = f"{self.policy.name} trained for {counted(self.history.count, 'episode')}."
+        return f"{trained} {self.progress.summary()}".rstrip()
 
     def press(self, key: str) -> bool:
         self._readings_expire = 0.0
@@ -206,7 +203,7 @@ class StepTraining(LearnerSpectator):
             if self.greedy_game
             else update_panel(learner, steered=self._steered)
         )
-        panels: list[Panel] = [first, self.history.panel()]
+        panels: list[Panel] = [first, self.progress.panel(*self.history.exploring())]
         if policy.weights:
             used = None if self.greedy_game else learner.latest
             panels.insert(1, weights_panel(policy.weights, used, diverged=bool(learner.failure)))
@@ -246,7 +243,7 @@ class StepTraining(LearnerSpectator):
         return self._compiling is not None and self._compiling.done()
 
     def _begin_tour(self) -> None:
-        self.history = History()
+        self.history, self.progress = History(), StepProgress(self.learner)
         self.greedy_game: GreedyEpisode | None = None
         self.speed = self._learning_speed = float(TOUR[0][0])
         self._touring, self._steered = True, False
@@ -292,6 +289,8 @@ class StepTraining(LearnerSpectator):
 
 
 _HELP = {
+    "curve": "The greedy curve and the wins come from unseen test games, in which it makes only "
+    "its best moves. The exploring curve is its score in training, with some random moves.",
     "g": "See the greedy policy now: one game of its best moves, with no learning.",
     "steer": "Choose its moves; it learns from them. A full stop stays put.",
 }

@@ -5,12 +5,14 @@ from collections.abc import Mapping
 
 from lookaround_play.learning.equation import Equation, is_true
 from lookaround_play.learning.learner import StepLearner, UpdateRecord
+from lookaround_play.learning.linear import MAX_VALUE
 from lookaround_play.play.watch.explain import action_label
 from lookaround_play.render.scene import Line, Span, TextPanel, Tone
 from lookaround_play.render.words import counted, number
 
 TITLE = "Latest update"
 _KEY: Line = [("α is the size of each correction; γ discounts points that come later.", "dim")]
+_RAN_AWAY = "Its values ran away: each correction is too big. Lower α, and start over with r."
 _GAP: Span = ("  ", "plain")
 _NAME = re.compile(r"(?<![\w.])([^\W\d]\w*)")
 _SYMBOLS = {"alpha": "α", "gamma": "γ", "epsilon": "ε", "lambda_": "λ", "delta": "δ"}
@@ -28,6 +30,10 @@ def update_panel(learner: StepLearner, *, steered: bool = False) -> TextPanel:
             else "It knows nothing yet: every Q-value is 0. Each move will correct one of them."
         )
         return TextPanel(TITLE, [[(blank, "plain")]], height=5, terse=[[(blank, "plain")]])
+    limit = max(MAX_VALUE, 1_000 * learner.env.game.reward_scale)
+    if learner.failure or not all(abs(latest.terms[name]) < limit for name in ("Q", "new_Q")):
+        advice: list[Line] = [[(_RAN_AWAY, "alert")]]
+        return TextPanel(TITLE, advice, height=5, alert=True, terse=advice)
     game, jumped = learner.env.game, latest.transition.jumped
     choice: list[Span] = [
         (f"{action_label(game, latest.transition.action)} ", "strong"),
