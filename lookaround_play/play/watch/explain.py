@@ -68,7 +68,10 @@ def tables_panel(game: GridGame[Any], latest: UpdateRecord | None) -> TextPanel:
     for name, (values, changed) in latest.tables.items():
         numbers = "".join(f"{brief(value):>7}" for value in values)
         lines.append(
-            [(f"{name:<2}{numbers}", "strong" if changed else "dim"), (" ◀" * changed, "alert")]
+            [
+                (f"{name:<2}{numbers}", "strong" if changed else "dim"),
+                (" learnt" * changed, "alert"),
+            ]
         )
     return TextPanel(title, lines)
 
