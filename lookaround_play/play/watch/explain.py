@@ -36,7 +36,7 @@ def about(policy: ValuePolicy, *, learning: bool) -> str:
     )
     return (
         f"{agent_does} Each cell shows the Q-values that would apply with {game.piece} there: "
-        f"teal is good and orange bad. {game.overlay_note}"
+        f"teal is good and orange bad, or with no colour, light and dark. {game.overlay_note}"
     ).strip()
 
 
@@ -68,7 +68,10 @@ def tables_panel(game: GridGame[Any], latest: UpdateRecord | None) -> TextPanel:
     for name, (values, changed) in latest.tables.items():
         numbers = "".join(f"{brief(value):>7}" for value in values)
         lines.append(
-            [(f"{name:<2}{numbers}", "strong" if changed else "dim"), (" ◀" * changed, "alert")]
+            [
+                (f"{name:<2}{numbers}", "strong" if changed else "dim"),
+                (" learnt" * changed, "alert"),
+            ]
         )
     return TextPanel(title, lines)
 
