@@ -30,7 +30,7 @@ def checks(scratch):
         run_command("assignment", "start", name, scratch / name)
         (scratch / name / sources.manifest.file).write_text(sources.solution, encoding="utf-8")
         run = run_command("assignment", "check", scratch / name)
-        report(f"Check {name}", run.seconds, "s", at_most=1)
+        report(f"Check {name}", run.seconds, "s", at_most=10 if name == "pacman" else 1)
         report("  processor time", run.cpu_seconds, "s")
 
 

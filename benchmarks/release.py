@@ -28,6 +28,11 @@ TIMER = """
 import json, sys, time
 import lookaround_play as lp
 call, times = compile(sys.argv[1], "case", "eval"), []
+from lookaround_play.games.catalog import choose_game
+try:
+    from lookaround_play.mdp.enumeration import enumerate_states
+except ImportError:
+    from lookaround_play.mdp.table import tabulate as enumerate_states
 for _ in range(4):
     began = time.process_time()
     eval(call)
@@ -52,6 +57,13 @@ CASES = {
     "policy-gradient on v3": "lp.train(agent='policy-gradient', layout='v3', generations=10)",
     "success-learning": "lp.train(agent='success-learning', generations=2)",
     "a class of the user's": "lp.train(agent='own.py:Mine')",
+    **{
+        f"enumerate {board}": f"enumerate_states(choose_game(layout='{board}').build())"
+        for board in ("v2", "tiny", "capsule", "p2", "b3")
+    },
+    "enumerate tiny, teleporting": (
+        "enumerate_states(choose_game(layout='tiny', opponent='teleporting:0.2').build())"
+    ),
 }
 
 
@@ -75,7 +87,10 @@ def main(wanted=""):
         for label, case in CASES.items():
             if wanted in label:
                 then, now = (seconds(case, package, folder) for package in (released, CHECKOUT))
-                report(label, then / now, "x the release's speed", at_least=1)
+                target = 3 if label.startswith("enumerate") else 1
+                report(label, then / now, "x the release's speed", at_least=target)
+        if wanted:
+            return
         ours, copy = (
             seconds(TABLE.format("v4", agent, "epsilon-greedy", 0.1), CHECKOUT, folder)
             for agent in ("sarsa", "mine.py")

@@ -5,15 +5,22 @@ Run: python docs/pictures/make.py
 
 import io
 import os
+import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
+from PIL import Image
+from playwright.sync_api import sync_playwright
 from rich.console import Console
 from rich.segment import Segment, Segments
 from terminal_png import screen_picture
 
+import lookaround_play as lp
 from lookaround_play.core.storage import DATA_VARIABLE
+from lookaround_play.course.contest.contest import field_of, run_contest
+from lookaround_play.course.contest.entrants import Entrant, with_pseudonyms
+from lookaround_play.course.contest.page import write_page
 from lookaround_play.course.lessons.course import course_folders
 from lookaround_play.course.lessons.lesson import read_lesson
 from lookaround_play.course.lessons.lesson_state import LessonState
@@ -29,6 +36,7 @@ from lookaround_play.terminal.frame import paint_frame
 from lookaround_play.terminal.lesson_frame import paint_lesson
 
 HERE = Path(__file__).parent
+ASSIGNMENT = HERE.parents[1] / "lessons" / "assignments" / "7-pacman"
 
 
 def run_for(match, seconds):
@@ -120,6 +128,32 @@ def games_film():
         write_gif(file, scenes(), Painter((600, 410), bars=False))
 
 
+def race_picture():
+    methods = "q-learning sarsa expected-sarsa double-q n-step-sarsa sarsa-lambda dyna-q"
+    options = dict(layout="cliff-walk", alpha=0.5, gamma=1, episodes=500, agents=500)
+    lp.race(agent=methods.split(), **options).save(HERE / "cliff-race.png", force=True)
+    save(Image.open(HERE / "cliff-race.png").convert("RGB").reduce(2), "cliff-race.png")
+
+
+def contest_picture():
+    """The term project's solution, with more and more of its features taken away."""
+    code = (ASSIGNMENT / "teacher" / "solution.py").read_text("utf-8")
+    careless = code.replace("if not view.within(1, *ways_on)", "if False and view.within(1)")
+    timid = careless.replace("scared_moves > 2", "scared_moves > 99")
+    entries = [code, code + "MyAgent.alpha = 0.002", careless, timid, code + "del MyAgent.value"]
+    entrants = [Entrant(str(n), {"my_agent.py": own.encode()}) for n, own in enumerate(entries)]
+    field = field_of("pacman", with_pseudonyms(entrants, 0))
+    with TemporaryDirectory() as folder, sync_playwright() as playwright:
+        file = Path(folder, "contest.html")
+        write_page(run_contest("pacman", field, 0, None, None, print), file, overwrite=False)
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1200, "height": 560})
+        page.goto(file.as_uri())
+        page.click("table button")
+        page.wait_for_timeout(5_000)
+        save(Image.open(io.BytesIO(page.screenshot())).convert("RGB"), "contest.png")
+
+
 if __name__ == "__main__":
     window_picture()
     games_film()
@@ -127,3 +161,5 @@ if __name__ == "__main__":
     tour_picture("approximate-q.png", (120, 30), agent="approximate-q")
     watch_picture()
     lesson_picture()
+    race_picture()
+    contest_picture()

@@ -23,7 +23,8 @@ class SmallWorld:
 
     def __init__(self, board: Path, slip: float) -> None:
         env: Any = gymnasium.make("Lookaround/Gridworld-v0", layout=board, slip=slip).unwrapped
-        self._rows = [line.split() for line in read_text(board).strip().splitlines()]
+        lines = read_text(board).splitlines()
+        self._rows = [line.split() for line in lines if line.strip() and "=" not in line]
         self._walkable: dict[tuple[int, int], str] = {}
         self.start = "s0"
         self.mdp: dict[str, dict[str, list[Outcome]]] = {}
@@ -49,7 +50,7 @@ class SmallWorld:
         def cell(x: int, y: int, word: str) -> str:
             if word in ("_", "S"):
                 return labels.get(self._walkable.get((x, y), ""), "")
-            return word if word == "#" else f"{float(word.replace('−', '-')):+g}"
+            return word if word in "#GC" else f"{float(word.replace('−', '-')):+g}"
 
         return "\n".join(
             "".join(f"{cell(x, y, word):>6}" for x, word in enumerate(row))
