@@ -59,7 +59,7 @@ def print_check(workspace: Workspace, marks: Sequence[Mark], *, watching: bool) 
             _TICKS[not mark.failure],
             name,
             f" {total([mark])} ",
-            Text(cause(mark) or mark.summary.partition(" on unseen")[0]),
+            Text(cause(mark) or mark.summary.partition(". ")[0]),
         )
     screen.print(Text(f"{printable(manifest.title)}: {total(marks)}", "bold"), table, "")
     if failed := next((mark for mark in marks if mark.failure), None):
@@ -71,14 +71,14 @@ def print_check(workspace: Workspace, marks: Sequence[Mark], *, watching: bool) 
         if watching and screen.is_terminal:
             lines = _shortened(lines, screen.width, screen.height - len(marks) - _FRAME_ROWS)
         screen.print("\n".join(lines), soft_wrap=True)
-        if failed.game:
+        if failed.games:
             see = shell_line("lookaround-play", "replay", workspace.save_replay(failed))
-            screen.print(f"\nSee that game: {see}", soft_wrap=True)
+            screen.print(f"\nSee what went wrong: {see}", soft_wrap=True)
         if asked and failed.question.hints:
             advice = f"Stuck? {_command('hint', workspace)} --question {number}"
             screen.print(f"\n{advice}", style="dim", soft_wrap=True)
     elif len(marks) == len(manifest.questions):
-        screen.print(f"Every question passes. {HANDOUT} says what comes next.")
+        screen.print(f"Every question passes. Next is the experiment, in {HANDOUT}.")
     if watching:
         screen.print("Waiting for your next save. Ctrl-C stops.", style="dim")
 

@@ -11,6 +11,7 @@ from lookaround_play.core.errors import InputError, printable
 
 if TYPE_CHECKING:
     from lookaround_play.course.contest.contest import Contest
+    from lookaround_play.course.contest.standings import Standing
 
 PAGE, FINALS, TABLE = "contest.html", "finals.replay", "standings.csv"
 _option = partial(options.option, options.RUNNING)
@@ -66,17 +67,17 @@ def contest(
     if out:
         page.save(partial(write_page, result))
         finals.save(result.recorded_finals().save)
-        table.save(
-            partial(
-                write_csv,
-                rows=[{"student": "", "agent": ""} | row.summary() for row in result.rows],
-            )
-        )
+        table.save(partial(write_csv, rows=[*map(_as_row, result.rows)]))
         for destination in (page, finals, table):
             destination.require_reached()
         if not json:
             print(f"\nThe page is {printable(str(out / PAGE))}")
             print(f"For the projector: {shell_line('lookaround-play', 'replay', out / FINALS)}")
+
+
+def _as_row(standing: "Standing") -> dict[str, object]:
+    unscored = dict.fromkeys(("mean_reward", "margin", "win_rate") if standing.problem else (), "")
+    return {"student": "", "agent": ""} | standing.summary() | unscored
 
 
 def _print_table(result: "Contest", strays: list[str]) -> None:
@@ -91,7 +92,7 @@ def _print_table(result: "Contest", strays: list[str]) -> None:
         table.add_column(heading, justify="left" if heading in ("Entry", "") else "right")
     for row in result.rows:
         scores = points(row.mean_reward), f"± {points(row.margin)}", f"{row.win_rate:.0%}"
-        remark = "built in: a mark to beat" if row.entrant.ours else row.problem
+        remark = "built in: try to beat it" if row.entrant.ours else row.problem
         cells = row.rank, row.entrant.shown, *(("", "", "") if row.problem else scores), remark
         table.add_row(*map(Text, cells), style="dim" if row.entrant.ours else None)
         if row.details and not row.entrant.pseudonym:

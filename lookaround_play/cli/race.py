@@ -98,6 +98,8 @@ def _save_costs(result: "Race", path: Path, *, overwrite: bool) -> None:
 
 
 def _print_curves(result: "RaceResult") -> None:
+    import numpy as np
+
     from lookaround_play.cli.output import console, print_facts, print_plot
     from lookaround_play.experiments.race_results import MEASURES, Band
     from lookaround_play.experiments.statistics import points
@@ -107,15 +109,21 @@ def _print_curves(result: "RaceResult") -> None:
         return f"{points(band.mean[-1]):>7} ± {points(band.margin[-1]):<4}"
 
     console().print(result.title, style="bold")
-    shown = f" (the first {len(RUN_TONES)})" * (len(result.entries) > len(RUN_TONES))
+    console().print(result.shared_settings, style="dim")
+    drawn = result.best_of_each()
+    shown = " (the best of each)" * (drawn is not result)
+    shown += f" (the first {len(RUN_TONES)})" * (len(drawn.entries) > len(RUN_TONES))
     for measure, name in MEASURES.items():
-        print_plot(name + shown, result.series(measure))
-    facts = {"": "".join(f"{name:>13} " for name in ("all training", "late training", "last test"))}
+        print_plot(name + shown, drawn.series(measure))
+    facts = {"": "".join(f"{name:>13} " for name in ("all training", "its last 20%", "last test"))}
     for each in result.entries:
-        facts[each.label] = "".join(map(last, (each.overall, each.rounds, each.test)))
+        facts[each.label] = "".join(map(last, (each.overall, each.late, each.test)))
     if result.optimum is not None:
         facts["exact optimum"] = f"{points(result.optimum):>35}"
     print_facts("Mean reward, with 95% margins", facts)
+    if any(np.add(*each.test)[-1] < np.subtract(*each.late)[0] for each in result.entries):
+        why = "a policy that never explores can walk in circles"
+        console().print(f"A test scored below training: {why}.", style="dim")
 
 
 def _print_table(result: "Race", agents: int) -> None:

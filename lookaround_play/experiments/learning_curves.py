@@ -150,7 +150,7 @@ def _curves_of(
     size, began = _BATCH if threads else 1, time.perf_counter()
     batches = [range(plan.runs)[start : start + size] for start in range(0, plan.runs, size)]
     points = len(entry.test_points)
-    cuts = np.cumsum([entry.episodes, points, points, 1, points * plan.estimates])
+    cuts = np.cumsum([entry.episodes, points, points, 1, 1, points * plan.estimates])
     named = entry.label, entry.algorithm.name, entry.settings.values(), entry.varied
     totals: Any = 0
     tests = min(-(-_TEST_EPISODES // plan.runs), 10)
@@ -184,8 +184,7 @@ def _run(plan: RacePlan, test_episodes: int, runs: range, stop: threading.Event)
         parts, tests, steps = zip(*rounds, strict=True)
         scores = np.concatenate(parts)
         by_round = np.add.reduceat(scores, starts[:-1]) / np.diff(starts)
-        results = np.concatenate(
-            [scores, *tests, by_round, [scores.mean()], estimates, [sum(steps)]]
-        )
+        means = scores.mean(), scores[len(scores) * 4 // 5 :].mean()
+        results = np.concatenate([scores, *tests, by_round, means, estimates, [sum(steps)]])
         totals = totals + np.array([results, results**2])
     return np.asarray(totals)

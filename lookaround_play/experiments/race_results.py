@@ -1,7 +1,7 @@
 """What a race of learning curves finds, as arrays, JSON, rows of a table and lines to draw."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -37,6 +37,7 @@ class Curves(NamedTuple):
     test: Band  # of the greedy policy
     rounds: Band  # of the training episodes since the test before, which draws better
     overall: Band  # one number, for all the training episodes
+    late: Band  # and one for the last fifth of them
     estimate: Band  # its highest Q-value at the start, at each test, if that was asked for
     runs: int
     steps: int
@@ -76,6 +77,30 @@ class RaceResult:
             if type(value) in (int, float):
                 values.setdefault(name, set()).add(value)
         return max(values, key=lambda name: len(values[name]), default=None)
+
+    @property
+    def study_lines(self) -> dict[str, list[Curves]]:
+        """The entries that differ only in the studied setting, by what they share."""
+        lines: dict[str, list[Curves]] = {}
+        for each in self.entries:
+            others = (f"{k}={as_typed(v)}" for k, v in each.varied.items() if k != self.studied)
+            lines.setdefault(", ".join([each.agent, *others]), []).append(each)
+        return lines
+
+    def best_of_each(self) -> "RaceResult":
+        """A study of several lines has too many curves to draw, so each line keeps its best."""
+        if len(lines := self.study_lines.values()) < 2 or not self.studied:
+            return self
+        best = [max(line, key=lambda each: each.overall.mean[0]) for line in lines]
+        return replace(self, entries=best)
+
+    @property
+    def shared_settings(self) -> str:
+        first, *others = (each.settings for each in self.entries)
+        explores = "temperature" if first.get("exploration") == "boltzmann" else "epsilon"
+        names = (n for n in ("alpha", "gamma", explores) if n in first)
+        shared = (n for n in names if all(other.get(n) == first[n] for other in others))
+        return ", ".join(f"{name}={as_typed(first[name])}" for name in shared)
 
     def summary(self) -> dict[str, object]:
         """As `race --json` prints it."""

@@ -41,7 +41,7 @@ GHOSTS = (0xFF4A57, 0xFFA3E0, 0x45D9FF, 0xFFA53D)
 BRICKS = (0xFF6B81, 0xFF9F45, 0xFFDD55, 0x4FD9B5, 0x55B4FF, 0xB591FF)
 _ROLES = {
     "pacman": YELLOW,
-    "scared": 0x3D55FF,
+    "scared": 0x8F9DFF,
     "dot": 0xFFE9C9,
     "capsule": WHITE,
     "ball": WHITE,

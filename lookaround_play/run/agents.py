@@ -17,6 +17,7 @@ from lookaround_play.core.storage import user_path
 from lookaround_play.environments.arcade import ARCADE, ARCADE_GAMES, ArcadeEnvironment, ArcadeSpec
 from lookaround_play.games.arcade.physics import Player
 from lookaround_play.learning.class_policy import ClassPlayer, ClassPolicy
+from lookaround_play.learning.free_form import FORMAT as CLASS_FORMAT
 from lookaround_play.learning.free_form import FreeForm
 from lookaround_play.learning.learner import Algorithm
 from lookaround_play.learning.network_policy import NetworkPlayer
@@ -167,6 +168,8 @@ def find_player(typed: str, game: str) -> Player:
     saved = load_agent(shipped_agents(game)[spelt] if isinstance(spelt, str) else spelt)
     if not isinstance(saved.game, ArcadeSpec) or saved.game.game != game:
         raise InputError(f"{spelt} was trained on {saved.title}, so it cannot play arcade {game}.")
+    if saved.format == CLASS_FORMAT:
+        raise InputError(f"{spelt} holds no code. Name its class, which is then trained afresh.")
     alone = ArcadeSpec(game, saved.game.layout, saved.game.drawing, kind.default_opponent)
     policy = saved.policy(arcade_environment(alone, saved.seed))
     return NetworkPlayer(policy.network, policy.vector)

@@ -47,7 +47,7 @@ def autograded(cli, tmp_path, name, files):
 def test_the_exported_autograder_brings_the_game_for_a_question_on_play(cli, tmp_path):
     code = "class MyAgent:\n    def choose(self, state, actions): return actions[0]"
     results = autograded(cli, tmp_path, "pacman", {"my_agent.py": code})
-    assert "It won 0 of " in results["tests"][5]["output"]
+    assert results["tests"][5]["output"].count("0 of ") == 1
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="links and bash")

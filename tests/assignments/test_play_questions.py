@@ -70,6 +70,14 @@ def test_a_lazy_agent_fails_the_hunt_and_gets_a_replay_of_it(cli, tmp_path):
     assert cli("replay", tmp_path / workspace.REPLAY, "--gif", tmp_path / "game.gif")[0] == 0
 
 
+def test_an_agent_that_drops_its_new_weights_is_told_so():
+    code = (FOLDER / "teacher" / "solution.py").read_text("utf-8")
+    files = {"my_agent.py": code.replace("self.weights = updated_", "updated_").encode()}
+    [mark] = mark_work(ASSIGNMENT, files, questions=PLAYED[:1])
+    assert "weights are all still 0" in mark.summary
+    assert len(mark.games) == 5
+
+
 def test_an_agent_that_knows_only_the_shipped_mazes_earns_nothing():
     tuned = LAZY.replace("return", "return (view.width, view.height) in {(13, 6), (18, 9)} and")
     marks = mark_work(ASSIGNMENT, {"my_agent.py": tuned.encode()}, questions=PLAYED, seed=1)

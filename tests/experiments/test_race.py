@@ -57,3 +57,13 @@ def test_a_study_is_the_same_everywhere(cli, cli_json, tmp_path):
 )
 def test_a_mistake_is_refused_before_any_work(options, said, refusal):
     assert said in refusal("race", options)
+
+
+def test_a_study_of_several_agents_draws_the_best_of_each_and_explains_low_tests(cli):
+    agents = "--agent sarsa --agent q-learning --set alpha=0.1,0.5"
+    _, out, _ = cli("race --layout cliff-walk --gamma 1 --episodes 30 --agents 4", agents)
+    plots, table = out.split("Mean reward, with")
+    assert "gamma=1, epsilon=0.1" in plots
+    assert ("alpha=0.5" in plots, "alpha=0.1" in plots) == (True, False)
+    assert "sarsa, alpha=0.1" in table
+    assert "walk in circles" in table

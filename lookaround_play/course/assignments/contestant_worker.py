@@ -49,6 +49,8 @@ def _answers(
             elif request == b"train":
                 contestant.train(lambda: stopwatch.allow(GAME_SECONDS))
                 yield None
+            elif request == b"weights":
+                yield contestant.policy.weights
             elif request == b"save":
                 yield attributes_of(contestant.policy.instance) if contestant.learner else {}
             else:

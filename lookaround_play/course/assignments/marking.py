@@ -21,7 +21,7 @@ class Mark(NamedTuple):
     hidden: bool = False
     diagnosis: Diagnosis | None = None
     summary: str = ""  # of a question that is marked on play
-    game: Any = None  # one of its games that went wrong
+    games: Sequence[Any] = ()  # a few of its games that went wrong
 
     @property
     def score(self) -> int:
@@ -48,9 +48,8 @@ def mark_work(
         verdicts = zip(
             played, judge(assignment.manifest, files, played, seed, cancelled), strict=True
         )
-        marks += [
-            Mark(q, found.failure, summary=found.summary, game=found.game) for q, found in verdicts
-        ]
+        for question, (summary, failure, games) in verdicts:
+            marks.append(Mark(question, failure, summary=summary, games=games))
     return sorted(marks, key=lambda mark: questions.index(mark.question))
 
 

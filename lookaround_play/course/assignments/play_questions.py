@@ -9,7 +9,7 @@ import math
 import threading
 from collections.abc import Sequence
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lookaround_play.course.assignments.child import Files, Reply
 from lookaround_play.course.assignments.contestant import MAZE_MOVES, PACMAN, maze_environment
@@ -23,13 +23,14 @@ from lookaround_play.course.assignments.referee import (
 from lookaround_play.render.scene import Sprite
 
 RISK, MOST_GAMES = 0.0025, 600
+_REPLAYED = 5
 _SYMBOLS = {"dot": ".", "capsule": "o", "pacman": "P", "ghost": "G", "scared": "g", "flashing": "g"}
 
 
 class Verdict(NamedTuple):
     summary: str
     failure: Reply | None = None
-    game: MazeGame | None = None  # one that went wrong
+    games: Sequence[MazeGame] = ()  # a few that went wrong
 
 
 def decision(play: Play, good: int, games: int) -> bool | None:
@@ -57,27 +58,37 @@ def judge(
                     play_maze(player, f"test {'at home' if seed is None else seed} {played}")
                 )
             if (game := games[played - 1]).failure:
-                return Verdict(f"It failed in game {played}.", game.failure, game)
+                return Verdict(f"It failed in game {played}.", game.failure, [game])
             bad += [game] * (not game.won or game.ghosts_eaten < play.ghosts)
             if (passed := decision(play, played - len(bad), played)) is not None:
                 break
         goal = f" with {play.ghosts} or more ghosts eaten" * bool(play.ghosts)
         summary = (
-            f"It won {played - len(bad)} of {played} games on unseen mazes{goal}. "
-            f"The target is {play.target:.0%}."
+            f"{played - len(bad)} of {played} games were good. A good game is a win{goal}, on an "
+            f"unseen maze. The target is {play.target:.0%}."
         )
-        return Verdict(summary) if passed else _failed(summary, bad)
+        return Verdict(summary) if passed else _failed(summary + _described(weights), bad)
 
     try:
         with remote_player(files, manifest, PACMAN, cancelled) as player:
             player.train()
+            weights = player.ask(b"weights")
             return [verdict(question.play) for question in questions if question.play]
     except AgentError as error:
         return [Verdict("It failed before its first test game.", error.reply)] * len(questions)
 
 
+def _described(weights: Any) -> str:
+    if not isinstance(weights, dict) or not all(type(w) is float for w in weights.values()):
+        return ""
+    if weights and not any(weights.values()):
+        return " Its weights are all still 0. Does `learn` store the new ones?"
+    listed = ", ".join(f"{name:.30} {weight:+.3g}" for name, weight in weights.items())
+    return f" Its weights: {listed}." if weights else ""
+
+
 def _failed(summary: str, bad: list[MazeGame]) -> Verdict:
-    """Show a game of the commonest kind."""
+    """Show games of the commonest kind."""
     kinds: dict[str, list[MazeGame]] = {}
     for game in bad:
         timed_out = len(game.choices) == MAZE_MOVES
@@ -93,10 +104,11 @@ def _failed(summary: str, bad: list[MazeGame]) -> Verdict:
     *_, before, _ = game.frames()
     reply = Reply(
         error=kind,
-        what=f"In a typical game that went wrong, {what}. This is one move before the end:",
+        what=f"In a typical game that went wrong, {what}. This is one move before the end. "
+        "G is a ghost, g a scared one, and o a capsule:",
         lines=_picture(game, before.sprites),
     )
-    return Verdict(summary, reply, game)
+    return Verdict(summary, reply, kinds[kind][:_REPLAYED])
 
 
 def _picture(game: MazeGame, sprites: Sequence[Sprite]) -> list[str]:

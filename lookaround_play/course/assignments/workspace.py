@@ -1,6 +1,7 @@
 """A student's folder: setting it up, checking it, and noticing saves."""
 
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 
 from lookaround_play.core.errors import InputError
@@ -75,13 +76,14 @@ class Workspace:
             return unmarkable(questions, str(error))
 
     def save_replay(self, mark: Mark) -> Path:
-        """The game that went wrong. It replaces the one from the last check."""
+        """The games that went wrong. They replace those from the last check."""
         from lookaround_play.environments.grid import GridEnvironment
         from lookaround_play.play.recording.evaluation import record_episodes
 
-        episode = "The game that went wrong", "", mark.game.board, mark.game.frames()
+        titles = (f"What went wrong: game {n} of {len(mark.games)}" for n in count(1))
+        episodes = ((next(titles), "", game.board, game.frames()) for game in mark.games)
         path = self.folder / REPLAY
-        record_episodes([episode], GridEnvironment.step_seconds).save(path, overwrite=True)
+        record_episodes(episodes, GridEnvironment.step_seconds).save(path, overwrite=True)
         return path
 
     def _code(self) -> Files:

@@ -81,24 +81,25 @@ def run_contest(
         rows = standings(
             entrants, mazes.play_all(entrants, seed, games, jobs, progress), paired=True
         )
-        best = [(row, row.performance.best) for row in reversed(_finalists(rows)[:_FINALISTS])]
+        best = [(row, row.performance.best) for row in reversed(_finalists(rows, 1)[:_FINALISTS])]
         finals = [(f"{r.entrant.shown}: its best game", _place(r), own) for r, own in best if own]
         return Contest(game, games, rows, finals)
 
     games += games % 2
     performances, matches = round_robin.play_all(entrants, seed, games, jobs, progress)
     rows = standings(entrants, performances, paired=False)
-    right, left = (row.entrant for row in _finalists(rows)[:2])
+    right, left = (row.entrant for row in _finalists(rows, 2)[:2])
     points = matches[entrants.index(right), entrants.index(left)][:_FINAL_POINTS]
     title, results = f"The final: {left.shown} against {right.shown}", [p.result for p in points]
     scores = (f"{results[:n].count(-1)} : {results[:n].count(1)}  " for n in range(len(points)))
     return Contest(game, games, rows, [(title, *each) for each in zip(scores, points, strict=True)])
 
 
-def _finalists(rows: list[Standing]) -> list[Standing]:
-    """The entries, best first. Our own agents make up the number."""
-    return [row for row in rows if row.place] + [row for row in rows if row.entrant.ours]
+def _finalists(rows: list[Standing], least: int) -> list[Standing]:
+    """The entries, best first. If there are too few, our own agents make up the number."""
+    entries = [row for row in rows if row.place]
+    return entries + [row for row in rows if row.entrant.ours][: max(least - len(entries), 0)]
 
 
 def _place(row: Standing) -> str:
-    return f"place {row.rank}  " if row.place else "a mark to beat  "
+    return f"place {row.rank}  " if row.place else "built in  "

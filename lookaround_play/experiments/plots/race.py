@@ -19,8 +19,7 @@ from lookaround_play.experiments.plots.style import (
     wrapped,
 )
 from lookaround_play.experiments.race import Race
-from lookaround_play.experiments.race_results import MEASURES, Curves, RaceResult
-from lookaround_play.learning.settings import as_typed
+from lookaround_play.experiments.race_results import MEASURES, RaceResult
 
 _COSTS = {"seconds": "Seconds of one core", "episodes": "Episodes", "generation": "Generations"}
 _COLOURS = (ORANGE, TEAL, VIOLET, BLUE)
@@ -30,15 +29,16 @@ _STYLES = cycler(linestyle=["-", "--", "-."]) * cycler(color=[*_COLOURS, "#c2378
 
 def curves_figure(result: RaceResult) -> Figure:
     """Training and test curves with their 95% bands. A parameter study has a second row."""
-    rows, legend_rows = 2 if result.studied else 1, len(result.entries) // 4
+    drawn = result.best_of_each()
+    rows, legend_rows = 2 if result.studied else 1, len(drawn.entries) // 4
     with styled_figure((SLIDE[0], 1.3 + 4.1 * rows + 0.25 * legend_rows)) as figure:
         parts = figure.subfigures(rows, squeeze=False)[:, 0]
         for axes, (measure, name) in zip(parts[0].subplots(1, 2), MEASURES.items(), strict=True):
-            for each, style in zip(result.entries, _STYLES(), strict=False):
+            for each, style in zip(drawn.entries, _STYLES(), strict=False):
                 mean, margin = getattr(each, measure)
                 _draw_band(axes, each.test_points, mean, margin, each.label, style)
             _finish(axes, result, name, "Training episodes")
-            low, high = result.limits(measure)
+            low, high = drawn.limits(measure)
             room = (high - low) / 15 or 1
             axes.set_ylim(low - room, high + room)
         if result.studied:
@@ -48,20 +48,19 @@ def curves_figure(result: RaceResult) -> Figure:
             named = part.axes[0].get_legend_handles_labels()
             columns = max(min(100 // (8 + max(map(len, named[1]))), 4), 1)
             part.legend(*named, loc="outside lower center", ncols=columns, fontsize="small")
-        figure.suptitle(wrapped(result.title))
+        figure.suptitle(wrapped(result.title + f" ({result.shared_settings})".removesuffix(" ()")))
     return figure
 
 
 def _draw_study(panels: Any, result: RaceResult, name: str) -> None:
     """Reward against one setting, with a line for each agent and combination of the others."""
-    lines: dict[str, list[Curves]] = {}
-    for each in result.entries:
-        others = (f"{key}={as_typed(value)}" for key, value in each.varied.items() if key != name)
-        if name in each.varied:
-            lines.setdefault(", ".join([each.agent, *others]), []).append(each)
+    lines = result.study_lines
     titles = {"overall": "Over all the training episodes", "test": "In the last test"}
     for axes, (measure, title) in zip(panels, titles.items(), strict=True):
-        for (label, own), style in zip(lines.items(), _STYLES(), strict=False):
+        styles = _STYLES() if len(lines) > 1 else [{"color": GREY}]  # as in the row above
+        for (label, own), style in zip(lines.items(), styles, strict=False):
+            if name not in own[0].varied:
+                continue
             points = ((each.varied[name], *np.array(getattr(each, measure))[:, -1]) for each in own)
             x, mean, margin = np.array(sorted(points)).T
             _draw_band(axes, x, mean, margin, label, style | {"marker": "o", "markersize": 4})
