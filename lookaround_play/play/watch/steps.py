@@ -161,7 +161,7 @@ class StepTraining(LearnerSpectator):
             self._readings = self._read()
             self._readings_expire = self.clock + _READABLE
         score = None if self.fast_forwarding else self._score
-        ribbon = "Fast-forward: watch the values grow" if self.fast_forwarding else ""
+        ribbon = "Fast-forward: it is learning" if self.fast_forwarding else ""
         return Scene(
             f"{self.learner.algorithm.title} {'plays' if self.greedy_game else 'learns'} "
             f"{self.env.spec.title if self.env.game.has_cells else self.env.title}",
@@ -175,7 +175,7 @@ class StepTraining(LearnerSpectator):
             self.banner()
             or ("Its best play so far" if self.greedy_game and not self.greedy_game.steps else ""),
             self.clock,
-            "GREEDY GAME: its best moves only" if self.greedy_game else ribbon,
+            "GREEDY GAME: best moves only" if self.greedy_game else ribbon,
         )
 
     def pace(self) -> str:
