@@ -26,6 +26,7 @@ from lookaround_play.render.scene import Direction, Scene
 Branch = tuple[float, int, float, bool]  # probability, next state, reward, terminated
 _ACTIONS = len(Direction)
 _WON = int(Outcome.WON)
+_TABLES = {"states", "P", "_mdp", "_shown", "_inner", "_by_state", "_observe"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +60,11 @@ class GridEnv(GameEnv):
         # The rules ask a generator only for `random()`, and Python's own is ten times as quick.
         self._rng: Any = random.Random()
         self._seeded_from: np.random.Generator | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy builds its tables again, and takes the game in progress and its dice."""
+        kept = {name: value for name, value in vars(self).items() if name not in _TABLES}
+        return type(self), (self.env, self.render_mode), kept
 
     @property
     @abstractmethod

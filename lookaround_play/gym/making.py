@@ -43,12 +43,18 @@ def make_env(
     if noise_seed is not None and noise is None:
         raise InputError("noise_seed does not apply: it picks a noisy world. Give noise too.")
     options = Options.among({**locals(), "seed": noise_seed})
-    made: GameEnv
+    kinds = ("state", "features") if options.in_arcade else ("number", "planes")
+    shown = observation and require_name("observation", observation, (*kinds, "pixels"))
+    made: Any
     if options.in_arcade:
-        court = _court(options, observation)
+        court = _court(options, features=shown == "features")
         made, step_limit = ArcadeEnv(court, render_mode), court.vector.step_limit
     else:
-        made, step_limit = _grid_env(options.grid(), observation, render_mode), STEP_LIMIT
+        made, step_limit = _grid_env(options.grid(), shown, render_mode), STEP_LIMIT
+    if shown == "pixels":
+        from lookaround_play.gym.pixels import PixelObservation  # pygame is slow to import
+
+        made = PixelObservation(made)
     # The registry gives the other games their limit, so that `max_episode_steps` replaces it.
     return TimeLimit(made, step_limit) if GAMES[game].own_step_limit else made
 
@@ -62,20 +68,23 @@ def make_vector_env(
     require_between("num_envs", num_envs, 1, MAX_GAMES)
     make = partial(gymnasium.make, environment_id(GAMES[game].title), max_episode_steps, **options)
     first = make()
-    if isinstance(single := first.unwrapped, ArcadeEnv):
+    single = first.unwrapped
+    # The wrappers that paint an observation, or collect frames, work on one game at a time.
+    painted = first.observation_space != single.observation_space
+    if isinstance(single, ArcadeEnv) and not painted and first.render_mode == single.render_mode:
         limit = first.spec.max_episode_steps if first.spec else None
         return ArcadeVectorEnv(single.court, num_envs, limit or math.inf, first.render_mode)
-    return SyncVectorEnv([lambda: first, *[make] * (num_envs - 1)])
+    return SyncVectorEnv([make] * num_envs)
 
 
-def _grid_env(env: GridEnvironment, observation: str | None, render_mode: str | None) -> GridEnv:
-    chosen = observation and require_name("observation", observation, ("number", "planes"))
-    if chosen == "planes" and not env.noise:
+def _grid_env(env: GridEnvironment, shown: str | None, render_mode: str | None) -> GridEnv:
+    maps = shown in ("planes", "pixels")
+    if maps and not env.noise:
         return PlanesEnv(env, render_mode)
     if space := _space(env.spec):
         env.space = space
-        return (PlanesEnv if chosen == "planes" else TableEnv)(env, render_mode)
-    if chosen or env.noise:
+        return (PlanesEnv if maps else TableEnv)(env, render_mode)
+    if shown or env.noise:
         raise InputError(
             f"{env.spec.title} has too many states to number, and noise needs numbers too. "
             "Leave out observation and noise, or use a smaller board."
@@ -91,9 +100,8 @@ def _space(spec: GameSpec) -> StateSpace | None:
         return None
 
 
-def _court(options: Options, observation: str | None) -> Court:
-    shown = require_name("observation", observation or "state", ("state", "features"))
+def _court(options: Options, *, features: bool) -> Court:
     env = arcade_environment(options.arcade_spec(), 0)
     if env.spec.opponent == SELF:
         raise InputError("An environment has one player. Name an opponent, such as follow.")
-    return COURTS[env.kind](env.title, env.vector(NetworkInputs()), features=shown == "features")
+    return COURTS[env.kind](env.title, env.vector(NetworkInputs()), features=features)

@@ -10,6 +10,8 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
+_OWN_VECTOR = "lookaround_play.gym.making:make_vector_env"
+
 
 def environment_id(title: str) -> str:
     return f"Lookaround/{title}-v0"
@@ -23,6 +25,7 @@ def register_with_gymnasium() -> None:
 
 
 def _register(gymnasium: ModuleType) -> None:
+    from lookaround_play.environments.arcade import ARCADE_GAMES
     from lookaround_play.games.catalog import GAMES
     from lookaround_play.games.grid import STEP_LIMIT
 
@@ -32,7 +35,9 @@ def _register(gymnasium: ModuleType) -> None:
             gymnasium.register(
                 environment_id(title),
                 entry_point="lookaround_play.gym.making:make_env",
-                vector_entry_point="lookaround_play.gym.making:make_vector_env",
+                # Gymnasium refuses `wrappers` for a game that has its own vector, unless asked for
+                # "sync". So only the games that gain from one have it.
+                vector_entry_point=_OWN_VECTOR if name in ARCADE_GAMES else None,
                 max_episode_steps=None if entry.own_step_limit else STEP_LIMIT,
                 # These two wrappers would cost time on every step, and have nothing to catch.
                 order_enforce=False,

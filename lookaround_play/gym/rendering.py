@@ -2,7 +2,7 @@
 
 import os
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import gymnasium
 import numpy as np
@@ -39,6 +39,10 @@ class Renderer:
         self._window: pygame.Window | None = None
         self._closed_by_user = False
         self._frames = 0
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy paints its own pictures, in its own window."""
+        return Renderer, (self._mode, self._frames_a_second)
 
     def render(self, scene: Scene) -> Frame:
         if self._mode is None:

@@ -1,4 +1,5 @@
 import copy
+import pickle
 import subprocess
 import sys
 from collections import Counter
@@ -174,7 +175,7 @@ def test_each_game_has_its_own_step_limit():
 
 
 @pytest.mark.parametrize("layout", ["p1", "arcade"])
-def test_actions_are_checked_and_a_copy_plays_on_alike(layout):
+def test_actions_are_checked(layout):
     env = make("Pong", layout=layout)
     with pytest.raises(ResetNeeded):
         env.step(0)
@@ -182,9 +183,39 @@ def test_actions_are_checked_and_a_copy_plays_on_alike(layout):
     for action in (-1, 5):
         with pytest.raises(InputError, match="must be in Discrete"):
             env.step(action)
-    twin = copy.deepcopy(env)
-    for _ in range(5):
-        assert np.array_equal(env.step(1)[0], twin.step(np.array(1))[0])
+
+
+@pytest.mark.parametrize(
+    ("game", "options"),
+    [
+        ("PacMan", {"noise": 0.1, "noise_seed": 2, "render_mode": "rgb_array"}),
+        ("PacMan", {"layout": "medium", "observation": "pixels"}),
+        ("Pong", {"observation": "planes"}),
+        ("Pong", {"layout": "arcade", "opponent": "champion", "render_mode": "rgb_array"}),
+    ],
+)
+def test_a_copy_in_the_middle_of_a_game_plays_on_alike(game, options):
+    def play_on(env):
+        steps = [env.step(np.array(2)), env.reset(), *(env.step(2) for _ in range(3))]
+        return [step[0] for step in steps], env.render_mode and env.render()
+
+    env = make(game, **options)
+    env.reset(seed=1)
+    play_on(env)
+    twins = pickle.loads(pickle.dumps(env)), copy.deepcopy(env)
+    expected = play_on(env)
+    for twin in twins:
+        np.testing.assert_equal(play_on(twin), expected)
+
+
+@pytest.mark.parametrize(("game", "layout"), [("PacMan", "v3"), ("Pong", "arcade")])
+def test_pixels_are_an_image_that_follows_the_game(game, layout):
+    env = make(game, layout=layout, observation="pixels")
+    assert env.observation_space == gymnasium.spaces.Box(0, 255, (84, 84, 3), np.uint8)
+    first, _ = env.reset(seed=0)
+    *_, later = (env.step(2)[0] for _ in range(3))
+    assert later in env.observation_space
+    assert not np.array_equal(first, later)
 
 
 @pytest.mark.parametrize(
@@ -197,7 +228,7 @@ def test_actions_are_checked_and_a_copy_plays_on_alike(layout):
         ("PacMan", {"layout": "full", "noise": 0.1}, "too many states"),
         ("Pong", {"layout": "arcade", "noise": 0.1}, "does not apply"),
         ("Pong", {"layout": "arcade", "opponent": "self"}, "one player"),
-        ("Pong", {"observation": "pixels"}, "Unknown observation"),
+        ("Pong", {"observation": "state"}, "Unknown observation"),
     ],
 )
 def test_refusals(game, options, message):

@@ -67,6 +67,17 @@ def test_some_games_can_be_reset_and_all_rendered():
             envs.step(actions)
 
 
-def test_grid_games_come_in_vectors_too():
-    envs = make_vec("Gridworld", 3, noise=0.1)
-    assert envs.reset(seed=0)[1]["action_mask"].shape == (3, 5)
+@pytest.mark.parametrize(("game", "mode"), [("Gridworld", None), ("Pong", "sync")])
+def test_grid_games_come_in_vectors_too_and_take_wrappers(game, mode):
+    wrappers = [gymnasium.wrappers.FlattenObservation]
+    seen, info = make_vec(game, 3, noise=0.1, wrappers=wrappers, vectorization_mode=mode).reset()
+    assert (seen.ndim, info["action_mask"].shape) == (2, (3, 5))
+
+
+def test_an_arcade_vector_collects_frames_or_observes_pixels():
+    filmed = make_vec("Pong", 2, layout="arcade", render_mode="rgb_array_list")
+    filmed.reset(seed=0)
+    filmed.step([0, 2])
+    assert [len(frames) for frames in filmed.render()] == [2, 2]
+    seen, _ = make_vec("Pong", 2, layout="arcade", observation="pixels").reset()
+    assert seen.shape == (2, 84, 84, 3)
