@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -15,6 +16,7 @@ from lookaround_play.core.errors import ExistsError, InputError
 MAX_TEXT_BYTES = 1_000_000
 DATA_VARIABLE = "LOOKAROUND_PLAY_DATA"
 _TEMPORARY_VARIABLE = "LOOKAROUND_PLAY_TEMPORARY_DATA"
+_IN_USE = (5, 32)  # Windows' codes for "access denied" and "sharing violation"
 
 
 def user_path(typed: str | Path) -> Path:
@@ -91,7 +93,7 @@ def atomic_write(path: Path, *, overwrite: bool) -> Iterator[BinaryIO]:
             if not overwrite:  # claim the name, which another run may have taken meanwhile
                 target.touch(exist_ok=False)
             try:
-                draft.replace(target)
+                _replace(draft, target)
             except BaseException:
                 if not overwrite:
                     target.unlink()
@@ -100,3 +102,16 @@ def atomic_write(path: Path, *, overwrite: bool) -> Iterator[BinaryIO]:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Windows cannot replace a file that is open. A reader or a virus scanner soon lets go."""
+    for pause in (0.01, 0.03, 0.1, 0.3, 0.6, 0):  # seconds
+        try:
+            draft.replace(target)
+            return
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in _IN_USE:
+                raise
+        time.sleep(pause)
+    raise PermissionError(0, "it is read-only, or open in another program. Close it there")

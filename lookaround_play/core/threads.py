@@ -1,11 +1,14 @@
 """Work that must not stall the screen, or the answer to Ctrl-C."""
 
 import threading
-from collections.abc import Callable
-from concurrent.futures import Future, wait
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import TypeVar
 
 T = TypeVar("T")
+
+_LONGEST_WAIT = 0.1  # seconds; on Windows, Ctrl-C is noticed only between waits for a lock
 
 
 def in_background(work: Callable[[], T]) -> Future[T]:
@@ -22,6 +25,26 @@ def in_background(work: Callable[[], T]) -> Future[T]:
     return future
 
 
+def result_of(future: Future[T]) -> T:
+    """Like `future.result()`, but Ctrl-C can break the wait on every system."""
+    while not future.done():
+        wait([future], _LONGEST_WAIT)
+    return future.result()
+
+
+def results_in_order(futures: Iterable[Future[T]]) -> Iterator[T]:
+    pending = deque(futures)
+    while pending:
+        yield result_of(pending.popleft())  # so that a result is not kept after its use
+
+
+def results_as_finished(futures: Iterable[Future[T]]) -> Iterator[T]:
+    pending = set(futures)
+    while pending:
+        done, pending = wait(pending, _LONGEST_WAIT, FIRST_COMPLETED)
+        yield from (future.result() for future in done)
+
+
 def interruptibly(work: Callable[[], T]) -> T:
     """Run work that calls compiled code, in a way that Ctrl-C can stop.
 
@@ -32,8 +55,6 @@ def interruptibly(work: Callable[[], T]) -> T:
         return work()
     future = in_background(work)
     try:
-        while not future.done():
-            wait([future], timeout=0.1)  # on Windows, Ctrl-C cannot break a wait with no limit
+        return result_of(future)
     finally:
         wait([future], timeout=0.3)  # short work ends, so that what it learnt can be saved
-    return future.result()

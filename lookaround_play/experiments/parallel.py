@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from lookaround_play.core.errors import require_between
+from lookaround_play.core.threads import results_in_order
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -39,7 +40,7 @@ def in_parallel(
     if threads:
         pool = ThreadPoolExecutor(jobs)
         try:
-            yield from pool.map(lambda task: work(task, stop), tasks)
+            yield from results_in_order(pool.submit(work, task, stop) for task in tasks)
         finally:
             stop.set()
             pool.shutdown(wait=False, cancel_futures=True)
@@ -53,8 +54,7 @@ def in_parallel(
             jobs, timeout=_IDLE_SECONDS, initializer=_leave_the_terminal_to_the_parent
         )
         try:
-            futures = [processes.submit(_in_process, work, task) for task in tasks]
-            yield from (future.result() for future in futures)
+            yield from results_in_order(processes.submit(_in_process, work, task) for task in tasks)
         finally:
             processes.shutdown(kill_workers=True)
 

@@ -4,13 +4,14 @@ import hashlib
 import os
 import threading
 from collections.abc import Generator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import msgspec
 
+from lookaround_play.core.threads import results_as_finished
 from lookaround_play.course.assignments.child import run_in_child
 from lookaround_play.course.assignments.feedback import cause, report
 from lookaround_play.course.assignments.format import Assignment, as_json
@@ -67,8 +68,8 @@ def mark_class(
     pool = ThreadPoolExecutor(jobs or os.cpu_count())
     try:
         with progress.open("ab", buffering=0) as file:
-            for future in as_completed([pool.submit(mark, work) for work in submissions]):
-                work, result = future.result()
+            futures = [pool.submit(mark, work) for work in submissions]
+            for work, result in results_as_finished(futures):
                 if result.made_from not in saved:
                     file.write(b"\n" + msgspec.json.encode(result))
                 yield work, result
