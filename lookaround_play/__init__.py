@@ -14,6 +14,7 @@ from lookaround_play.version import __version__
 __all__ = [
     "Agent",
     "Facts",
+    "Film",
     "Game",
     "InputError",
     "NoiseMap",
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
     from lookaround_play.api import (
         Agent,
         Facts,
+        Film,
         Game,
         NoiseMap,
         PacManView,

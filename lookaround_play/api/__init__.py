@@ -2,6 +2,7 @@
 
 from lookaround_play.api.agents import Agent
 from lookaround_play.api.comparing import NoiseMap, Result, compare
+from lookaround_play.api.films import Film
 from lookaround_play.api.games import Game, make_game
 from lookaround_play.api.racing import Race, race
 from lookaround_play.api.training import evaluate, train
@@ -12,6 +13,7 @@ from lookaround_play.run.training import Report
 __all__ = [
     "Agent",
     "Facts",
+    "Film",
     "Game",
     "NoiseMap",
     "PacManView",

@@ -1,21 +1,32 @@
 """What `train` returns."""
 
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
 
-from lookaround_play.api.arguments import saving
-from lookaround_play.api.figures import curve_figure, scene_figure
-from lookaround_play.core.errors import InputError
+from lookaround_play.api.arguments import checked, saving
+from lookaround_play.api.figures import curve_figure, inline_png, scene_figure, smoothed
+from lookaround_play.api.films import Evaluation, Film, film_episode
+from lookaround_play.api.games import AnyGame, as_options
+from lookaround_play.core.errors import InputError, require_between
+from lookaround_play.core.threads import result_of
 from lookaround_play.learning.learner import Learner
 from lookaround_play.learning.policies import ValuePolicy
 from lookaround_play.mdp.model import Floats
 from lookaround_play.mdp.numbering import public_numbers
 from lookaround_play.play.watch.evaluation import ValueEvaluation
+from lookaround_play.play.watch.network import NetworkEvaluation
+from lookaround_play.render.scene import CurvePanel, Line, Series
 from lookaround_play.run.checkpoints import snapshot_of
+from lookaround_play.run.opening import open_policy
+from lookaround_play.run.options import Options
 from lookaround_play.run.training import Report
+
+_LONGEST_FILM = 600  # seconds
 
 
 class Agent:
@@ -47,9 +58,23 @@ class Agent:
 
     def plot_values(self) -> Figure:
         """The Q-values, laid out on the board as a game begins."""
-        match = ValueEvaluation(self._value_policy(), self._learner.settings.gamma)
-        match.view = "Q-values"
-        return scene_figure(replace(match.scene(), title=self.title, status=[], panels=[]))
+        scene = self._match(self._value_policy()).scene()
+        return scene_figure(replace(scene, title=self.title, status=[], panels=[]))
+
+    def watch(self, game: AnyGame = None, *, seconds: int = 30, **options: Any) -> Film:
+        """One greedy episode with its Q-values, or the first `seconds` of it.
+
+        The options are those of `evaluate`. Another `seed` gives another episode.
+        """
+        require_between("seconds", seconds := checked("seconds", seconds), 1, _LONGEST_FILM)
+        policy = self._learner.policy()
+        if game is not None or options:
+            given = Options.among(as_options(game, **options))
+            given.refuse("agent", "episodes", because="this agent plays one episode")
+            policy = open_policy(replace(given, agent=snapshot_of(self._learner)))
+            policy.name = self._learner.policy().name
+        with closing(self._match(policy)) as match:
+            return film_episode(match, seconds)
 
     def save(self, out: str | Path, *, force: bool = False) -> None:
         """Write the file that `train --out` writes."""
@@ -60,6 +85,26 @@ class Agent:
         if not isinstance(policy := self._learner.policy(), ValuePolicy):
             raise InputError("A policy has no Q-values. Train q-learning or sarsa for those.")
         return policy
+
+    def _match(self, policy: Any) -> Evaluation:
+        if isinstance(policy, ValuePolicy):
+            values = ValueEvaluation(policy, self._learner.settings.gamma)
+            values.view = "Q-values" if "Q-values" in values.views else values.view
+            return values
+        network = NetworkEvaluation(policy)
+        result_of(network.warm)
+        return network
+
+    def _repr_png_(self) -> bytes | None:
+        try:
+            with closing(self._match(self._learner.policy())) as match:
+                scene = match.scene()
+        except InputError:  # a Gymnasium environment has no board
+            return None
+        wins: Line = [("wins ", "dim"), (f"{self.report.win_rate:.1%}", "strong")]
+        series = Series("", *smoothed(self.episodes, self.rewards))
+        curve = CurvePanel(self._curve_label, [series], "episodes")
+        return inline_png(replace(scene, title=self.title, status=wins, panels=[curve]))
 
     def __repr__(self) -> str:
         report = self.report

@@ -11,7 +11,7 @@ import numpy as np
 
 from lookaround_play.core.errors import ExistsError, InputError
 
-_COUNTS = ("episodes", "agents", "seed", "jobs")
+_COUNTS = ("episodes", "agents", "seed", "jobs", "seconds")
 _NUMBERS = ("slip", "noise", "train_noise", "gamma")
 _FILES = ("layout", "agent", "opponent", "train_opponent", "resume", "out")
 

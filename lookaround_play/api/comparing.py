@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from lookaround_play.api.arguments import checked, saving
 from lookaround_play.api.games import AnyGame, as_options
+from lookaround_play.api.progress import progress_bar
 from lookaround_play.experiments import compare as protocol
 from lookaround_play.experiments import export, noise_map
 from lookaround_play.experiments.baselines import Baselines
@@ -52,7 +53,9 @@ class Result(Comparison):
 
     def noise_map(self, jobs: int | None = None) -> NoiseMap:
         """Where should I train? Repeats the comparison at 15 or more pairings of noises."""
-        return NoiseMap.of(noise_map.run_around(self, checked("jobs", jobs)))
+        total = len(noise_map.experiments_around(self.experiment))
+        with progress_bar("Pairings of noises", total) as progress:
+            return NoiseMap.of(noise_map.run_around(self, checked("jobs", jobs), progress))
 
     def save(self, out: str | Path, *, force: bool = False) -> None:
         """Write what `compare --out` writes."""
@@ -80,4 +83,5 @@ def compare(
     """
     options |= {"agent": agent, "episodes": episodes, "agents": agents, "train_noise": train_noise}
     experiment = choose_experiment(as_options(game, "agents", "train_noise", **options))
-    return Result(**vars(protocol.compare(experiment, checked("jobs", jobs))))
+    with progress_bar("Agents on each side", experiment.agents) as progress:
+        return Result(**vars(protocol.compare(experiment, checked("jobs", jobs), progress)))

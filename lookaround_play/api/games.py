@@ -1,5 +1,6 @@
 """A game, as a value that the other functions take."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -8,12 +9,15 @@ import gymnasium
 from matplotlib.figure import Figure
 
 from lookaround_play.api.arguments import checked
-from lookaround_play.api.figures import scene_figure
+from lookaround_play.api.figures import inline_png, scene_figure
+from lookaround_play.core.chance import Stream, generator
 from lookaround_play.core.errors import InputError
+from lookaround_play.environments.grid import GridEnvironment
+from lookaround_play.environments.vector import NetworkInputs
 from lookaround_play.games import gymnasium_table
 from lookaround_play.games.catalog import GAMES, GameSpec
-from lookaround_play.gym.base import GameEnv
 from lookaround_play.gym.registration import environment_id
+from lookaround_play.render.scene import Scene
 from lookaround_play.run.facts import Facts, board_facts
 from lookaround_play.run.options import GAME_OPTIONS, Options
 
@@ -61,10 +65,20 @@ class Game:
 
     def plot(self) -> Figure:
         """The board as a game begins."""
-        env = self.env().unwrapped
-        assert isinstance(env, GameEnv)
-        env.reset(seed=0)
-        return scene_figure(env.scene())
+        return scene_figure(self._first_scene())
+
+    def _first_scene(self) -> Scene:
+        env = self._options.environment()
+        if isinstance(env, GridEnvironment):
+            return Scene(self.title, [], env.board, env.game.sprites(env.game.start))
+        vector = env.vector(NetworkInputs())
+        state = vector.start(1, generator(0, Stream.PLAY))[0]
+        return Scene(self.title, [], vector.board, vector.sprites(state))
+
+    def _repr_png_(self) -> bytes | None:
+        with suppress(InputError):  # a Gymnasium environment has no board
+            return inline_png(self._first_scene())
+        return None
 
     def __repr__(self) -> str:
         return f"<{self.title}>"

@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 from lookaround_play.api.arguments import checked, saving
 from lookaround_play.api.games import AnyGame, as_options
+from lookaround_play.api.progress import progress_bar
 from lookaround_play.experiments import export
 from lookaround_play.experiments.learning_curves import learning_curves, plan_curves
 from lookaround_play.experiments.plots.race import curves_figure
@@ -52,4 +53,5 @@ def race(
     racers = [str(each.absolute()) if isinstance(each, Path) else each for each in racers]
     given = Options.among(as_options(game, episodes=episodes, **options))
     plan = plan_curves(given, racers, checked("agents", agents))
-    return Race(**vars(learning_curves(plan, checked("jobs", jobs))))
+    with progress_bar("Agents", plan.runs * len(plan.entries)) as progress:
+        return Race(**vars(learning_curves(plan, checked("jobs", jobs), progress)))

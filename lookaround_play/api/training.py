@@ -9,6 +9,7 @@ import numpy as np
 
 from lookaround_play.api.agents import Agent
 from lookaround_play.api.games import AnyGame, as_options
+from lookaround_play.api.progress import progress_bar
 from lookaround_play.learning.learner import Episodes
 from lookaround_play.run import training
 from lookaround_play.run.checkpoints import snapshot_of
@@ -32,10 +33,17 @@ def train(
     given = as_options(game, agent=agent, episodes=episodes, **options)
     learner, total = open_training(Options.among(given))
     played: list[Episodes] = []
-    training.train(learner, total, played.append)
+    with progress_bar("Training episodes", total) as progress:
+
+        def after_each(episodes: Episodes) -> None:
+            played.append(episodes)
+            progress(learner.episodes)
+
+        training.train(learner, total, after_each)
+        report = training.final_test(learner)
     if warning := learner.summary().warning:
         warnings.warn(warning, stacklevel=2)
-    return Agent(learner, training.final_test(learner), np.concatenate([e.scores for e in played]))
+    return Agent(learner, report, np.concatenate([e.scores for e in played]))
 
 
 def evaluate(
@@ -50,4 +58,6 @@ def evaluate(
     given = Options.among(as_options(game, agent=named, episodes=episodes, **options))
     if isinstance(agent, Agent):  # its saved form can meet states that it has never seen
         given = replace(given, agent=snapshot_of(agent._learner))
-    return training.evaluate(open_policy(given), given.episodes or training.DEFAULT_EPISODES)
+    total = given.episodes or training.DEFAULT_EPISODES
+    with progress_bar("Test episodes", total) as progress:
+        return training.evaluate(open_policy(given), total, progress)

@@ -1,7 +1,9 @@
+import io
 import re
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import lookaround_play as lp
 
@@ -9,6 +11,10 @@ import lookaround_play as lp
 def scores(report):
     keys = ("episodes", "steps", "mean_reward", "win_rate")
     return [(report if isinstance(report, dict) else report._asdict())[key] for key in keys]
+
+
+def frames(film):
+    return Image.open(io.BytesIO(film.gif)).n_frames
 
 
 @pytest.mark.parametrize("page", ["python.md", "gymnasium.md"])
@@ -48,6 +54,21 @@ def test_a_policy_gives_the_commands_numbers(cli_json):
     assert lp.evaluate(agent, opponent="predict", episodes=20).win_rate == 0
     with pytest.raises(lp.InputError, match="no Q-values"):
         agent.q_values()
+    assert frames(agent.watch(seconds=1)) == 25 + 25
+
+
+def test_a_film_ends_with_its_episode_and_follows_the_options():
+    agent = lp.train("gridworld", slip=0, episodes=200)
+    whole, cut = agent.watch(), agent.watch(slip=1, seconds=2)
+    assert frames(cut) == 50 + 25 < frames(whole) < 150
+    assert cut.gif != agent.watch(seconds=2).gif
+
+
+def test_a_game_and_an_agent_show_a_picture_if_they_have_a_board():
+    for name, has_board in {"pong": True, "gymnasium:FrozenLake-v1": False}.items():
+        game = lp.make_game(name)
+        for shown in (game, lp.train(game, episodes=5)):
+            assert (shown._repr_png_() or b"").startswith(b"\x89PNG") == has_board
 
 
 def test_a_game_replaces_all_of_the_world_in_which_an_agent_was_trained():
