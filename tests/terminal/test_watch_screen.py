@@ -1,4 +1,5 @@
 import asyncio
+import sys
 
 import numpy as np
 import pytest
@@ -142,6 +143,7 @@ def test_the_board_grows_with_the_screen_and_every_size_can_be_painted(layout):
     assert board_width(160, 45) >= 1.9 * board_width(80, 24) >= 76
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="no file there can have this name")
 def test_a_boards_name_stays_text(tmp_path):
     path = tmp_path / "[red]迷路\x1b.lay"
     path.write_text("%%%%%\n%P .%\n%%%%%")
