@@ -37,7 +37,7 @@ def with_body(body):
         ("input('Name?')", "called input()", "nobody to answer"),
         ("while True: print('x' * 80)", "too much output", "Take out that print()"),
         ("a = []\n    while True: a.append(b'x' * 10**7)", "out of memory", "out of memory"),
-        ("return 'x' * 10**7", "too long an answer", "too much data"),
+        ("return 'x' * 3_000_000", "too long an answer", "too much data"),
         ("return best_actions(*args)", "RecursionError", "return best_actions(*args)"),
         ("print('\\x1b[2J')", "returning nothing", "\\x1b[2J"),
         ("pass", "returning nothing", "reach a `return`"),

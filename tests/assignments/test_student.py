@@ -122,7 +122,7 @@ def python(*args, cwd):
     environment = {"PYTHONPATH": str(ROOT), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     command = [sys.executable, *args]
     return subprocess.run(
-        command, cwd=cwd, env=os.environ | environment, capture_output=True, text=True
+        command, cwd=cwd, env=os.environ | environment, capture_output=True, errors="replace"
     )
 
 
@@ -136,6 +136,6 @@ def test_plain_pytest_gives_the_same_verdicts(cli, work):
 
 def test_a_check_imports_nothing_heavy(work):
     code = "import sys; from lookaround_play.cli.main import run; run(['assignment', 'check'])"
-    out = python("-c", f"{code}; print(*sys.modules)", cwd=work).stdout
+    out = python("-X", "utf8", "-c", f"{code}; print(*sys.modules)", cwd=work).stdout
     assert "not written yet" in out
     assert not {"numba", "textual", "scipy", "numpy"} & set(out.split())

@@ -78,6 +78,7 @@ def test_bad_input_gets_one_line_and_status_2(refusal, command, message):
     assert message in refusal(command)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="no file there can have this name")
 def test_a_name_that_looks_like_markup_stays_text(cli, tmp_path):
     path = tmp_path / "[red]:smile:\x1b[31m.lay"
     path.write_text("%%%%\n%P.%\n%%%%")

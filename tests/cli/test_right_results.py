@@ -120,9 +120,8 @@ def test_signs_and_verdicts_survive_any_encoding(encoding):
         "atexit.register(print, '✓ ✗ γ Ж'); main()"
     )
     command = [sys.executable, "-c", script, "evaluate", "--agent", "random", "--episodes", "20"]
-    out = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": encoding}).decode(
-        encoding
-    )
+    environment = os.environ | {"PYTHONIOENCODING": encoding}
+    out = subprocess.check_output(command, env=environment, encoding=encoding)
     assert " -4" in out or " -5" in out
     assert out.endswith("OK FAIL gamma \\u0416\n")
 
