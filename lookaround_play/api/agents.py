@@ -1,5 +1,6 @@
 """What `train` returns."""
 
+import copy
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +15,8 @@ from lookaround_play.api.films import Evaluation, Film, film_episode
 from lookaround_play.api.games import AnyGame, as_options
 from lookaround_play.core.errors import InputError, require_between
 from lookaround_play.core.threads import result_of
-from lookaround_play.learning.learner import Learner
+from lookaround_play.learning import free_form
+from lookaround_play.learning.learner import Learner, Policy
 from lookaround_play.learning.policies import ValuePolicy
 from lookaround_play.mdp.model import Floats
 from lookaround_play.mdp.numbering import public_numbers
@@ -71,8 +73,7 @@ class Agent:
         if game is not None or options:
             given = Options.among(as_options(game, **options))
             given.refuse("agent", "episodes", because="this agent plays one episode")
-            policy = open_policy(replace(given, agent=snapshot_of(self._learner)))
-            policy.name = self._learner.policy().name
+            policy = self._policy_for(given)
         with closing(self._match(policy)) as match:
             return film_episode(match, seconds)
 
@@ -80,6 +81,19 @@ class Agent:
         """Write the file that `train --out` writes."""
         with saving(out, force) as (path, overwrite):
             snapshot_of(self._learner).save(path, overwrite=overwrite)
+
+    def _policy_for(self, options: Options) -> Policy:
+        """Its saved form can meet states that it has never seen."""
+        options = replace(options, agent=(saved := snapshot_of(self._learner)))
+        own: Any = self._learner.policy()
+        if saved.format == free_form.FORMAT:  # which cannot play without its class
+            options.refuse_learning("this agent is not learning")
+            policy = copy.deepcopy(own)
+            policy.move_to(options.environment())
+        else:
+            policy = open_policy(options)
+        policy.name = own.name
+        return policy  # type: ignore[no-any-return]
 
     def _value_policy(self) -> ValuePolicy:
         if not isinstance(policy := self._learner.policy(), ValuePolicy):

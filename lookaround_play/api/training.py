@@ -1,7 +1,6 @@
 """Training and scoring, from Python."""
 
 import warnings
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,6 @@ from lookaround_play.api.games import AnyGame, as_options
 from lookaround_play.api.progress import progress_bar
 from lookaround_play.learning.learner import Episodes
 from lookaround_play.run import training
-from lookaround_play.run.checkpoints import snapshot_of
 from lookaround_play.run.opening import open_policy, open_training
 from lookaround_play.run.options import Options
 from lookaround_play.run.training import Report
@@ -56,8 +54,7 @@ def evaluate(
     """Score an agent, as `lookaround-play evaluate` does. A trained one brings its own game."""
     named = None if isinstance(agent, Agent) else agent
     given = Options.among(as_options(game, agent=named, episodes=episodes, **options))
-    if isinstance(agent, Agent):  # its saved form can meet states that it has never seen
-        given = replace(given, agent=snapshot_of(agent._learner))
     total = given.episodes or training.DEFAULT_EPISODES
     with progress_bar("Test episodes", total) as progress:
-        return training.evaluate(open_policy(given), total, progress)
+        policy = agent._policy_for(given) if isinstance(agent, Agent) else open_policy(given)
+        return training.evaluate(policy, total, progress)

@@ -64,6 +64,19 @@ def test_a_film_ends_with_its_episode_and_follows_the_options():
     assert cut.gif != agent.watch(seconds=2).gif
 
 
+def test_a_class_with_no_table_is_scored_against_another_opponent():
+    class Still:
+        def value(self, state, action):
+            return action == "stay"
+
+        def learn(self, step):
+            pass
+
+    agent = lp.train("pong", layout="arcade", agent=Still, episodes=1)
+    report = lp.evaluate(agent, opponent="predict", episodes=5)
+    assert (report.opponent, report.win_rate) == ("predict", 0)
+
+
 def test_a_game_and_an_agent_show_a_picture_if_they_have_a_board():
     for name, has_board in {"pong": True, "gymnasium:FrozenLake-v1": False}.items():
         game = lp.make_game(name)
