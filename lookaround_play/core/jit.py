@@ -5,6 +5,7 @@ gives a machine-code copy of `loop` and of everything that it calls. Numba is im
 """
 
 import hashlib
+import os
 import shutil
 import threading
 from collections.abc import Callable, Sequence
@@ -22,6 +23,10 @@ _COMPILED_PACKAGES = ("core", "games", "mdp", "environments", "learning", "algor
 _INLINED = {"forceinline": True, "no_cfunc_wrapper": True}
 _unregistered: list[tuple[Callable[..., Any], dict[str, Any]]] = []
 _lock = threading.Lock()
+
+# To colour its notes on Windows, Numba swaps `sys.stdout` as it compiles. From a background thread,
+# that can undo a screen's or a command's own redirection.
+os.environ.setdefault("NUMBA_DISABLE_ERROR_MESSAGE_HIGHLIGHTING", "1")
 
 
 def jitable(function: Function, **options: Any) -> Function:

@@ -47,6 +47,12 @@ def test_a_command_to_copy_survives_the_shell():
     assert subprocess.check_output(line, shell=True, text=True).strip() == ascii(path)
 
 
+@only_on_windows
+def test_numba_colours_nothing_and_so_leaves_the_output_alone():
+    code = "import lookaround_play.core.jit, numba; print(ascii(str(numba.TypingError('a'))))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "'a'"
+
+
 @pytest.mark.parametrize(
     "wait_for",
     [
