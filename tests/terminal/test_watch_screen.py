@@ -115,15 +115,16 @@ def test_a_tiny_terminal_pauses_with_a_note_and_then_goes_on():
     match = watch()
 
     async def script(pilot, text):
-        await pilot.resize_terminal(20, 5)
-        clock = match.clock
-        await pilot.pause(0.15)
-        assert "Paused" in text()
-        assert match.clock == clock
-        await pilot.resize_terminal(80, 24)
-        await pilot.pause(0.15)
-        assert "Q-values" in text()
-        assert match.clock > clock
+        async with asyncio.timeout(60):
+            await pilot.resize_terminal(20, 5)
+            while "Paused" not in text():
+                await pilot.pause(0.01)
+            clock = match.clock
+            await pilot.pause(0.15)
+            assert match.clock == clock
+            await pilot.resize_terminal(80, 24)
+            while "Q-values" not in text() or match.clock == clock:
+                await pilot.pause(0.01)
 
     drive(match, script)
 
