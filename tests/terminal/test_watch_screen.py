@@ -1,4 +1,5 @@
 import asyncio
+import sys
 
 import numpy as np
 import pytest
@@ -114,15 +115,16 @@ def test_a_tiny_terminal_pauses_with_a_note_and_then_goes_on():
     match = watch()
 
     async def script(pilot, text):
-        await pilot.resize_terminal(20, 5)
-        clock = match.clock
-        await pilot.pause(0.15)
-        assert "Paused" in text()
-        assert match.clock == clock
-        await pilot.resize_terminal(80, 24)
-        await pilot.pause(0.15)
-        assert "Q-values" in text()
-        assert match.clock > clock
+        async with asyncio.timeout(60):
+            await pilot.resize_terminal(20, 5)
+            while "Paused" not in text():
+                await pilot.pause(0.01)
+            clock = match.clock
+            await pilot.pause(0.15)
+            assert match.clock == clock
+            await pilot.resize_terminal(80, 24)
+            while "Q-values" not in text() or match.clock == clock:
+                await pilot.pause(0.01)
 
     drive(match, script)
 
@@ -142,6 +144,7 @@ def test_the_board_grows_with_the_screen_and_every_size_can_be_painted(layout):
     assert board_width(160, 45) >= 1.9 * board_width(80, 24) >= 76
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="no file there can have this name")
 def test_a_boards_name_stays_text(tmp_path):
     path = tmp_path / "[red]迷路\x1b.lay"
     path.write_text("%%%%%\n%P .%\n%%%%%")
