@@ -13,11 +13,12 @@ def stored(title="game"):
     return [entry.score for entry in ScoreTable(title).entries]
 
 
-def test_two_running_games_keep_each_others_scores():
+def test_two_running_games_keep_each_others_scores(data_folder):
     one, other = ScoreTable("game"), ScoreTable("game")
     for table, score in [(one, 3), (other, 5), (one, -4), (other, 3), (one, 9), (other, 1)]:
         table.add(score)
     assert stored() == [9, 5, 3, 3, 1]
+    assert len(list(data_folder.rglob("*.json"))) == 5
     assert stored("another game") == []
     assert (one.is_record, other.is_record) == (True, False)
 

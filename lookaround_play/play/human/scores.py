@@ -1,4 +1,4 @@
-"""High scores. Each is a small file of its own that is never rewritten or removed.
+"""High scores. Each is a small file of its own that is never rewritten.
 
 So two games that end together cannot overwrite each other, and a damaged file loses one score.
 """
@@ -6,7 +6,9 @@ So two games that end together cannot overwrite each other, and a damaged file l
 import datetime
 import hashlib
 import secrets
+from collections.abc import Iterable
 from contextlib import suppress
+from pathlib import Path
 
 import msgspec
 
@@ -34,7 +36,7 @@ class ScoreTable:
         self._title = title
         digest = hashlib.sha256(f"{title}\n{details}".encode()).hexdigest()
         self._folder = data_folder() / "scores" / digest[:16]
-        self.entries = self._with_stored([])
+        self.entries = _ranked(self._stored().values())
         self.latest: HighScore | None = None
         self.save_error = ""
 
@@ -50,7 +52,8 @@ class ScoreTable:
     def add(self, score: float) -> None:
         now = datetime.datetime.now().astimezone()
         self.latest = HighScore(VERSION, self._title, float(score), now)
-        self.entries = self._with_stored([*self.entries, self.latest])
+        stored = self._stored()
+        self.entries = _ranked([*self.entries, *stored.values(), self.latest])
         if self.latest not in self.entries:
             return
         try:
@@ -59,6 +62,12 @@ class ScoreTable:
                 file.write(msgspec.json.encode(self.latest))
         except (InputError, OSError) as error:
             self.save_error = f"The high score was not kept. {error}"
+            return
+        kept = _ranked([*stored.values(), self.latest])
+        for path, entry in stored.items():
+            if entry not in kept:
+                with suppress(OSError):
+                    path.unlink()
 
     def panel(self) -> TextPanel:
         width = max((len(number(entry.score)) for entry in self.entries), default=0)
@@ -74,11 +83,17 @@ class ScoreTable:
         ]
         return TextPanel("High scores", lines or [[("None yet.", "dim")]])
 
-    def _with_stored(self, known: list[HighScore]) -> list[HighScore]:
-        entries = set(known)
+    def _stored(self) -> dict[Path, HighScore]:
+        """The files that this release can read."""
+        stored = {}
         with suppress(OSError):
             for path in self._folder.glob("*.json"):
                 with suppress(InputError, msgspec.DecodeError):
-                    entries.add(msgspec.json.decode(read_text(path), type=HighScore))
-        readable = (entry for entry in entries if entry.version <= VERSION and entry.time.tzinfo)
-        return sorted(readable, key=lambda entry: (-entry.score, entry.time))[:PLACES]
+                    entry = msgspec.json.decode(read_text(path), type=HighScore)
+                    if entry.version <= VERSION and entry.time.tzinfo:
+                        stored[path] = entry
+        return stored
+
+
+def _ranked(entries: Iterable[HighScore]) -> list[HighScore]:
+    return sorted(set(entries), key=lambda entry: (-entry.score, entry.time))[:PLACES]
