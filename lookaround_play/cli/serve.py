@@ -5,11 +5,13 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
+import typer
+
 from lookaround_play.cli.options import RUNNING, option
 from lookaround_play.core.errors import InputError, require_between
+from lookaround_play.core.storage import become_visitor, data_folder
 
 MAX_VISITORS = 500
-_OFFERED = ("Lessons",)  # the experiment would take every core from the other visitors
 
 
 def serve(
@@ -32,6 +34,8 @@ def serve(
     from lookaround_play.web import server
 
     with server.listen(host, port) as listener:
+        kept = data_folder() / "visitors"
+        site = server.Site(visitors, kept)
         bound, port = listener.getsockname()[:2]
         address = ip_address(bound)
         name = f"[{bound}]" if address.version == 6 else bound
@@ -40,16 +44,20 @@ def serve(
             print("Only this computer can reach it. For a class, add --host 0.0.0.0.")
         else:
             print("Anyone who can reach this computer can play: there is no password.")
-        print("Ctrl-C stops it.", flush=True)
-        server.serve(listener, visitors)
+        print(f"Visitors' progress is kept in {kept}. Ctrl-C stops the server.", flush=True)
+        site.run(listener)
 
 
-def visit(folder: Path) -> int:
-    """The home screen, with nothing of the host's in reach and nothing kept."""
-    from lookaround_play.core.storage import use_temporary_data
-    from lookaround_play.terminal.app import run_screen
-    from lookaround_play.terminal.home_screen import EXTRA_SCREENS, HomeScreen
+def visit(folder: Path, screen: Annotated[str, typer.Argument()] = "") -> int:
+    """The home screen, with nothing of the host's in reach."""
+    from lookaround_play.terminal.visit_app import VisitApp
+    from lookaround_play.web.driver import VisitDriver
 
-    use_temporary_data(folder)
+    become_visitor(folder)
     os.chdir(folder)
-    return run_screen(HomeScreen([each for each in EXTRA_SCREENS if each[0] in _OFFERED]))
+    app = VisitApp(screen)
+    app.driver_class = VisitDriver
+    app.run()
+    if app.refusal:
+        raise app.refusal
+    return app.return_code or 0

@@ -14,7 +14,7 @@ from lookaround_play.core.errors import ExistsError, InputError
 
 MAX_TEXT_BYTES = 1_000_000
 DATA_VARIABLE = "LOOKAROUND_PLAY_DATA"
-_TEMPORARY_VARIABLE = "LOOKAROUND_PLAY_TEMPORARY_DATA"
+_VISITOR_VARIABLE = "LOOKAROUND_PLAY_VISITOR"
 
 
 def user_path(typed: str | Path) -> Path:
@@ -42,13 +42,13 @@ def spare_file(name: str) -> Path:
     return path
 
 
-def use_temporary_data(folder: Path) -> None:
-    """For a visitor to `serve`, whose folder is thrown away when they leave."""
-    os.environ[DATA_VARIABLE] = os.environ[_TEMPORARY_VARIABLE] = str(folder)
+def become_visitor(folder: Path) -> None:
+    """For a visitor to `serve`, who has a folder of their own but no shell and no files."""
+    os.environ[DATA_VARIABLE] = os.environ[_VISITOR_VARIABLE] = str(folder)
 
 
-def data_is_temporary() -> bool:
-    return _TEMPORARY_VARIABLE in os.environ
+def is_visitor() -> bool:
+    return _VISITOR_VARIABLE in os.environ
 
 
 def read_text(path: Path) -> str:

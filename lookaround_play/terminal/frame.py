@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len
 
+from lookaround_play.core.storage import is_visitor
 from lookaround_play.render import palette
 from lookaround_play.render.controls import Control
 from lookaround_play.render.layout import (
@@ -75,6 +76,8 @@ def paint_keys(canvas: Canvas, controls: Sequence[Control]) -> int:
 
 def paint_bottom_bar(canvas: Canvas, rows: Sequence[Line]) -> int:
     """Returns the number of rows used."""
+    if is_visitor():  # the page has a button for each key
+        return 0
     bar = canvas.box(0, canvas.height - len(rows), canvas.width, len(rows), palette.BAR)
     bar.write_lines(1, 0, rows)
     return len(rows)

@@ -8,6 +8,7 @@ from lookaround_play.terminal.geometry import Geometry, best_geometry, geometrie
 
 SIDE, NARROW_SIDE = 37, 22  # widths of the panels; the update's equation needs the first
 _WIDEST_SIDE = 76
+_UPRIGHT_COLUMNS = 70
 _BELOW = 5  # rows that the equation needs
 _TERSE_COLUMNS, _TERSE_ROWS = 54, 2  # what its terse form needs
 
@@ -37,6 +38,10 @@ def fit_board(board: Board, space: Box, has_overlay: bool) -> Layout:
 def lay_out(board: Board, space: Box, has_overlay: bool, terse: bool) -> Layout:
     """A board with panels. `terse` says that the first panel has a two-row form."""
     x, y, width, height = space
+    if SIDE <= width < _UPRIGHT_COLUMNS and 2 * height > width:  # a phone: the panels go below
+        geometry, used, *_ = fit_board(board, space._replace(height=height * 3 // 7), has_overlay)
+        top = used.y + used.height
+        return Layout(geometry, used, Box(x + 1, top, width - 2, y + height - top))
     if width < SIDE + 15:
         return fit_board(board, space, has_overlay)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lookaround_play.core.storage import is_visitor
 from lookaround_play.course.lessons.lesson_state import LessonState
 from lookaround_play.course.lessons.views.base import Ray
 from lookaround_play.render import palette
@@ -25,6 +26,10 @@ from lookaround_play.terminal.plot import paint_dots
 _ROWS_FOR_LEGEND = 34
 _MAX_DOTS = 24  # a lesson with more steps shows its progress only as a number
 _ANSWER_MARKER = re.compile(r"\d[)▶✓✗] ")
+_MORE = {
+    "pagedown": ("▼ PgDn for more", "▼ Press here for more"),
+    "pageup": ("▲ PgUp", "▲ Back up"),
+}
 _SIZE_FOR_NUMBER = 6  # in a smaller cell, the number would hide the walker
 
 Button = tuple[Box, str]  # a click there presses this key
@@ -103,22 +108,25 @@ def _paint_text(
     margin: tuple[int, int],
     scroll: int,
 ) -> tuple[int, list[Button]]:
-    """Returns the number of lines that do not fit, and where the answers are."""
+    """Returns the number of lines that do not fit, and what can be clicked."""
     across, down = margin
     canvas = screen.box(*box, palette.CARD)
     canvas = canvas.part(across, down, canvas.width - 2 * across, canvas.height - 2 * down)
     canvas.write(0, 0, title, palette.TONES["good"], bold=True)
     top = 2 if down or len(lines) + 2 <= canvas.height else 1
     rows = canvas.height - top
+    buttons: list[Button] = []
     if len(lines) > rows:
         rows -= 1
-        more = "▼ PgDn for more" if scroll + rows < len(lines) else "▲ PgUp"
+        key = "pagedown" if scroll + rows < len(lines) else "pageup"
+        more = _MORE[key][is_visitor()]
+        buttons.append((box._replace(y=box.y + down + canvas.height - 1, height=1), key))
         canvas.write_line(canvas.width - len(more), canvas.height - 1, [(more, "alert")])
     hidden = max(len(lines) - rows, 0)
     first = min(scroll, hidden)
     canvas.write_lines(0, top, lines[first:][:rows])
     keys = enumerate([*_answer_keys(lines)][first:][:rows], box.y + down + top)
-    return hidden, [(box._replace(y=y, height=1), key) for y, key in keys if key]
+    return hidden, buttons + [(box._replace(y=y, height=1), key) for y, key in keys if key]
 
 
 def _paint_view(

@@ -8,6 +8,7 @@ from textual import events
 from lookaround_play.course.lessons.contents import Contents
 from lookaround_play.course.lessons.lesson_state import LessonState
 from lookaround_play.render import palette
+from lookaround_play.render.controls import Control
 from lookaround_play.terminal.canvas import Canvas, line_width
 from lookaround_play.terminal.frame import paint_button, paint_keys, paint_title_bar
 from lookaround_play.terminal.lesson_frame import Button, paint_lesson
@@ -16,11 +17,17 @@ from lookaround_play.terminal.lesson_layout import wrap_page
 from lookaround_play.terminal.views import MatchView
 
 _SCROLL_ROWS = 8
-_WIDEST_LIST = 78
+_WIDEST_LIST, _WIDTH_FOR_LENGTH = 78, 66
 _SUMMARY_ROWS = 6
 
 
-class LessonView(MatchView):
+class CourseView(MatchView):
+    @property
+    def controls(self) -> list[Control]:
+        return [*self.match.controls, GLOSSARY_KEY, *self.screen_keys]
+
+
+class LessonView(CourseView):
     match: LessonState
     hidden_rows = _scroll = 0
     _buttons: Sequence[Button] = ()
@@ -37,7 +44,7 @@ class LessonView(MatchView):
     def on_click(self, event: events.Click) -> None:
         for (x, y, width, _), key in self._buttons:
             if event.y == y and x <= event.x < x + width:
-                self.match.press(key)
+                self.post_message(events.Key(key, None))
 
     def on_key(self, event: events.Key) -> None:
         """The page keys scroll, then change the step, so that a presentation remote is enough."""
@@ -70,16 +77,14 @@ class LessonScreen(ScreenWithGlossary):
     view_class = LessonView
 
 
-class ContentsView(MatchView):
+class ContentsView(CourseView):
     match: Contents
     _entry_rows: Mapping[int, int] = {}  # the index of the entry on each row of the screen
 
     def paint(self, canvas: Canvas) -> None:
         contents, scene = self.match, self.match.scene()
         paint_title_bar(canvas, scene.title, scene.status)
-        bottom = canvas.height - paint_keys(
-            canvas, [*contents.controls, GLOSSARY_KEY, *self.screen_keys]
-        )
+        bottom = canvas.height - paint_keys(canvas, self.controls)
         width, count = min(canvas.width - 2, _WIDEST_LIST), len(contents.entries)
         room = max(bottom - 3 - _SUMMARY_ROWS, 3)
         spacing = 2 if room >= 2 * count else 1
@@ -100,14 +105,15 @@ class ContentsView(MatchView):
     def tick(self) -> None:
         super().tick()
         if state := self.match.take_opened():
-            screen = LessonScreen(state, leave="list")
+            screen = LessonScreen(state, leave="list", name=state.lesson.name)
             self.app.push_screen(screen, lambda _: self.match.come_back(state))
 
     def _paint_entry(self, line: Canvas, index: int) -> None:
         entry, current = self.match.entries[index], index == self.match.cursor
         fg = paint_button(line, current=current)
         state, tone = entry.state
-        state = f"{entry.length}  {state:>17}"
+        if line.width >= _WIDTH_FOR_LENGTH:
+            state = f"{entry.length}  {state:>17}"
         x = line.width - line_width([(state, tone)]) - 1
         label = f"{'▶' if current else ' '}{index + 1:>2}  {entry.title}"
         line.part(0, 0, x - 1, 1).write(0, 0, label, fg, bold=current)
@@ -124,4 +130,4 @@ class CourseScreen(ScreenWithGlossary):
         contents = Contents(folders)
         if lesson is not None:
             contents.open(lesson)
-        super().__init__(contents, leave=leave)
+        super().__init__(contents, leave=leave, name="lessons")

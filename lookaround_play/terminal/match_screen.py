@@ -24,9 +24,9 @@ class MatchScreen(Screen[None]):
     ]
     view_class: ClassVar[type[MatchView]] = MatchView
 
-    def __init__(self, match: Match, *, leave: str = "quit") -> None:
+    def __init__(self, match: Match, *, leave: str = "quit", name: str | None = None) -> None:
         """`leave` is the label of q in the list of keys."""
-        super().__init__()
+        super().__init__(name)
         self.view = self.view_class(match, leave)
 
     def compose(self) -> ComposeResult:
@@ -40,6 +40,7 @@ class HelpScreen(ModalScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("question_mark,q,escape,enter,space", "dismiss")
     ]
+    heading, hint = "Help", "↑↓ scroll · esc back"
 
     def __init__(self, about: str, controls: Sequence[Control]) -> None:
         super().__init__()
@@ -50,5 +51,5 @@ class HelpScreen(ModalScreen[None]):
         for control in self._controls:
             keys.add_row(Text(control.shown, palette.css(palette.YELLOW)), Text(control.meaning))
         page = VerticalScroll(Static(Text(self._about), classes="about"), Static(keys))
-        page.border_title, page.border_subtitle = "Help", "↑↓ scroll · esc back"
+        page.border_title, page.border_subtitle = self.heading, self.hint
         yield page

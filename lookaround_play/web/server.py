@@ -1,33 +1,26 @@
-"""A web server that gives each visitor a process and a data folder of their own."""
+"""A web server that knows each browser by a cookie, and gives it a process and a data folder."""
 
-import asyncio
-import shlex
+import secrets
 import socket
-import subprocess
-import sys
-import tempfile
-from contextlib import suppress
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
 import textual_serve
-from aiohttp import WSMsgType, web
-from textual_serve.app_service import AppService
-from textual_serve.download_manager import DownloadManager
+from aiohttp import web
 
 from lookaround_play.core.errors import InputError
+from lookaround_play.web.folders import Folders
+from lookaround_play.web.places import Places
+from lookaround_play.web.visit import Ending, Visit
 
-MAX_COLUMNS, MAX_ROWS = 400, 150
+COOKIE = "lookaround-play"
 
+_COOKIE_LIFE = 400 * 24 * 3600  # seconds; the most that browsers allow
 _PAGE = Path(__file__).with_name("page")
 _TERMINAL = Path(textual_serve.__file__).with_name("static")
-_ROOT = Path(__file__).resolve().parents[2]  # a visitor's process finds the package here
-_LAUNCH = "import sys; sys.path.append(sys.argv.pop(1)); import lookaround_play.__main__"
 _LONGEST_MESSAGE = 2**16
 # The browser itself then refuses any other host, such as one that the script's `?ping=` names.
 _POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:"
-_FULL = "\x1b[?25l\r\n  Every place is taken. Reload this page when somebody has left."
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -41,15 +34,10 @@ def listen(host: str, port: int) -> socket.socket:
         ) from None
 
 
-def serve(listener: socket.socket, places: int) -> None:
-    """Run until Ctrl-C."""
-    web.run_app(Site(places).app, sock=listener, print=None)
-
-
 class Site:
-    def __init__(self, places: int) -> None:
-        self._places = places
-        self._visitors: set[web.WebSocketResponse] = set()
+    def __init__(self, places: int, data: Path) -> None:
+        self._places, self._folders = Places(places), Folders(data)
+        self._visits: set[Visit] = set()
         self.app = web.Application()
         self.app.add_routes(
             [
@@ -59,72 +47,57 @@ class Site:
                 web.static("/terminal", _TERMINAL),
             ]
         )
-        self.app.on_shutdown.append(self._send_everyone_home)
+        self.app.on_shutdown.append(self._end_visits)
 
-    async def _index(self, request: web.Request) -> web.FileResponse:
-        return web.FileResponse(_PAGE / "index.html", headers={"Content-Security-Policy": _POLICY})
+    def run(self, listener: socket.socket) -> None:
+        """Until Ctrl-C."""
+        web.run_app(self.app, sock=listener, print=None)
+
+    async def _index(self, request: web.Request) -> web.Response:
+        # A proxy that kept this page would hand one cookie to a whole class.
+        headers = {"Content-Security-Policy": _POLICY, "Cache-Control": "no-store"}
+        body = (_PAGE / "index.html").read_bytes()
+        page = web.Response(body=body, content_type="text/html", headers=headers)
+        page.set_cookie(
+            COOKIE,
+            _browser(request) or secrets.token_hex(16),
+            max_age=_COOKIE_LIFE,
+            path="",  # the page's own, which a proxy may have changed
+            httponly=True,
+            samesite="Lax",
+            secure=request.headers.get("X-Forwarded-Proto") == "https",
+        )
+        return page
 
     async def _admit(self, request: web.Request) -> web.WebSocketResponse:
         own_host = request.headers.get("X-Forwarded-Host", request.host)
         if urlsplit(request.headers.get("Origin", "")).netloc != own_host:
             raise web.HTTPForbidden(text="Only this server's own page may start a game.")
-        visitor = web.WebSocketResponse(heartbeat=15, max_msg_size=_LONGEST_MESSAGE)
-        await visitor.prepare(request)
-        if len(self._visitors) >= self._places:
-            await visitor.send_bytes(_FULL.encode())
-            await visitor.close()
-            return visitor
-        self._visitors.add(visitor)
+        tab = web.WebSocketResponse(heartbeat=30, timeout=1, max_msg_size=_LONGEST_MESSAGE)
+        await tab.prepare(request)
+        ending = await self._host(Visit(tab, request.query), _browser(request))
+        await tab.close(message=ending.encode(), drain=False)
+        return tab
+
+    async def _host(self, visit: Visit, browser: str) -> Ending:
+        if not browser:
+            return "cookies"
+        if not self._places.has_room_for(browser):
+            return "full"
+        self._visits.add(visit)
         try:
-            with tempfile.TemporaryDirectory(prefix="lookaround-play-visit-") as folder:
-                await _host(visitor, folder, _size(request.query))
+            async with self._places.take(browser, lambda: visit.end("elsewhere")):
+                with self._folders.use(browser) as folder:
+                    await visit.run(folder)
         finally:
-            self._visitors.remove(visitor)
-        return visitor
+            self._visits.remove(visit)
+        return visit.ending.result()
 
-    async def _send_everyone_home(self, app: web.Application) -> None:
-        await asyncio.gather(*(visitor.close() for visitor in self._visitors))
-
-
-async def _host(visitor: web.WebSocketResponse, folder: str, size: tuple[int, int]) -> None:
-    """Pass on keys and sizes, and nothing else, until either side ends."""
-
-    async def hang_up() -> None:
-        await visitor.close()
-
-    async def show(screen: bytes) -> None:
-        # The process must be heard out even after its visitor has gone, or it could not finish.
-        with suppress(ConnectionError):
-            await visitor.send_bytes(screen)
-
-    words = [sys.executable, "-P", "-c", _LAUNCH, str(_ROOT), "visit", folder]
-    service = AppService(
-        (subprocess.list2cmdline if sys.platform == "win32" else shlex.join)(words),
-        write_bytes=show,
-        write_str=visitor.send_str,
-        close=hang_up,
-        download_manager=DownloadManager(),
-    )
-    await service.start(*size)
-    try:
-        async for message in visitor:
-            match message.json() if message.type == WSMsgType.TEXT else None:
-                case ["stdin", str(keys)]:
-                    await service.send_bytes(keys.encode(errors="replace"))
-                case ["resize", dict(asked)]:
-                    await service.set_terminal_size(*_size(asked))
-                case ["focus"]:
-                    await service.focus()
-                case ["blur"]:
-                    await service.blur()
-    finally:
-        await service.stop()
+    async def _end_visits(self, app: web.Application) -> None:
+        for visit in self._visits:
+            visit.end("lost")
 
 
-def _size(asked: Any) -> tuple[int, int]:
-    """A frame takes memory by its area, and a browser that is zoomed far out asks for a lot."""
-    try:
-        columns, rows = int(asked["width"]), int(asked["height"])
-    except (KeyError, TypeError, ValueError):
-        return 80, 24
-    return min(max(columns, 1), MAX_COLUMNS), min(max(rows, 1), MAX_ROWS)
+def _browser(request: web.Request) -> str:
+    cookie = request.cookies.get(COOKIE, "")
+    return cookie if len(cookie) == 32 and cookie.isascii() and cookie.isalnum() else ""

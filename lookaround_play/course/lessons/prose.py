@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from lookaround_play.core.errors import printable
+from lookaround_play.core.storage import is_visitor
 from lookaround_play.render.scene import Span, Tone
 
 _PARSER = MarkdownIt().enable("table")
@@ -42,7 +43,14 @@ def plain(blocks: Sequence[Block]) -> str:
 
 
 def blocks_of(nodes: Sequence[SyntaxTreeNode]) -> Page:
-    return tuple(block for node in nodes for block in _blocks(node))
+    shown = (node for node in nodes if not (is_visitor() and _needs_shell(node)))
+    return tuple(block for node in shown for block in _blocks(node))
+
+
+def _needs_shell(node: SyntaxTreeNode) -> bool:
+    """A block of commands, or the paragraph that leads up to one."""
+    block = node.next_sibling if node.type == "paragraph" else node
+    return block is not None and block.type == "fence" and block.info == "sh"
 
 
 def code_blocks(code: str) -> Page:

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from lookaround_play.core.chance import Stream, generator
 from lookaround_play.core.errors import InputError, printable
-from lookaround_play.core.storage import data_is_temporary
+from lookaround_play.core.storage import is_visitor
 from lookaround_play.core.threads import in_background
 from lookaround_play.environments.vector import Array
 from lookaround_play.games.grid import ENDINGS, Outcome
@@ -142,7 +142,7 @@ class GenerationTraining(NetworkEvaluation):
         return [
             *self.pace_controls(),
             Control("t", label, {"t": self._toggle_pace}, pace),
-            *([] if data_is_temporary() else [keep]),
+            *([] if is_visitor() else [keep]),
         ]
 
     def advance(self, seconds: float) -> None:
@@ -196,7 +196,7 @@ class GenerationTraining(NetworkEvaluation):
         super().close()
         self._closing.set()
         self._running.set()
-        if self.learner.now is not self._saved and not data_is_temporary():
+        if self.learner.now is not self._saved and not is_visitor():
             self._keep()
 
     def _present(self) -> VectorPolicy:
