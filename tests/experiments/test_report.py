@@ -94,6 +94,14 @@ def test_the_papers_report_in_a_browser(
     assert numbers.is_visible()
     assert numbers.locator("tbody tr").count() == 27
 
+    doubted = np.count_nonzero((column("p_value") < 0.05) & (adjusted > 0.05))
+    assert 0 < doubted == page.locator(".numbers td a[href='#neither']").count()
+    assert "a win needs stronger evidence" in page.inner_text("#neither")
+    # On a phone the findings fit, and no figure shrinks until its words cannot be read.
+    for fitting in page.locator(".scroll").all()[:2]:
+        assert fitting.evaluate("box => box.scrollWidth == box.clientWidth")
+    assert page.evaluate("[...document.images].every(i => i.width > 0.6 * i.getAttribute('width'))")
+
 
 def test_a_users_names_stay_text(open_report, cli, sweep_file, read_csv, tmp_path):
     sweep_file(choose_game(layout="v3").drawing, "=$^$ &amp.lay")
@@ -129,7 +137,7 @@ def test_algorithms_with_different_settings_share_a_report(
     assert [row["observe"] for row in rows[:8:2]] == ["state", "", "", "state"]
     assert len({row["code"] for row in rows}) == 4
     headings = open_report(tmp_path / "out/report.html").locator(".numbers thead th")
-    methods = headings.all_text_contents()[3:]
+    methods = headings.all_text_contents()[1:-2]
     assert len(methods) == 12
     assert methods[0] == "SARSA (ε-greedy)"
     assert methods[5].endswith(", entropy 0.2")

@@ -16,7 +16,7 @@ from lookaround_play.experiments.statistics import estimate
 from lookaround_play.experiments.sweep.correlation import Correlation
 from lookaround_play.experiments.sweep.findings import Cell, Findings, grouped
 
-_WIDTH = 11.0  # inches
+_WIDTH, _PHONE_WIDTH = 11.0, 5.5  # inches
 _MARKS = {
     "generalization": ("G wins", ORANGE, "<"),
     "neither": ("neither", GREY, "o"),
@@ -26,30 +26,32 @@ _MARKS = {
 
 def overview_figure(findings: Findings) -> Figure:
     """A mark for each comparison's gap, in a row for each board of each study."""
-    rows = [
-        (f"{study.name}:  " * (position == 0) + board, position, cells)
-        for study in findings.compared
-        for position, (board, cells) in enumerate(grouped(study.shifted, study.board).items())
-    ]
-    with styled_figure((_WIDTH, min(1.5 + 0.33 * len(rows), 60)), font_size=11) as figure:
+    rows: list[tuple[str, Sequence[Cell]]] = []  # one with no cells is a study's heading
+    for study in findings.compared:
+        rows += [(study.name, ()), *grouped(study.shifted, study.board).items()]
+    with styled_figure((_PHONE_WIDTH, min(1.5 + 0.28 * len(rows), 60)), font_size=11) as figure:
         axes = figure.subplots()
         for verdict, (label, colour, marker) in _MARKS.items():
             marks = [
                 (cell.comparison.reward_gap.mean, y + 0.5 * ((index + 0.5) / len(cells) - 0.5))
-                for y, (_, _, cells) in enumerate(rows)
+                for y, (_, cells) in enumerate(rows)
                 for index, cell in enumerate(cells)
                 if cell.verdict == verdict
             ]
             x, y = np.reshape(marks, (-1, 2)).T
             axes.scatter(x, y, 30, colour, marker=marker, label=label, alpha=0.8, linewidths=0)
-        for row, (_, position, _) in enumerate(rows):
-            if row and not position:
-                axes.axhline(row - 0.5, color=PALE, linewidth=1.5)
+        for row, (name, cells) in enumerate(rows):
+            if not cells:
+                axes.axhspan(row - 0.4, row + 0.4, color=PALE, zorder=2.5)
+                place = axes.get_yaxis_transform()
+                axes.text(
+                    0.01, row, name, transform=place, va="center", weight="bold", clip_on=True
+                )
         axes.axvline(0, color=INK, linewidth=0.8)
-        axes.set_yticks(range(len(rows)), [label for label, _, _ in rows])
+        axes.set_yticks(range(len(rows)), [board if cells else "" for board, cells in rows])
         axes.tick_params(axis="y", length=0, labelcolor=INK)
         axes.set_ylim(len(rows) - 0.5, -0.5)
-        axes.set_xlabel("Gap in final reward, L − G. Each mark is one variation with one learner.")
+        axes.set_xlabel("Gap in final reward, L − G.\nEach mark is one variation with one learner.")
         axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, markerscale=1.5)
     return figure
 

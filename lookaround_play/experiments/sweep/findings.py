@@ -39,6 +39,12 @@ class Cell(NamedTuple):
             return "neither"
         return "learnability" if self.comparison.reward_gap.mean > 0 else "generalization"
 
+    @property
+    def lost_to_correction(self) -> bool:
+        """Whether neither wins although the gap's interval, which is not corrected, excludes 0."""
+        gap = self.comparison.reward_gap
+        return self.verdict == "neither" and abs(gap.mean) > gap.margin
+
 
 class Tally(NamedTuple):
     generalization: int
