@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import numpy as np
 from textual import events
 
+from lookaround_play.core.storage import is_visitor
 from lookaround_play.course.lessons.contents import Contents
 from lookaround_play.course.lessons.lesson_state import LessonState
 from lookaround_play.render import palette
@@ -14,17 +16,29 @@ from lookaround_play.terminal.frame import paint_button, paint_keys, paint_title
 from lookaround_play.terminal.lesson_frame import Button, paint_lesson
 from lookaround_play.terminal.lesson_glossary import GLOSSARY_KEY, ScreenWithGlossary
 from lookaround_play.terminal.lesson_layout import wrap_page
-from lookaround_play.terminal.views import MatchView
+from lookaround_play.terminal.views import FRAMES_A_SECOND, MatchView
 
+_PAGE_KEYS = {"pagedown": 1, "pageup": -1}
 _SCROLL_ROWS = 8
 _WIDEST_LIST, _WIDTH_FOR_LENGTH = 78, 66
 _SUMMARY_ROWS = 6
 
 
 class CourseView(MatchView):
+    _still_frames = 0
+
     @property
     def controls(self) -> list[Control]:
         return [*self.match.controls, GLOSSARY_KEY, *self.screen_keys]
+
+    def redraw(self) -> None:
+        """A class that is only reading shares one server, so a still page skips most frames."""
+        self._still_frames += 1
+        if self._still_frames < FRAMES_A_SECOND or self._still_frames % 5 == 0 or not is_visitor():
+            before = self.canvas.cells
+            super().redraw()
+            if not np.array_equal(before, self.canvas.cells):
+                self._still_frames = 0
 
 
 class LessonView(CourseView):
@@ -43,15 +57,15 @@ class LessonView(CourseView):
 
     def on_click(self, event: events.Click) -> None:
         for (x, y, width, _), key in self._buttons:
-            if event.y == y and x <= event.x < x + width:
-                self.post_message(events.Key(key, None))
+            if event.y == y and x <= event.x < x + width and not self.match.press(key):
+                self._scroll_page(key)
 
     def on_key(self, event: events.Key) -> None:
         """The page keys scroll, then change the step, so that a presentation remote is enough."""
-        if direction := {"pagedown": 1, "pageup": -1}.get(event.key, 0):
+        if event.key in _PAGE_KEYS:
             event.prevent_default()
-            if not self._scroll_by(direction * min(_SCROLL_ROWS, self.size.height // 4)):
-                self.match.turn(direction)
+            if not self._scroll_page(event.key):
+                self.match.turn(_PAGE_KEYS[event.key])
         elif event.key == "escape" and self.match.showing_code:
             event.prevent_default()
             event.stop()
@@ -67,6 +81,9 @@ class LessonView(CourseView):
         super().tick()
         if self.match.left and self.screen.is_active:
             self.screen.dismiss()
+
+    def _scroll_page(self, key: str) -> bool:
+        return self._scroll_by(_PAGE_KEYS.get(key, 0) * min(_SCROLL_ROWS, self.size.height // 4))
 
     def _scroll_by(self, rows: int) -> bool:
         before, self._scroll = self._scroll, min(max(self._scroll + rows, 0), self.hidden_rows)
