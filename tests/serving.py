@@ -29,6 +29,7 @@ class Server:
             [sys.executable, "-m", "lookaround_play", "serve", *options],
             cwd=Path(__file__).parents[1],
             stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
             text=True,
         )
         self.url = self.process.stdout.readline().split()[-1]
@@ -42,6 +43,7 @@ class Server:
             if sys.platform == "win32":  # where `terminate` gives it no time to tidy up
                 psutil.wait_procs(family, PATIENCE)
             assert not any(process.is_running() for process in family)
+            assert "Traceback" not in self.output, self.output
 
 
 class SocketVisitor:
@@ -61,6 +63,7 @@ class SocketVisitor:
         await (await self._session.get("/")).read()
         query = {"screen": screen, "width": 100, "height": 30}
         self.socket = await self._session.ws_connect("/play", params=query, origin=self._url)
+        await self.socket.send_str("hello")
 
     async def sees(self, text, keys=""):
         """Type the keys and wait for the text. Returns all that came meanwhile."""

@@ -47,6 +47,7 @@ class Site:
                 web.static("/terminal", _TERMINAL),
             ]
         )
+        self.app.on_response_prepare.append(_ask_each_time)
         self.app.on_shutdown.append(self._end_visits)
 
     def run(self, listener: socket.socket) -> None:
@@ -74,9 +75,14 @@ class Site:
         if urlsplit(request.headers.get("Origin", "")).netloc != own_host:
             raise web.HTTPForbidden(text="Only this server's own page may start a game.")
         tab = web.WebSocketResponse(heartbeat=30, timeout=1, max_msg_size=_LONGEST_MESSAGE)
-        await tab.prepare(request)
-        ending = await self._host(Visit(tab, request.query), _browser(request))
-        await tab.close(message=ending.encode(), drain=False)
+        try:
+            await tab.prepare(request)
+        except ConnectionError:
+            raise web.HTTPRequestTimeout from None
+        # A call that the page gave up on can arrive late, and must not end the visit after it.
+        if (await tab.receive()).data == "hello":
+            ending = await self._host(Visit(tab, request.query), _browser(request))
+            await tab.close(message=ending.encode(), drain=False)
         return tab
 
     async def _host(self, visit: Visit, browser: str) -> Ending:
@@ -96,6 +102,11 @@ class Site:
     async def _end_visits(self, app: web.Application) -> None:
         for visit in self._visits:
             visit.end("lost")
+
+
+async def _ask_each_time(request: web.Request, response: web.StreamResponse) -> None:
+    """Or a browser would run an earlier release's scripts."""
+    response.headers.setdefault("Cache-Control", "no-cache")
 
 
 def _browser(request: web.Request) -> str:

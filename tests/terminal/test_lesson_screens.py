@@ -89,11 +89,12 @@ def test_escape_closes_the_code_and_only_then_the_lesson():
     drive(course, script)
 
 
-def test_the_mouse_answers_and_turns_and_g_opens_the_glossary(tmp_path):
-    def click(view, words):
-        y, row = next(each for each in enumerate(text(view).split("\n")) if words in each[1])
-        view.on_click(Click(view, row.index(words), y, 0, 0, 1, False, False, False))
+def click(view, words):
+    y, row = next(each for each in enumerate(text(view).split("\n")) if words in each[1])
+    view.on_click(Click(view, row.index(words), y, 0, 0, 1, False, False, False))
 
+
+def test_the_mouse_answers_and_turns_and_g_opens_the_glossary(tmp_path):
     async def script(app, pilot):
         view = await opened(app)
         click(view, "next")
@@ -158,6 +159,10 @@ def test_page_down_scrolls_a_long_step_and_then_turns(tmp_path):
         view = await opened(app)
         assert "PgDn for more" in text(view) and "LAST" not in text(view)
         await press(app, "pagedown")
+        await until(lambda: "LAST" in text(view))
+        click(view, "▲ PgUp")
+        await until(lambda: "LAST" not in text(view))
+        click(view, "PgDn for more")
         await until(lambda: "LAST" in text(view))
         assert view.match.index == 0
         await press(app, "pagedown")

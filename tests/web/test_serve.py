@@ -44,6 +44,7 @@ def test_only_its_own_page_with_a_cookie_is_let_in(tmp_path):
             with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
                 await client.ws_connect("/play", origin="null")
             tab = await client.ws_connect("/play", origin=str(client.make_url("")))
+            await tab.send_str("hello")
             assert (await tab.receive()).extra == "cookies"
 
             headers = {"Cookie": f"{COOKIE}=guess", "X-Forwarded-Proto": "https"}

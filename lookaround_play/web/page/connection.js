@@ -33,7 +33,10 @@ export class Connection extends EventTarget {
     this.#socket.binaryType = "arraybuffer";
     this.#silence = 0;
     let ready = false;
-    this.#socket.onopen = () => this.send(JSON.stringify(["resize", this.#size]));
+    this.#socket.onopen = () => {
+      this.#socket.send("hello");
+      this.send(JSON.stringify(["resize", this.#size]));
+    };
     this.#socket.onclose = ({ reason }) => this.#drop(reason || "lost");
     this.#socket.onmessage = ({ data }) => {
       this.#silence = 0;
