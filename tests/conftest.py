@@ -9,6 +9,7 @@ from lookaround_play.cli.main import run
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+collect_ignore = ["browsers"]  # they are slow, and .ci/browsers runs them
 
 
 @pytest.fixture(autouse=True)
