@@ -9,7 +9,7 @@ from lookaround_play.cli.main import run
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
-collect_ignore = ["browsers", "slow"]  # CI runs these too, by name
+collect_ignore = ["browsers"]  # .ci/browsers installs what they need, and runs them
 
 
 @pytest.fixture(autouse=True)

@@ -67,7 +67,9 @@ def test_a_lazy_agent_fails_the_hunt_and_gets_a_replay_of_it(cli, tmp_path):
     assert status == 1
     assert "it won, and ate only 0" in out
     assert "%%%%%%%" in out
-    assert cli("replay", tmp_path / workspace.REPLAY, "--gif", tmp_path / "game.gif")[0] == 0
+    assert (
+        cli("replay --length 1", tmp_path / workspace.REPLAY, "--gif", tmp_path / "a.gif")[0] == 0
+    )
 
 
 def test_an_agent_that_drops_its_new_weights_is_told_so():

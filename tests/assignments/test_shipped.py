@@ -103,7 +103,9 @@ def test_the_handouts_install_line_works_and_brings_no_solution(tmp_path):
         path.read_bytes() for path in tmp_path.glob("out/**/*.*") if path.is_file()
     )
     for folder in SHIPPED.values():
-        lines = [line.strip() for line in Sources(folder).solution.splitlines()]
+        sources = Sources(folder)
+        given = (folder / "starter" / sources.manifest.file).read_text("utf-8")
+        lines = [line.strip() for line in sources.solution.splitlines() if line not in given]
         telling = [line for line in lines if line.startswith("return") and len(line) > 40]
         assert telling
         assert not [line for line in telling if line.encode() in everything]

@@ -25,9 +25,9 @@ def work(cli, tmp_path):
     return tmp_path / "my work"
 
 
-def test_the_list_names_six_assignments_with_their_lessons(cli_json):
+def test_the_list_names_the_assignments_with_their_lessons(cli_json):
     listed = cli_json("assignment list")["assignments"]
-    assert [each["lesson"][0] for each in listed] == list("123478")
+    assert [each["lesson"][0] for each in listed] == list("1234786")
 
 
 def test_starting_again_restores_what_is_missing_and_overwrites_nothing(cli, refusal, work):

@@ -44,6 +44,7 @@ BALL_GAMES = [
 
 
 @pytest.mark.parametrize(("board", "model", "published"), BALL_GAMES)
+@pytest.mark.slow
 def test_the_papers_pong_and_our_breakout(cli_json, board, model, published):
     result = cli_json(
         "compare --exploration boltzmann --noise 0.1 --observe positions --layout", board

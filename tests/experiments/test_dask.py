@@ -45,6 +45,7 @@ def cluster(tmp_path):
         yield address, workers
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_local_results(
     cluster, cli_json, sweep_file, tmp_path
 ):

@@ -38,6 +38,7 @@ def open_report(tmp_path, browser):
     return open_
 
 
+@pytest.mark.slow
 def test_the_papers_report_in_a_browser(
     open_report, cli_json, sweep_file, read_csv, tmp_path, monkeypatch
 ):

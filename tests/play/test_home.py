@@ -22,7 +22,7 @@ def test_every_player_and_opponent_on_offer_opens():
     assert tabular <= {each.layout for each in offered if each.agent == "policy-gradient"}
     assert not any(each.noise for each in offered if each.layout not in tabular)
 
-    # One board of each size stands for the rest. tests/slow/ runs them all.
+    # One board of each size stands for the rest. test_whole_menu.py runs them all.
     boards = ("v3", "full", "p1", "b1", "textbook", "arcade")
     for request in offered:
         compiles = request.agent and (

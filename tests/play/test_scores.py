@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from matches import match_of, run
 
+from lookaround_play.play.human import scores
 from lookaround_play.play.human.scores import ScoreTable
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -13,12 +14,15 @@ def stored(title="game"):
     return [entry.score for entry in ScoreTable(title).entries]
 
 
-def test_two_running_games_keep_each_others_scores(data_folder):
+@pytest.mark.parametrize("visitor", [False, True])
+def test_two_running_games_keep_each_others_scores(data_folder, monkeypatch, visitor):
+    monkeypatch.setattr(scores, "is_visitor", lambda: visitor)
     one, other = ScoreTable("game"), ScoreTable("game")
     for table, score in [(one, 3), (other, 5), (one, -4), (other, 3), (one, 9), (other, 1)]:
         table.add(score)
     assert stored() == [9, 5, 3, 3, 1]
-    assert len(list(data_folder.rglob("*.json"))) == 5
+    files = len(list(data_folder.rglob("*.json")))
+    assert files == 5 if visitor else files > 5
     assert stored("another game") == []
     assert (one.is_record, other.is_record) == (True, False)
 

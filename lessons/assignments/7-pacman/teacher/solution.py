@@ -6,7 +6,7 @@ Step = namedtuple("Step", "state action reward next_state next_actions terminate
 def run_episode(env, agent, step_limit):
     steps = []
     state, actions = env.reset()
-    while len(steps) < step_limit:
+    for _ in range(step_limit):
         action = agent.choose(state, actions)
         next_state, reward, terminated, next_actions = env.step(action)
         steps.append(Step(state, action, reward, next_state, next_actions, terminated))

@@ -14,6 +14,7 @@ OFFERED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("offered", OFFERED.values(), ids=OFFERED)
 def test_it_opens_and_runs(offered):
     for options in offered:
