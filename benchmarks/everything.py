@@ -200,6 +200,8 @@ def main(word=""):
         os.chdir(scratch)
         os.environ["LOOKAROUND_PLAY_DATA"] = scratch
         write_inputs()
+        for line in ("train --episodes 20000", "evaluate --agent optimal --episodes 20000"):
+            run_command(*line.split())  # only long runs compile these
         print("| Interface | Feature | What grows | Usual | Ten times |\n|---|---|---|---|---|")
         for interface, name, grows, measure in measurements():
             if word in f"{interface} {name}":

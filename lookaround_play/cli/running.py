@@ -13,7 +13,14 @@ from lookaround_play.run.checkpoints import agent_destination, snapshot_of
 from lookaround_play.run.destination import Destination
 from lookaround_play.run.opening import Training, open_policy, open_training
 from lookaround_play.run.options import Options
-from lookaround_play.run.training import DEFAULT_EPISODES, Report, evaluate, final_test, train
+from lookaround_play.run.training import (
+    DEFAULT_EPISODES,
+    Report,
+    evaluate,
+    final_test,
+    final_test_size,
+    train,
+)
 
 if TYPE_CHECKING:
     from lookaround_play.play.recording.recorder import Recording
@@ -47,7 +54,7 @@ def run_training(
         print_json(report._asdict() | dict(summary.counts))
     else:
         counts = [counted(count, name.removesuffix("s")) for name, count in summary.counts.items()]
-        tests = f"{learner.algorithm.test_episodes:,} fresh episodes{learner.env.test_note}"
+        tests = f"{final_test_size(learner):,} fresh episodes{learner.env.test_note}"
         facts = {"Trained": ", ".join([*counts, _effort(report)]), **summary.facts}
         title = f"{learner.algorithm.describe(learner.settings)} on {learner.env.full_title}"
         print_facts(title, facts | {"Tested": f"greedily, on {tests}"} | _results(report))

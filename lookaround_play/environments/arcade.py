@@ -116,7 +116,7 @@ class PongEnvironment(ArcadeEnvironment):
         after, reward = self.game.step(state, action, Dice(rng))
         return Transition(state, action, after, reward, self.game.outcome(after))
 
-    def try_to_enumerate(self, limit: int | None = None) -> bool:
+    def try_to_enumerate(self, *, quickly: bool = False) -> bool:
         return self.is_enumerated
 
     def vector(self, inputs: NetworkInputs) -> VectorPong:

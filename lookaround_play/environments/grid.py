@@ -18,6 +18,8 @@ from lookaround_play.mdp.noise import with_noise
 from lookaround_play.mdp.sampling import sample_step
 from lookaround_play.render.scene import Direction
 
+_QUICK = 10_000  # states, which take a twentieth of a second to list
+
 
 class Transition(NamedTuple):
     """One step, in the game's own states."""
@@ -35,6 +37,7 @@ class GridEnvironment:
 
     kind, test_note = "grid", ""
     step_seconds, draws_are_loops = 1 / 5, True
+    _tried = False
 
     def __init__(
         self, spec: GameSpec, noise: float = 0.0, seed: int = 0, space: StateSpace | None = None
@@ -61,13 +64,14 @@ class GridEnvironment:
     def is_enumerated(self) -> bool:
         return "space" in vars(self)
 
-    def try_to_enumerate(self, limit: int | None = None) -> bool:
-        """Whether it has a table, of at most `limit` states if it is new. Noise must have one."""
+    def try_to_enumerate(self, *, quickly: bool = False) -> bool:
+        """Whether the board fits in a table. With noise it has to, or this is an error."""
         if self.noise:
             _ = self.space
-        elif not self.is_enumerated:
+        elif not (self.is_enumerated or self._tried):
+            self._tried = True  # the first caller decides, so nobody waits for it twice
             with suppress(TooBigError):
-                self.space = enumerate_states(self.game, limit=limit)
+                self.space = enumerate_states(self.game, limit=_QUICK if quickly else None)
         return self.is_enumerated
 
     @property

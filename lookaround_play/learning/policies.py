@@ -20,7 +20,6 @@ from lookaround_play.mdp.enumeration import StateSpace
 from lookaround_play.mdp.model import ILLEGAL, Floats, Indices
 
 _FEW_EPISODES, _MANY_EPISODES = 10, 5_000  # between looks at the progress: plain, and compiled
-_QUICKLY_LISTED = 10_000  # states
 
 
 class ValuePolicy(ABC):
@@ -172,7 +171,7 @@ def blank_table(space: StateSpace, observe: str) -> Floats:
 
 def random_policy(env: GridEnvironment) -> ValuePolicy:
     """It needs no table. But a small one costs little, and compiled code plays that far faster."""
-    if not env.try_to_enumerate(_QUICKLY_LISTED):
+    if not env.try_to_enumerate(quickly=True):
         return RandomPolicy(env)
     return TablePolicy("Random", env, blank_table(env.space, "state"))
 

@@ -1,7 +1,9 @@
 """Enumerate a game: replay its own rules down every branch, from the start until nothing is new."""
 
+import gc
 from array import array
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from typing import Any
@@ -54,6 +56,19 @@ def enumerate_states(
     return enumerate_together([game], first, limit)[0]
 
 
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """Every new state is kept, so looking for garbage among them would only add a third."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_no_garbage_collection()
 def enumerate_together(
     games: Sequence[GridGame[Any]], first: Sequence[Any] = (), limit: int | None = None
 ) -> list[StateSpace]:
@@ -77,9 +92,10 @@ def enumerate_together(
     episodes = starts, cumulative / cumulative[-1], rules.step_limit
     jumps, spaces = _jump_scoring(rules, states), []
     for place, game in enumerate(games):
-        *branches, rewards = search.branches(slice(place, None, len(games)))
-        arrays: Any = *by_state, *branches, rewards, packed_successors(pairs, *branches), *episodes
-        spaces.append(StateSpace(game, MDP(*arrays, jumps), states, numbers))
+        first_branch, after, chances, rewards = search.branches(slice(place, None, len(games)))
+        packed = packed_successors(pairs, first_branch, after, chances)
+        mdp = MDP(*by_state, first_branch, after, chances, rewards, packed, *episodes, jumps)
+        spaces.append(StateSpace(game, mdp, states, numbers))
     return spaces
 
 
@@ -173,7 +189,7 @@ def _jump_scoring(game: GridGame[Any], states: list[Any]) -> JumpScoring:
     places, sets = Numbering[Hashable](), Numbering[frozenset[Hashable]]()
     kinds = Numbering[JumpRules]()  # many states have the same rules
     kind_of = [*map(kinds.__getitem__, map(game.jump_rules, states))]
-    rows = [(places[a], places[b], sets[c], sets[d], sets[e]) for a, b, c, d, e in kinds.listed]  # type: ignore[index]
+    rows = [(places[a], places[b], sets[c], sets[d], sets[e]) for a, b, c, d, e in kinds.listed]
     holds = np.zeros((len(sets), len(places)), np.bool_)
     for members, row in sets.items():
         holds[row, [places[member] for member in members if member in places]] = True

@@ -33,12 +33,14 @@ class Training(NamedTuple):
     episodes: int  # it has finished when it has played this many in all
 
 
-def open_training(options: Options) -> Training:
+def open_training(options: Options, *, only_to_play: bool = False) -> Training:
     """A new learner, or a saved one that is to learn more."""
     saved = options.resumed or options.player.saved
     if saved and not isinstance(options.player.algorithm, FreeForm):
         return _resume(options, saved)
     algorithm, env = options.algorithm(), options.environment()
+    if only_to_play and isinstance(algorithm, FreeForm) and isinstance(env, GridEnvironment):
+        env.try_to_enumerate(quickly=True)  # a table is for its visits and its file
     settings, episodes = options.learner_settings(env)
     learner = algorithm.learner(env, settings, Seed(env.seed))
     if saved and isinstance(learner, FreeFormLearner):
@@ -53,7 +55,7 @@ def open_policy(options: Options) -> Policy:
         if not player.learns:
             env = options.environment()
             return player.algorithm.policy(env, options.learner_settings(env)[0])
-        learner, episodes = open_training(replace(options, episodes=None))
+        learner, episodes = open_training(replace(options, episodes=None), only_to_play=True)
         if not (saved := options.resumed):
             train(learner, episodes)
         policy = learner.policy()

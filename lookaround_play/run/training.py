@@ -57,9 +57,15 @@ def train(
         after_each(played)
 
 
+def final_test_size(learner: Learner) -> int:
+    """A board with no table has long games, and only plain Python can play them."""
+    slow = learner.env.kind == "grid" and not learner.env.is_enumerated
+    return min(learner.algorithm.test_episodes, 200) if slow else learner.algorithm.test_episodes
+
+
 def final_test(learner: Learner) -> Report:
     """The greedy policy's results on fresh episodes, with what its training cost."""
-    report = evaluate(learner.policy(), learner.algorithm.test_episodes)
+    report = evaluate(learner.policy(), final_test_size(learner))
     return report._replace(episodes=learner.episodes, steps=learner.steps, seconds=learner.seconds)
 
 

@@ -17,11 +17,11 @@ def frames(film):
     return Image.open(io.BytesIO(film.gif)).n_frames
 
 
-@pytest.mark.parametrize("page", ["python.md", "gymnasium.md"])
+@pytest.mark.parametrize("page", ["python.md", "gymnasium.md", "games.md"])
 def test_the_manuals_examples_run(page, pytestconfig, tmp_path, monkeypatch):
     text = (pytestconfig.rootpath / "docs" / page).read_text(encoding="utf-8")
     examples = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
-    assert len(examples) >= 3
+    assert examples
     monkeypatch.chdir(tmp_path)
     exec(compile("\n".join(examples), page, "exec"), {})
 

@@ -112,9 +112,9 @@ def drawings(page):
 
 
 def test_the_boards_in_the_docs_can_be_won(cli_json, tmp_path):
-    boards = [*drawings("grid-games.md"), *drawings("games.md")]
+    *boards, level = drawings("games.md")
     assert len(boards) >= 4
     for board in boards:
         (tmp_path / "a.lay").write_text(board)
         assert cli_json("inspect --layout", tmp_path / "a.lay")["optimal_win_rate"] > 0.5, board
-    assert parse_level(next(drawings("arcade.md")), "a.level").bricks
+    assert parse_level(level, "a.level").bricks

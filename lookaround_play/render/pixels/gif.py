@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 import numpy as np
 import pygame
-from PIL import GifImagePlugin, Image, ImageChops
+from PIL import GifImagePlugin, Image
 
 from lookaround_play.render import palette
 from lookaround_play.render.pixels.frame import Painter
@@ -25,7 +25,7 @@ def write_gif(file: BinaryIO, scenes: Iterable[Scene], painter: Painter | None =
     scenes = iter(scenes)
     first = next(scenes)
     painter = painter or Painter(_size_for(first.board), em=_TEXT)
-    frames = (_indexed(painter.paint(scene)) for scene in chain([first], scenes))
+    frames = (painter.paint(scene) for scene in chain([first], scenes))
     for index, (patch, corner) in enumerate(_changes(frames)):
         if not index:
             header, _ = GifImagePlugin.getheader(patch, info={"loop": 0, "optimize": False})
@@ -46,15 +46,18 @@ def _size_for(board: Board) -> Size:
     return _WIDTH, round(shape * _WIDTH) + 2 * _TEXT
 
 
-def _changes(frames: Iterator[Image.Image]) -> Iterator[tuple[Image.Image, tuple[int, int]]]:
+def _changes(frames: Iterator[pygame.Surface]) -> Iterator[tuple[Image.Image, tuple[int, int]]]:
     """The first frame, then the changed part of each later frame, each with its position."""
-    before = next(frames)
-    yield before.copy(), (0, 0)
+    yield _indexed(frame := next(frames)), (0, 0)
+    before = pygame.surfarray.pixels2d(frame).T.copy()
     for frame in frames:
-        box = ImageChops.difference(frame, before).getbbox() or (0, 0, 1, 1)
-        new, old = np.asarray(frame.crop(box)), np.asarray(before.crop(box))
-        yield Image.fromarray(np.where(new == old, np.uint8(_UNCHANGED), new)), box[:2]
-        before = frame
+        changed = before != pygame.surfarray.pixels2d(frame).T
+        rows, columns = (np.flatnonzero(changed.any(axis)).tolist() or [0] for axis in (1, 0))
+        box = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+        before[box] = pygame.surfarray.pixels2d(frame).T[box]
+        corner = columns[0], rows[0]
+        patch = np.asarray(_indexed(frame.subsurface(corner, changed[box].shape[::-1]).copy()))
+        yield Image.fromarray(np.where(changed[box], patch, np.uint8(_UNCHANGED))), corner
 
 
 def to_image(surface: pygame.Surface) -> Image.Image:
