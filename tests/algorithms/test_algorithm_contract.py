@@ -113,6 +113,7 @@ def test_it_enters_compare_race_and_sweeps(agent, cli_json, folder, tmp_path, no
 
 
 @pytest.mark.parametrize("name", MODULES)
+@pytest.mark.slow
 def test_an_unedited_copy_gives_the_same_numbers(name, folder, cli_json):
     ours = cli_json("train --episodes 100", typed(name))
     copy = cli_json("train --episodes 100", typed(name).replace(name, str(folder / f"{name}.py")))

@@ -125,6 +125,7 @@ def test_a_shipped_agent_takes_the_left_paddle(cli_json):
     assert cli_json("evaluate --agent follow --opponent champion --episodes 200")["loss_rate"] > 0.9
 
 
+@pytest.mark.slow
 def test_a_race_does_not_depend_on_the_number_of_workers(cli_json, tmp_path):
     race = "race --agents 1 --generations 2 --batch 30 --target 0"
     one, two = cli_json(race, "--jobs 1 --out", tmp_path / "race.svg"), cli_json(race, "--jobs 2")
@@ -133,6 +134,7 @@ def test_a_race_does_not_depend_on_the_number_of_workers(cli_json, tmp_path):
     assert "Generations" in (tmp_path / "race.svg").read_text()
 
 
+@pytest.mark.slow
 def test_a_race_on_a_grid_has_the_tabular_learners_and_the_optimum(cli):
     status, out, _ = cli("race --layout textbook --agents 1 --jobs 1 --generations 2 --batch 20")
     assert status == 0

@@ -16,6 +16,7 @@ REFERENCE_D_LG = {"v2": 0.65, "v3": 0.09, "v4": 0.02}
 
 @pytest.mark.parametrize("opponent", REFERENCE["v2"])
 @pytest.mark.parametrize("layout", REFERENCE)
+@pytest.mark.slow
 def test_the_papers_table(cli_json, layout, opponent):
     result = cli_json(
         "compare --agent q-learning --exploration boltzmann --noise 0.1",

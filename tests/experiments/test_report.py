@@ -120,6 +120,7 @@ def test_a_users_names_stay_text(open_report, cli, sweep_file, read_csv, tmp_pat
     assert "=$^$ &amp.lay" in page.text_content(".numbers")
 
 
+@pytest.mark.slow
 def test_algorithms_with_different_settings_share_a_report(
     open_report, cli, cli_json, sweep_file, read_csv, tmp_path
 ):

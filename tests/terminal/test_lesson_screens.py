@@ -45,6 +45,7 @@ def text(view):
 
 
 @pytest.mark.parametrize("folder", course_folders(), ids=lambda folder: folder.name)
+@pytest.mark.slow
 def test_a_lesson_can_be_taken_by_keys_and_fits_80x24(folder):
     """What the views go on to find is for `lesson check`, which waits for every run."""
     course = CourseScreen([folder])

@@ -46,6 +46,7 @@ def read_until(terminal, done):
 
 
 @pytest.mark.parametrize(("leave", "status"), [(b"q", 0), (b"\x03", 130), (signal.SIGTERM, 143)])
+@pytest.mark.slow
 def test_in_an_endless_loop_the_screen_names_the_line_and_answers(watch, leave, status):
     child, terminal = watch("while True: pass")
     read_until(terminal, lambda shown: b"stuck.py, line 5: while True" in shown)
