@@ -166,6 +166,7 @@ class ClassPlayer:
 
     def __init__(self, policy: ClassPolicy) -> None:
         self._policy, self._rng = policy, generator(policy.env.seed, Stream.PLAY)
+        self.code = policy._algorithm.code
 
     def __call__(self, state: Any, luck: float) -> int:
         court = Court._make([*map(float, state), 0])

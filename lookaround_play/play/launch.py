@@ -9,6 +9,7 @@ from lookaround_play.core.chance import require_seed
 from lookaround_play.core.errors import InputError, printable, require_between
 from lookaround_play.core.names import find_name
 from lookaround_play.games.arcade import levels
+from lookaround_play.learning.class_policy import ClassPlayer
 from lookaround_play.learning.free_form import FreeForm
 from lookaround_play.learning.learner import StepLearner
 from lookaround_play.learning.policies import ValuePolicy
@@ -109,7 +110,10 @@ def _pong(options: Options, points: int | None) -> Match:
         left, person = _side(options.opponent or "follow", "pong", HUMAN), "you"
     else:
         left, person = (Side("you"), "") if agent else (Side("Left"), "Right")
-    return PongMatch(agent or Side(person), left, options.seed or 0, points)
+    match = PongMatch(agent or Side(person), left, options.seed or 0, points)
+    players = left.player, agent and agent.player
+    codes = (player.code for player in players if isinstance(player, ClassPlayer))
+    return Guarded(match, code) if (code := next(codes, None)) else match
 
 
 def _breakout(options: Options, points: int | None) -> Match:

@@ -1,7 +1,10 @@
 """A user's class beyond the tables: saved on any maze, on screen, and in arcade Pong."""
 
+import builtins
 import re
+import threading
 from collections import defaultdict, deque
+from contextlib import closing
 from pathlib import Path
 
 import msgspec
@@ -14,6 +17,7 @@ import lookaround_play as lp
 from lookaround_play.learning.attributes import attributes_of, restore_attributes
 from lookaround_play.learning.free_form import FreeForm
 from lookaround_play.play.launch import open_match
+from lookaround_play.play.watch import guard
 from lookaround_play.run.options import Options
 
 ROOT = Path(__file__).parents[2]
@@ -87,6 +91,19 @@ def test_a_class_plays_arcade_pong_on_either_side(cli_json, tmp_path):
     own, line = agent_in(tmp_path, FOLLOWS), "evaluate --game pong --layout arcade --episodes 30"
     assert cli_json(line, "--opponent random --agent", own)["win_rate"] > 0.75
     assert cli_json(line, "--agent random --opponent", own)["loss_rate"] > 0.75
+
+
+def test_a_class_that_is_stuck_in_a_match_leaves_the_screen_answering(tmp_path, monkeypatch):
+    monkeypatch.setattr(guard, "_STUCK_AFTER", 0)
+    monkeypatch.setattr(builtins, "gate", gate := threading.Event(), raising=False)
+    waits = FOLLOWS.replace("        view =", "        gate.wait(20)\n        view =")
+    options = Options(game="pong", opponent=agent_in(tmp_path, waits))
+    with closing(open_match(options)) as match:
+        match.press("space")
+        for _ in range(4):
+            match.advance(0.2)
+        assert "line 4: gate.wait(20)" in repr(match.scene().panels)
+        gate.set()
 
 
 def test_a_berkeley_agent_is_sent_to_a_guide_whose_example_wins(cli_json, refusal, tmp_path):

@@ -5,7 +5,7 @@ import queue
 import sys
 import time
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from dataclasses import replace
 from functools import partial
@@ -13,6 +13,7 @@ from typing import Any, NoReturn
 
 from lookaround_play.core.threads import in_background
 from lookaround_play.learning.own_code import UserCode
+from lookaround_play.play.human.arcade_match import ArcadeMatch
 from lookaround_play.play.match import MatchWrapper
 from lookaround_play.play.watch.spectator import Spectator
 from lookaround_play.render.controls import Control
@@ -34,11 +35,11 @@ class _NoKeyboard(io.TextIOBase):
 class Guarded(MatchWrapper):
     """Runs a match on another thread. If that is stuck, it shows the last scene, and where."""
 
-    inner: Spectator
+    inner: Spectator | ArcadeMatch
 
-    def __init__(self, match: Spectator, code: UserCode) -> None:
+    def __init__(self, match: Spectator | ArcadeMatch, code: UserCode) -> None:
         self.inner, self._code = match, code
-        self._keys: queue.SimpleQueue[str] = queue.SimpleQueue()
+        self._keys: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
         self._scene = Scene(code.path.name, [], match.board, match.animation.goal)
         self._still = match.animation.goal
         self._controls = match.controls
@@ -54,8 +55,11 @@ class Guarded(MatchWrapper):
     def press(self, key: str) -> bool:
         known = any(key in each.actions or key.lower() in each.actions for each in self._controls)
         if known:
-            self._keys.put(key)
+            self._keys.put(partial(self.inner.press, key))
         return known
+
+    def release(self, key: str) -> None:
+        self._keys.put(partial(self.inner.release, key))
 
     def advance(self, seconds: float) -> None:
         if not self._started:
@@ -93,7 +97,7 @@ class Guarded(MatchWrapper):
 
     def _next_frame(self, seconds: float) -> None:
         while not self._keys.empty():
-            self.inner.press(self._keys.get())
+            self._keys.get()()
         self.inner.advance(seconds)
         self._scene, self._controls = self.inner.scene(), self.inner.controls
         self._still = self.inner.animation.goal

@@ -89,6 +89,32 @@ class Job(Generic[T]):
                     return
 
 
+class JobView(View):
+    """A view with no keys, which shows a job's results as they come."""
+
+    _job: Job[Any]
+    _clock = 0.0
+
+    @property
+    def controls(self) -> Sequence[Control]:
+        return []
+
+    @property
+    def done(self) -> bool:
+        return self._job.finished
+
+    @property
+    def busy(self) -> bool:
+        return not self.done
+
+    def advance(self, seconds: float) -> None:
+        self._clock += seconds
+        self._job.poll()
+
+    def close(self) -> None:
+        self._job.close()
+
+
 def shown(setup: Setup, known: Sequence[str], usual: Sequence[str]) -> list[str]:
     """The panels that the manifest's `show` asks for."""
     asked = usual if setup.show is None else setup.show

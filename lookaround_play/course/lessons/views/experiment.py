@@ -9,6 +9,7 @@ from lookaround_play.course.lessons.claims import Facts
 from lookaround_play.course.lessons.setup import RUN_OPTIONS, Setup
 from lookaround_play.course.lessons.views.base import (
     Job,
+    JobView,
     View,
     by_run,
     progress_bar,
@@ -108,7 +109,7 @@ class Experiment(View):
         return TextPanel(title, lines, height=3)
 
 
-class Gaps(View):
+class Gaps(JobView):
     options = (*_OPTIONS, "runs")
     about = (
         "Each row is a whole comparison. G and L are the final scores. A gap that could be due to "
@@ -118,23 +119,7 @@ class Gaps(View):
     def __init__(self, setup: Setup) -> None:
         self._runs = setup.every_run
         self._experiments = [_experiment(setup, run.options) for run in self._runs]
-        self._job, self._clock = Job(self._compare), 0.0
-
-    @property
-    def controls(self) -> Sequence[Control]:
-        return []
-
-    @property
-    def done(self) -> bool:
-        return self._job.finished
-
-    @property
-    def busy(self) -> bool:
-        return not self.done
-
-    def advance(self, seconds: float) -> None:
-        self._clock += seconds
-        self._job.poll()
+        self._job = Job(self._compare)
 
     def scene(self) -> Scene:
         found = self._found()
@@ -151,9 +136,6 @@ class Gaps(View):
 
     def facts(self) -> Facts:
         return by_run([run.name for run in self._runs], [*map(_facts, self._found())])
-
-    def close(self) -> None:
-        self._job.close()
 
     def _found(self) -> "list[Comparison]":
         return [comparison for comparison in self._job.results if comparison]

@@ -11,7 +11,7 @@ from lookaround_play.course.lessons.setup import RUN_OPTIONS, Setup
 from lookaround_play.course.lessons.source import update_of
 from lookaround_play.course.lessons.views.base import (
     Job,
-    View,
+    JobView,
     by_run,
     progress_bar,
     shown,
@@ -20,7 +20,6 @@ from lookaround_play.course.lessons.views.base import (
     table,
     without_board,
 )
-from lookaround_play.render.controls import Control
 from lookaround_play.render.scene import RUN_TONES, CurvePanel, Panel, Scene, Tone
 
 if TYPE_CHECKING:
@@ -33,7 +32,7 @@ _CURVES: "dict[str, tuple[Measure, str]]" = {
 }
 
 
-class Race(View):
+class Race(JobView):
     options = (*RUN_OPTIONS, "runs", "agents", "show")
     about = (
         "Each curve is the mean of many runs, each with its own luck. A shaded band is its 95% "
@@ -62,23 +61,7 @@ class Race(View):
                 mdp = step_learner(run.options)[0].env.mdp
             self._true_value = mdp.at_start(solve(mdp, entries[0].settings.gamma).values)
         self.code = tuple(update_of(entry.algorithm.name) for entry in entries)
-        self._job, self._clock = Job(partial(curves.curves_gradually, self._plan)), 0.0
-
-    @property
-    def controls(self) -> Sequence[Control]:
-        return []
-
-    @property
-    def done(self) -> bool:
-        return self._job.finished
-
-    @property
-    def busy(self) -> bool:
-        return not self.done
-
-    def advance(self, seconds: float) -> None:
-        self._clock += seconds
-        self._job.poll()
+        self._job = Job(partial(curves.curves_gradually, self._plan))
 
     def scene(self) -> Scene:
         plan, found = self._plan, self._job.results[-1] if self._job.results else None
@@ -100,9 +83,6 @@ class Race(View):
         exact = {"optimum": found.optimum, "true_value": self._true_value}
         known = {name: value for name, value in exact.items() if value is not None}
         return {**by_run([run.name for run in self._runs], facts), **known}
-
-    def close(self) -> None:
-        self._job.close()
 
     def _panel(self, name: str, found: "RaceResult | None") -> Panel:
         from lookaround_play.experiments.statistics import points
