@@ -42,6 +42,6 @@ ALGORITHM = Linear(
         "target = reward + gamma * next_value",
         "change = alpha * (target - Q)",
         next_value="best next Q",
-        change="Δ each •",
+        change="• change",
     ),
 )

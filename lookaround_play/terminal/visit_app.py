@@ -86,7 +86,7 @@ class _Home(HomeScreen):
 
 class _AfreshScreen(HelpScreen):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("y,Y", "forget"), Binding("n,N", "dismiss")]
-    heading, hint = "Start afresh", "y forget · esc keep"
+    heading, hint = "Start afresh", "choose with the buttons at the bottom"
 
     def __init__(self) -> None:
         super().__init__(f"{_FORGET} This cannot be undone.", [])

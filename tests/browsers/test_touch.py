@@ -74,8 +74,7 @@ def test_the_games(open_tab, server):
     leave()
 
     play("Breakout")
-    tab.drags((500, 300), (20, 300))
-    tab.taps_key("space")
+    tab.drags((500, 300), (20, 300))  # which also serves
     until(lambda: (cells := yellow()) and max(cells, key=lambda at: at[1])[0] < 40, tab.text)
     leave()
 

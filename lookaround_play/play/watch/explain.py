@@ -22,6 +22,7 @@ def about(policy: ValuePolicy, *, learning: bool) -> str:
             "This agent keeps no table. A move's Q-value, the points that it expects from then on, "
             "is a sum: each feature's weight, times that feature's value for the move. "
             + "After every move it moves those weights toward what really followed. " * learning
+            + f"A {_ON} marks each feature that was on, and so whose weight changed. " * learning
             + f"The features: {listed}." * bool(listed)
         )
     if not game.has_cells:

@@ -29,11 +29,14 @@ window.WebSocket = function (address) {
   return connection;
 };
 
+let arrived = false;
 connection.addEventListener("screen", ({ detail }) => {
   showKeys(detail.controls);
   // The address names the lesson, so a reload or a new connection comes back to it.
   const hash = detail.name && `#${detail.name}`;
-  if (hash !== location.hash) history.replaceState(null, "", hash || ".");
+  // Each later screen is a new entry in the history, so Back leads to the one before.
+  if (hash !== location.hash) history[arrived ? "pushState" : "replaceState"](null, "", hash || ".");
+  arrived = true;
 });
 
 connection.addEventListener("notice", ({ detail }) => {

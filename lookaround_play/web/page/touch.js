@@ -6,8 +6,10 @@ const CAPS = { backspace: "bksp", escape: "esc" };
 const FIRST_REPEAT = 350; // milliseconds
 const NEXT_REPEAT = 60;
 
+let offered = [];
+
 export function showKeys(controls) {
-  const offered = controls.flatMap(([keys]) => keys);
+  offered = controls.flatMap(([keys]) => keys);
   for (const arrow of document.querySelectorAll("#arrows button")) {
     arrow.disabled = !offered.includes(arrow.dataset.key);
   }
@@ -66,10 +68,13 @@ export function listenToFingers(terminal, rowHeight) {
     terminal
       .querySelector(".xterm")
       .dispatchEvent(new WheelEvent(name, { clientX, clientY, bubbles: true, ...more }));
+  const click = () => ["mousemove", "mousedown", "mouseup"].forEach((name) => mouse(name, start));
+  const inGame = () => !location.hash && offered.includes("space");
 
   onFinger("pointerdown", (event) => {
     event.preventDefault(); // browsers differ in which clicks they make of a tap
     [start, scrolledTo] = [event, event.clientY];
+    if (inGame()) click(); // so that a drag serves too
   });
   onFinger("pointermove", (event) => {
     mouse("mousemove", event);
@@ -80,8 +85,6 @@ export function listenToFingers(terminal, rowHeight) {
     }
   });
   onFinger("pointerup", ({ clientX, clientY }) => {
-    if (Math.hypot(clientX - start.clientX, clientY - start.clientY) < rowHeight) {
-      for (const name of ["mousemove", "mousedown", "mouseup"]) mouse(name, start);
-    }
+    if (!inGame() && Math.hypot(clientX - start.clientX, clientY - start.clientY) < rowHeight) click();
   });
 }
