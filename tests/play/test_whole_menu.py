@@ -1,5 +1,6 @@
 """Every combination that the menu offers opens, and runs."""
 
+from contextlib import closing
 from itertools import groupby
 
 import pytest
@@ -18,7 +19,7 @@ OFFERED = {
 @pytest.mark.parametrize("offered", OFFERED.values(), ids=OFFERED)
 def test_it_opens_and_runs(offered):
     for options in offered:
-        match = open_match(options)
-        for _ in range(3):
-            match.advance(0.2)
-        assert match.scene().sprites, options
+        with closing(open_match(options)) as match:
+            for _ in range(3):
+                match.advance(0.2)
+            assert match.scene().sprites, options
