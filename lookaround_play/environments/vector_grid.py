@@ -1,6 +1,7 @@
 """Any grid game that fits in a table, as a vector environment."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import zip_longest
 from typing import Any
 
@@ -24,7 +25,7 @@ def features_of(space: StateSpace) -> tuple[Feature, ...]:
     features: list[Feature] = []
     columns = _columns(space)
     for place, column in enumerate(columns):
-        values = sorted(set(column))
+        values = np.unique(column).tolist()
         if len(values) > (_MOST_VALUES if len(columns) > 1 else _MOST_BARE_STATES):
             features += [Feature(place, 1 << n, 1 << n) for n in range(values[-1].bit_length())]
         elif len(values) > 1:
@@ -32,8 +33,11 @@ def features_of(space: StateSpace) -> tuple[Feature, ...]:
     return tuple(features)
 
 
-def _columns(space: StateSpace) -> list[tuple[int, ...]]:
-    return list(zip_longest(*map(_numbers, space.states), fillvalue=-1))
+@lru_cache(maxsize=1)  # a learner makes several vectors of one board
+def _columns(space: StateSpace) -> list[Array]:
+    """A maze's dots can need more than 64 bits."""
+    columns = zip_longest(*map(_numbers, space.states), fillvalue=-1)
+    return [np.array(own, np.int64 if max(own) < 2**63 else object) for own in columns]
 
 
 def _numbers(state: Any) -> Iterator[int]:
@@ -60,7 +64,7 @@ class VectorGrid(VectorEnvironment):
         self._seen = np.zeros((mdp.state_count, len(features)), dtype=np.uint8)
         for index, (place, mask, value) in enumerate(features):
             if place in columns:
-                self._seen[:, index] = [number & mask == value for number in columns[place]]
+                self._seen[:, index] = columns[place] & mask == value
 
     def start(self, count: int, rng: np.random.Generator) -> Array:
         return np.array([sample_start(self.mdp, rng) for _ in range(count)])
