@@ -1,5 +1,6 @@
 """The textbook's methods, against its equations and against an independent implementation."""
 
+import gymnasium
 import numpy as np
 import pytest
 from boards import env, learn, new_learner, options_of
@@ -22,8 +23,10 @@ CLIFF = {  # the mean training return of episodes 1 to 100, and 401 to 500
     "dyna-q": (-63.4, -50.4),
 }
 
+CLIFF_WALKING = max(name for name in gymnasium.registry if name.startswith("CliffWalking-"))
 
-@pytest.mark.parametrize("world", ["--layout cliff-walk", "--game gymnasium:CliffWalking-v1"])
+
+@pytest.mark.parametrize("world", ["--layout cliff-walk", f"--game gymnasium:{CLIFF_WALKING}"])
 def test_the_cliff_table(world, cli_json):
     agents = " ".join(f"--agent {name}" for name in CLIFF)
     race = cli_json("race --episodes 500 --agents 500 --alpha 0.5 --gamma 1", world, agents)

@@ -82,7 +82,7 @@ def test_the_page_shows_a_name_as_text_and_plays_its_game(browser, tmp_path):
     result = run_contest("pacman", entrants, 0, 2, 1, lambda _: None)
     write_page(result, tmp_path / "page.html", overwrite=False)
     page, errors = browser.new_page(viewport={"width": 375, "height": 700}), []
-    page.on("pageerror", errors.append)
+    page.on("pageerror", lambda error: errors.append(error))
     page.goto((tmp_path / "page.html").as_uri())
     assert name in page.inner_text("table")
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
