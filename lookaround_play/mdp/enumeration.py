@@ -45,9 +45,9 @@ class StateSpace:
     @cached_property
     def pictures(self) -> tuple[list[Hashable], Indices]:
         """The different pictures that the states show, and each state's number among those."""
-        numbers: dict[Hashable, int] = {}
-        shown = [numbers.setdefault(p, len(numbers)) for p in map(self.game.positions, self.states)]
-        return list(numbers), np.array(shown, np.uint32)
+        numbers = Numbering[Hashable]()
+        shown = [numbers[picture] for picture in map(self.game.positions, self.states)]
+        return numbers.listed, np.array(shown, np.uint32)
 
 
 def enumerate_states(

@@ -1,7 +1,6 @@
 """A student's folder: setting it up, checking it, and noticing saves."""
 
 from collections.abc import Iterator
-from itertools import count
 from pathlib import Path
 
 from lookaround_play.core.errors import InputError
@@ -80,8 +79,10 @@ class Workspace:
         from lookaround_play.environments.grid import GridEnvironment
         from lookaround_play.play.recording.evaluation import record_episodes
 
-        titles = (f"What went wrong: game {n} of {len(mark.games)}" for n in count(1))
-        episodes = ((next(titles), "", game.board, game.frames()) for game in mark.games)
+        episodes = (
+            (f"What went wrong: game {n} of {len(mark.games)}", "", game.board, game.frames())
+            for n, game in enumerate(mark.games, 1)
+        )
         path = self.folder / REPLAY
         record_episodes(episodes, GridEnvironment.step_seconds).save(path, overwrite=True)
         return path
