@@ -1,6 +1,7 @@
 """The `serve` command, and the one that it runs for each visitor."""
 
 import os
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
@@ -56,7 +57,7 @@ def visit(folder: Path, screen: Annotated[str, typer.Argument()] = "") -> int:
     become_visitor(folder)
     os.chdir(folder)
     app = VisitApp(screen)
-    app.driver_class = VisitDriver
+    app.driver_class = partial(VisitDriver, before_drawing=app.tell_the_page)  # type: ignore[assignment]
     app.run()
     if app.refusal:
         raise app.refusal

@@ -25,9 +25,10 @@ class VisitApp(LookaroundApp):
         """`screen_name` is a lesson's name, `lessons` for their list, or nothing."""
         super().__init__(_Home())
         self._asked_for = screen_name
+        self._arrived = False
         self._told: object = None
 
-    def on_ready(self) -> None:
+    async def on_ready(self) -> None:
         if self._asked_for:
             from lookaround_play.course.lessons.course import course_folders
             from lookaround_play.course.lessons.lesson import lesson_name
@@ -35,8 +36,11 @@ class VisitApp(LookaroundApp):
 
             folders = course_folders()
             index = {lesson_name(folder): at for at, folder in enumerate(folders)}
-            self.push_screen(CourseScreen(folders, index.get(self._asked_for), leave="menu"))
-        self.set_interval(0.1, self._tell_the_page)
+            course = CourseScreen(folders, index.get(self._asked_for), leave="menu")
+            await self.push_screen(course)
+            course.view.tick()  # opens the lesson now, so the list does not enter the tab's history
+        self._arrived = True
+        self.set_interval(0.1, self.tell_the_page)  # keys can change while the picture does not
 
     def watch_app_focus(self, focused: bool) -> None:
         """A screen that opened while the page had no focus would never get a key."""
@@ -49,7 +53,10 @@ class VisitApp(LookaroundApp):
     async def action_quit(self) -> None:
         """A visit ends when its tab is closed."""
 
-    def _tell_the_page(self) -> None:
+    def tell_the_page(self) -> None:
+        """Name the screen and its keys. They decide what a finger does, so no frame goes first."""
+        if not (self._arrived and self.screen_stack):
+            return
         names = (each.name for each in reversed(self.screen_stack) if each.name)
         keys = [(buttons(control), control.label) for control in _controls(self.screen)]
         news: dict[str, object] = {"type": "screen", "name": next(names, ""), "controls": keys}

@@ -1,4 +1,4 @@
-"""How a visitor's process reads what the server sends it.
+"""How a visitor's process talks to the server.
 
 Textual's own reader waits on standard input itself. On Windows that loses a lone Esc, which only
 a pause tells from the start of an arrow key. It also hangs any library that looks at standard
@@ -22,9 +22,14 @@ _TIME_TO_END = 10
 
 
 class VisitDriver(WebDriver):
-    def __init__(self, app: App[Any], **options: Any) -> None:
+    def __init__(self, app: App[Any], before_drawing: Callable[[], None], **options: Any) -> None:
         super().__init__(app, **options)
         self._input_reader = _Input(app.exit)  # type: ignore[assignment]
+        self._before_drawing = before_drawing
+
+    def write(self, data: str) -> None:
+        self._before_drawing()
+        super().write(data)
 
 
 class _Input:

@@ -18,7 +18,7 @@ def test_a_visitor_keeps_their_place_on_a_full_server(data_folder):
     async def visit(server):
         async with SocketVisitor(server.url) as ann, SocketVisitor(server.url) as bob:
             await ann.visit("exploration")
-            await ann.sees("A prize round the corner")
+            assert '"name": "lessons"' not in await ann.sees("A prize round the corner")
             await ann.sees("Always the best", "\r")
             await bob.visit()
             await bob.sees("full")
@@ -36,6 +36,21 @@ def test_a_visitor_keeps_their_place_on_a_full_server(data_folder):
         asyncio.run(visit(server))
     [saved] = data_folder.rglob("*.json")
     assert saved.match("visitors/*/lessons/exploration.json")
+
+
+def test_the_page_hears_of_a_screens_keys_before_it_shows_the_screen():
+    """The keys decide what a finger does, so a touch in between would be lost."""
+
+    async def visit(url):
+        async with SocketVisitor(url) as ann:
+            await ann.visit()
+            await ann.sees('"type": "screen"')
+            for _ in range(3):
+                assert '[["space"], "pause"]' in await ann.sees("Press an arrow key", "\r")
+                assert '[["enter"], ' in await ann.sees("Start afresh", "q")
+
+    with Server() as server:
+        asyncio.run(visit(server.url))
 
 
 def test_only_its_own_page_with_a_cookie_is_let_in(tmp_path):
