@@ -2,7 +2,6 @@
 
 import random
 from abc import abstractmethod
-from array import array
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, make_dataclass
@@ -221,8 +220,8 @@ def _for_python(value: Any) -> Any:
     """The same named tuples and arrays, in the forms that uncompiled Python reads fastest."""
     if isinstance(value, tuple):
         return _with_slots(type(value))(*map(_for_python, value))
-    if isinstance(value, np.ndarray) and value.ndim == 1:
-        return array(value.dtype.char, value.tobytes())
+    if isinstance(value, np.ndarray) and value.ndim <= 2:
+        return value.data
     return value
 
 

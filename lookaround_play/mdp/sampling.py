@@ -37,15 +37,15 @@ def sample_step(mdp: MDP, state: int, action: int, rng: Generator) -> tuple[int,
         draw = rng.random() * (1.0 + mdp.noise * LARGEST_HALF_NORMAL)
         if draw < 1.0:
             break
-        target = int64(rng.random() * len(mdp.outcome))
+        target = int(rng.random() * len(mdp.outcome))
         if draw - 1.0 < epsilon(mdp.noise, first_key(mdp, pair) + target):
             reward, outcome = score_jump(mdp, state, uint64(target))
             return uint64(target), reward, outcome, True
 
-    packed, level = listed(mdp.successors[state, action]), int64(draw * _CERTAIN)
+    packed, level = listed(mdp.successors[state, action]), int(draw * _CERTAIN)
     # Counting the branches passed is quicker than an `if` that the processor cannot predict.
-    passed = int64(level >= packed[0]) + int64(level >= packed[1]) + int64(level >= packed[2])
-    branch, next_state = int64(mdp.first_branch[pair]) + passed, packed[_PACKED + passed]
+    passed = (level >= packed[0]) + (level >= packed[1]) + (level >= packed[2])
+    branch, next_state = mdp.first_branch[pair] + passed, packed[_PACKED + passed]
     if level >= packed[3]:
         branch, last = int64(mdp.first_branch[pair]), int64(mdp.first_branch[int64(pair) + 1]) - 1
         while branch < last and draw >= mdp.probability[branch]:
