@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 from PIL import Image
 
-from lookaround_play.experiments.plots.style import styled_figure
+from lookaround_play.experiments.plots.style import add_title, styled_figure
 from lookaround_play.mdp.model import Floats
 from lookaround_play.render.scene import Scene
 
@@ -57,5 +57,5 @@ def curve_figure(title: str, label: str, episodes: NDArray[np.int64], rewards: F
         axes.plot(*smoothed(episodes, rewards), marker="o" if len(rewards) < 20 else "")
         axes.set(xlabel="Training episodes", ylabel=label, xlim=(0, None))
         axes.grid(axis="y")
-        figure.suptitle(title, fontsize="medium", wrap=True)
+        add_title(figure, title)
     return figure

@@ -84,3 +84,19 @@ def test_exploration_lies_on_the_boards_open_cells(layout):
 def test_importing_the_package_imports_nothing_heavy():
     check = "import sys, lookaround_play; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("name", ["$^$", "WIDE_" * 20])
+def test_a_title_fits_its_figure_and_stays_text(tmp_path, name):
+    board = tmp_path / f"{name}.lay"
+    board.write_text(choose_game(layout="v2").drawing)
+    options = dict(layout=board, episodes=20, agent="sarsa")
+    for figure in (
+        lookaround_play.race(**options, agents=2, alpha=0.5, gamma=0.9, epsilon=0.1).plot(),
+        lookaround_play.compare(**options, agents=2, noise=0.1).plot_curves(),
+        lookaround_play.train(**options).plot_curve(),
+    ):
+        figure.draw_without_rendering()
+        (title,) = figure.texts
+        assert name in title.get_text().replace("\n", "")
+        assert 0 < title.get_window_extent().x0 < title.get_window_extent().x1 < figure.bbox.x1

@@ -8,7 +8,15 @@ from matplotlib.patches import Rectangle
 
 from lookaround_play.experiments.comparison import Comparison
 from lookaround_play.experiments.noise_map import NoiseMap
-from lookaround_play.experiments.plots.style import GREY, INK, ORANGE, TEAL, styled_figure, wrapped
+from lookaround_play.experiments.plots.style import (
+    GREY,
+    INK,
+    ORANGE,
+    TEAL,
+    add_title,
+    styled_figure,
+    wrapped,
+)
 from lookaround_play.experiments.statistics import CONFIDENCE, points
 
 # G is dashed as well as orange, so that the two stay apart in black and white.
@@ -34,7 +42,7 @@ def curves_figure(comparison: Comparison) -> Figure:
             f"{wrapped(comparison.verdict)}\n{comparison.agents:,} agents a side; "
             f"distance between the worlds {comparison.baselines.distance:.3f}",
         )
-        figure.suptitle(wrapped(experiment.title), fontsize="medium")
+        add_title(figure, experiment.title)
     return figure
 
 

@@ -18,8 +18,8 @@ from lookaround_play.experiments.plots.style import (
     PALE,
     TEAL,
     VIOLET,
+    add_title,
     styled_figure,
-    wrapped,
 )
 from lookaround_play.mdp.enumeration import StateSpace
 from lookaround_play.mdp.model import Floats
@@ -68,7 +68,7 @@ def exploration_figure(comparison: Comparison) -> Figure:
             + f"    (means over {comparison.agents:,} agents a side)",
             parse_math=True,
         )
-        figure.suptitle(wrapped(comparison.experiment.title), fontsize="medium")
+        add_title(figure, comparison.experiment.title)
     return figure
 
 
@@ -130,7 +130,7 @@ def board_figure(comparison: Comparison) -> Figure:
             axes.set_title(title)
             if board.width > _MOST_LABELLED:
                 figure.colorbar(image, location="bottom", shrink=0.8)
-        figure.suptitle(wrapped(comparison.experiment.title), fontsize="medium")
+        add_title(figure, comparison.experiment.title)
         markers: dict[str, Artist] = {
             str(each.get_label()): each for each in (*axes.lines, *axes.patches) if each.get_label()
         }

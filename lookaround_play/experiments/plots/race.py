@@ -15,8 +15,8 @@ from lookaround_play.experiments.plots.style import (
     SLIDE,
     TEAL,
     VIOLET,
+    add_title,
     styled_figure,
-    wrapped,
 )
 from lookaround_play.experiments.race import Race
 from lookaround_play.experiments.race_results import MEASURES, RaceResult
@@ -48,7 +48,7 @@ def curves_figure(result: RaceResult) -> Figure:
             named = part.axes[0].get_legend_handles_labels()
             columns = max(min(100 // (8 + max(map(len, named[1]))), 4), 1)
             part.legend(*named, loc="outside lower center", ncols=columns, fontsize="small")
-        figure.suptitle(wrapped(result.title + f" ({result.shared_settings})".removesuffix(" ()")))
+        add_title(figure, result.title + f" ({result.shared_settings})".removesuffix(" ()"))
     return figure
 
 
@@ -119,7 +119,7 @@ def race_figure(race: Race) -> Figure:
                 axes.xaxis.set_major_formatter(lambda value, _: f"{value:,.10g}")
                 axes.tick_params(which="minor", labelbottom=False)
         panels[0].set_ylabel("Greedy wins (%)")
-        figure.suptitle(f"To {race.target:.0%} on {race.title}")
+        add_title(figure, f"To {race.target:.0%} on {race.title}")
         figure.legend(
             legend.values(), legend, loc="outside lower center", ncols=3 if len(legend) > 4 else 4
         )

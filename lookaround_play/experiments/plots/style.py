@@ -21,6 +21,7 @@ INK, GREY, PALE = "#1b1f36", "#697089", "#e9ebf2"
 
 SLIDE = (10.0, 5.625)  # inches, 16:9
 _DPI = 192  # a slide is then 1920x1080
+_LINE = 85  # letters of a title
 
 
 class NotebookFigure(Figure):
@@ -58,9 +59,17 @@ def styled_figure(
         yield NotebookFigure(size, **{"layout": "constrained", **options})
 
 
-def wrapped(title: str) -> str:
-    """Wrap a title to fit a slide. Matplotlib's own wrapping reads $ signs as mathematics."""
-    return textwrap.fill(title, 85)
+def wrapped(title: str, letters: int = _LINE) -> str:
+    """Matplotlib's own wrapping would read $ signs as mathematics."""
+    return textwrap.fill(title, letters)
+
+
+def add_title(figure: Figure, text: str) -> None:
+    """On lines that are short enough to fit, however wide its letters are."""
+    for letters in range(_LINE, 0, -5):
+        title = figure.suptitle(wrapped(text, letters), fontsize="medium")
+        if title.get_window_extent().width < 0.96 * figure.bbox.width:
+            return
 
 
 def figure_bytes(figure: Figure, kind: str, dpi: float = _DPI) -> bytes:
