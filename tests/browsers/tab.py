@@ -3,8 +3,10 @@
 import os
 import shutil
 import time
+from contextlib import suppress
 
 from selenium import webdriver
+from selenium.common import WebDriverException
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.common.actions.pointer_input import PointerInput
 from serving import PATIENCE
@@ -25,6 +27,7 @@ _COUNT = """() => {
 }"""
 _ROWS = """return Array.from({length: window.xterm?.rows ?? 0},
     (_, y) => xterm.buffer.active.getLine(y).translateToString())"""
+_RELOADED = 'return !window.isOld && document.readyState == "complete"'
 _CELL = """const box = xterm.element.querySelector(".xterm-screen").getBoundingClientRect();
 return [box.width / xterm.cols, box.height / xterm.rows]"""
 _MIDDLE = """const key = document.querySelector(`[data-key="${arguments[0]}"]:enabled`);
@@ -92,6 +95,17 @@ class Tab:
 
     def is_told(self, text):
         until(lambda: text in self.notice(), self.notice)
+
+    def goes(self, back_or_forward):
+        """The page then reloads itself, and WebDriver does not wait for that."""
+
+        def has_reloaded():
+            with suppress(WebDriverException):  # there is no page to ask just now
+                return self.driver.execute_script(_RELOADED)
+
+        self.driver.execute_script("window.isOld = true")
+        back_or_forward()
+        until(has_reloaded)
 
     def types(self, *keys):
         webdriver.ActionChains(self.driver).send_keys(*keys).perform()

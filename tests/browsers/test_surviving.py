@@ -35,9 +35,9 @@ def test_reload_back_q_and_a_restart(open_tab, server):
 
     tab.driver.refresh()
     sees_the_answer(tab)
-    tab.driver.back()
+    tab.goes(tab.driver.back)
     tab.sees("step 2/14")
-    tab.driver.forward()
+    tab.goes(tab.driver.forward)
     sees_the_answer(tab)
 
     server.stop()
