@@ -58,7 +58,4 @@ def visit(folder: Path, screen: Annotated[str, typer.Argument()] = "") -> int:
     os.chdir(folder)
     app = VisitApp(screen)
     app.driver_class = partial(VisitDriver, before_drawing=app.tell_the_page)  # type: ignore[assignment]
-    app.run()
-    if app.refusal:
-        raise app.refusal
-    return app.return_code or 0
+    return app.run_to_end()

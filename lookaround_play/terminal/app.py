@@ -58,11 +58,14 @@ class LookaroundApp(App[None]):
     def action_interrupt(self) -> None:
         self.exit(return_code=INTERRUPTED)
 
+    def run_to_end(self) -> int:
+        """Returns the exit status, or raises the error that ended the app."""
+        self.run()
+        if self.refusal:
+            raise self.refusal
+        return self.return_code or 0
+
 
 def run_screen(screen: Screen[None]) -> int:
     """Returns the exit status."""
-    app = LookaroundApp(screen)
-    app.run()
-    if app.refusal:
-        raise app.refusal
-    return app.return_code or 0
+    return LookaroundApp(screen).run_to_end()
